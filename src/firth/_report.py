@@ -1,0 +1,37 @@
+"""Notes and progress: how the library speaks to whoever runs it."""
+
+import logging
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, contextmanager, nullcontext
+from contextvars import ContextVar
+
+Advance = Callable[[float], None]
+Display = Callable[[str, float | None], AbstractContextManager[Advance]]
+
+logger = logging.getLogger("firth")
+_display: ContextVar[Display | None] = ContextVar("display", default=None)
+
+
+def note(message: str) -> None:
+    """Say something that is no error but changes how a result should be read."""
+    logger.warning("%s", message)
+
+
+def stage(description: str, total: float | None = None) -> AbstractContextManager[Advance]:
+    """Mark a stretch of long work. The context gives a function to call with each amount done."""
+    display = _display.get()
+    return display(description, total) if display else nullcontext(lambda amount: None)
+
+
+@contextmanager
+def showing(display: Display) -> Iterator[None]:
+    """Send the stages that start inside this context to `display`."""
+    token = _display.set(display)
+    try:
+        yield
+    finally:
+        _display.reset(token)
+
+
+def plural(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
