@@ -1,0 +1,175 @@
+"""JSON Lines and JSON arrays, one record at a time."""
+
+import json
+import re
+from collections.abc import Iterator
+from itertools import chain, islice
+from typing import Any, Self
+
+import orjson
+
+from firth._errors import InputError
+from firth._report import note, plural
+from firth.read._decode import text_blocks, text_lines
+from firth.read._options import Options, note_missing_ids
+from firth.read._records import MAX_NESTING, TEXT_NAMES, Record, flat_document, flatten
+from firth.read._source import Source
+from firth.read._values import looks_like_date
+from firth.text._document import Document
+
+_SAMPLE_RECORDS = 50
+_BETWEEN = re.compile(r"[\s,]*")
+
+
+class _Written(float):
+    """A number that remembers its spelling, so that the ids 1.1 and 1.10 stay distinct."""
+
+    spelling: str
+
+    def __new__(cls, spelling: str) -> Self:
+        number = super().__new__(cls, spelling)
+        number.spelling = spelling
+        return number
+
+
+# Slower than orjson, but it takes what Python and JavaScript write: NaN, huge integers and lone surrogates.
+_TOLERANT = json.JSONDecoder(parse_float=_Written, strict=False)
+
+
+def _invalid(source: Source, error: Exception, line: int) -> InputError:
+    if isinstance(error, RecursionError):
+        return source.error(f"is nested over {MAX_NESTING} deep, which is the limit.", line)
+    cause = getattr(error, "msg", str(error)).removesuffix(" at").removesuffix(" starting")
+    return source.error(f"is not valid JSON ({cause}). Mend it, or name another format with --kind.", line)
+
+
+def _streamed_values(source: Source) -> Iterator[tuple[int, Any]]:
+    """The items of top-level arrays, and any other top-level values, each with its line."""
+    blocks = text_blocks(source)
+    buffer, position, line = "", 0, 1
+    in_array = finished = False
+    while True:
+        gap = _BETWEEN.match(buffer, position)
+        assert gap
+        line += gap[0].count("\n")
+        position = gap.end()
+        if buffer.startswith("]" if in_array else "[", position):
+            in_array = not in_array
+            position += 1
+            continue
+        if position < len(buffer):
+            try:
+                value, end = _TOLERANT.raw_decode(buffer, position)
+            except json.JSONDecodeError as error:
+                cut_short = error.msg.startswith("Unterminated") or len(buffer) - error.pos < 16
+                if finished or not cut_short:
+                    raise _invalid(source, error, line + buffer.count("\n", position, error.pos)) from None
+            except (RecursionError, ValueError) as error:
+                raise _invalid(source, error, line) from None
+            else:
+                yield line, value
+                line += buffer.count("\n", position, end)
+                position = end
+                continue
+        elif finished:
+            if in_array:
+                raise source.error("ends before its closing ]. It may have been cut short.", line)
+            return
+        # Doubling the buffer keeps the cost of parsing a long record again linear.
+        pieces = [buffer[position:]]
+        source.check_size(wanted := len(pieces[0]), line)
+        while wanted >= 0 and not finished:
+            block = next(blocks, None)
+            finished = block is None
+            pieces.append(block or "")
+            wanted -= len(pieces[-1])
+        buffer, position = "".join(pieces), 0
+
+
+def _line_values(source: Source) -> Iterator[tuple[int, Any]]:
+    started = False
+    for number, line in enumerate(text_lines(source), 1):
+        if not line or line.isspace():
+            continue
+        if not started and (line.lstrip().startswith("[") or line.strip() == "{"):
+            yield from _streamed_values(source)
+            return
+        started = True
+        try:
+            value = orjson.loads(line)
+            exact = type(value) is not dict or float not in map(type, value.values())
+        except orjson.JSONDecodeError:
+            exact = False
+        if not exact:
+            try:
+                value = _TOLERANT.decode(line.strip().removesuffix(","))
+            except (RecursionError, ValueError) as error:
+                raise _invalid(source, error, number) from None
+        yield number, value
+
+
+def _unwrapped(values: Iterator[tuple[int, Any]], options: Options) -> Iterator[tuple[int, Any]]:
+    """Exports often put their records under one key of a single object: `{"data": [...]}`."""
+    start = list(islice(values, 2))
+    if len(start) == 1 and isinstance(wrapper := start[0][1], dict):
+        lists = [v for v in wrapper.values() if isinstance(v, list) and v and isinstance(v[0], dict)]
+        wanted = {name.partition(".")[0] for name in options.text_columns} or set(TEXT_NAMES)
+        if len(lists) == 1 and not wanted & {key.strip().lower() for key in wrapper}:
+            return ((start[0][0], value) for value in lists[0])
+    return chain(start, values)
+
+
+def _records(source: Source, values: Iterator[tuple[int, Any]]) -> Iterator[tuple[int, Record]]:
+    for line, value in values:
+        if not isinstance(value, dict | str):
+            raise source.error('each record must be a string or an object such as {"text": "..."}.', line)
+        try:
+            yield line, {"text": value} if isinstance(value, str) else flatten(value)
+        except InputError as error:
+            raise source.error(str(error), line) from None
+
+
+def _documents(
+    source: Source, stem: str, options: Options, values: Iterator[tuple[int, Any]]
+) -> Iterator[Document]:
+    records = _records(source, _unwrapped(values, options))
+    sample = list(islice(records, _SAMPLE_RECORDS))
+    if not sample:
+        return
+    columns = list(dict.fromkeys(name for _, record in sample for name in record))
+    layout = options.layout(source, columns, [record for _, record in sample])
+    for name in columns:
+        if name != layout.id and name not in layout.fields.values():
+            _note_unread_dates(source, name, [flat_document({name: r.get(name)}, layout) for _, r in sample])
+    no_text = no_id = 0
+    for count, (line, record) in enumerate(chain(sample, records), 1):
+        try:
+            document = flat_document(record, layout)
+        except InputError as error:
+            raise source.error(str(error), line) from None
+        if layout.id and isinstance(number := record.get(layout.id), _Written) and not number.is_integer():
+            document.id = number.spelling
+        if document.id is None:
+            document.id = f"{stem}:{count}"
+            no_id += 1
+        no_text += not any(record.get(column) is not None for column in layout.fields.values())
+        yield document
+    note_missing_ids(source, layout, no_id)
+    if no_text:
+        names = " or ".join(map(repr, layout.fields.values()))
+        note(f"{source.name}: {plural(no_text, 'record')} had no {names}, and so no text to index.")
+
+
+def _note_unread_dates(source: Source, name: str, sample: list[Document]) -> None:
+    for document in sample:
+        if isinstance(value := document.metadata.get(name), str) and looks_like_date(value):
+            note(f"{source.name}: dates like {value} in {name!r} are kept as text. Write them as YYYY-MM-DD.")
+            return
+
+
+def read_json_lines(source: Source, stem: str, options: Options) -> Iterator[Document]:
+    return _documents(source, stem, options, _line_values(source))
+
+
+def read_json(source: Source, stem: str, options: Options) -> Iterator[Document]:
+    return _documents(source, stem, options, _streamed_values(source))

@@ -1,0 +1,38 @@
+"""What every format's reader is told."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from firth._errors import InputError
+from firth._report import note, plural
+from firth.read._records import Layout, Record, choose_layout
+from firth.read._source import Source
+
+Split = Literal["file", "paragraph", "line"]
+
+
+@dataclass(frozen=True)
+class Options:
+    text_columns: tuple[str, ...]
+    id_column: str | None
+    split: Split
+    sheet: str | None
+
+    def layout(self, source: Source, columns: list[str], sample: list[Record]) -> Layout:
+        try:
+            layout = choose_layout(columns, sample, self.text_columns, self.id_column)
+        except InputError as error:
+            raise source.error(str(error)) from None
+        if layout.guessed:
+            note(
+                f"{source.name}: took the column {layout.guessed!r} as the text. "
+                "To index others, name each with --text-column."
+            )
+        return layout
+
+
+def note_missing_ids(source: Source, layout: Layout, count: int) -> None:
+    if layout.id and count:
+        note(
+            f"{source.name}: made ids from the file's name for {plural(count, 'row')} with no {layout.id!r}."
+        )

@@ -1,0 +1,48 @@
+"""One sheet of an Excel or OpenDocument workbook."""
+
+from collections.abc import Iterator
+from datetime import datetime, time, timedelta
+
+from firth._report import note
+from firth.read._cells import Cell
+from firth.read._decode import clean_text
+from firth.read._source import Source
+from firth.read._values import simplest
+
+WORKBOOK_SUFFIXES = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
+
+
+def _cell(value: Cell | time | timedelta) -> Cell:
+    if isinstance(value, str):
+        return clean_text(value).strip()
+    if isinstance(value, float) and value.is_integer() and abs(value) < 1e16:
+        return int(value)
+    if isinstance(value, datetime):
+        return simplest(value)
+    return str(value) if isinstance(value, time | timedelta) else value
+
+
+def workbook_rows(source: Source, sheet: str | None) -> Iterator[tuple[int, list[Cell]]]:
+    """The rows of the named sheet, or else of the first visible one that holds anything."""
+    from python_calamine import CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
+
+    with source.failing_as("is not a workbook that can be opened; save it again, without a password"):
+        book = CalamineWorkbook.from_filelike(source.whole_package())
+        sheets = [entry for entry in book.sheets_metadata if entry.typ == SheetTypeEnum.WorkSheet]
+        if sheet is None:
+            names = [entry.name for entry in sheets if entry.visible == SheetVisibleEnum.Visible]
+        else:
+            names = [entry.name for entry in sheets if entry.name.strip().lower() == sheet.strip().lower()]
+            if not names:
+                known = ", ".join(entry.name for entry in sheets)
+                raise source.error(f"has no sheet {sheet!r}. --sheet takes one of: {known}.")
+        filled = [found for name in names if (found := book.get_sheet_by_name(name)).start is not None]
+    if not filled:
+        return
+    chosen, *others = filled
+    if others:
+        unread = ", ".join(repr(other.name) for other in others)
+        note(f"{source.name}: read the sheet {chosen.name!r} and not {unread}. Choose with --sheet.")
+    # Rows are given from the top of the sheet, and cells from the first column in use.
+    for number, row in enumerate(chosen.iter_rows(), 1):
+        yield number, [_cell(value) for value in row]
