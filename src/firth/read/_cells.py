@@ -73,7 +73,7 @@ def _is_missing(cell: Cell) -> bool:
 
 
 class ColumnType:
-    """Sees every cell of a column, keeps the readings that fit them all, and then converts by the one left."""
+    """Sees every cell of a column, keeps the readings that fit them all, and converts by the one left."""
 
     def __init__(self) -> None:
         self._readings = list(_READINGS)

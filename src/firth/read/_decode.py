@@ -1,14 +1,14 @@
 """Bytes to text, as a stream with `\\n` line ends."""
 
 import codecs
+import math
 import re
 from collections.abc import Iterator
 from io import IncrementalNewlineDecoder
 from itertools import chain
 
 from firth._errors import InputError
-from firth._report import note
-from firth.read._source import Source
+from firth.read._source import CHUNK_BYTES, Source
 
 _LANGUAGES_BY_CODE_PAGE = {
     "cp874": "th",
@@ -34,6 +34,7 @@ _BYTE_ORDER_MARKS = {
 }
 # From the first byte beyond ASCII to a space or line end, which no candidate uses inside a character.
 _SAMPLE = re.compile(rb"[\x80-\xff][^\n]{0,2000}[^\x00-\x2f]*")
+_LAST_CHARACTER = re.compile(rb"[\xc0-\xff][\x80-\xbf]*$")
 _SURROGATE = re.compile("[\ud800-\udfff]")
 
 
@@ -61,15 +62,16 @@ def clean_text(text: str) -> str:
 def _choose_encoding(source: Source, sample: bytes, line: int) -> str:
     from charset_normalizer import from_bytes
 
-    code_page = _CODE_PAGES.get(source.language, "cp1252")
-    best = from_bytes(
-        sample, cp_isolation=["utf_8", code_page], threshold=1.0, preemptive_behaviour=False
-    ).best()
-    if best is None:
+    code_page = source.code_page or _CODE_PAGES.get(source.language, "cp1252")
+    candidates = ["utf_8", code_page]
+    # The library's sense of a mess rejects or outranks sound UTF-8 such as "£5", so only validity counts.
+    valid = from_bytes(sample, cp_isolation=candidates, threshold=math.inf, preemptive_behaviour=False)
+    if not valid:
         raise source.error(f"is neither UTF-8 nor {code_page}. Name its encoding with --encoding.", line)
-    if best.encoding != "utf_8":
-        note(f"{source.name}: not UTF-8, so read as {best.encoding}. If that is wrong, use --encoding.")
-    return best.encoding
+    if any(match.encoding == "utf_8" for match in valid):
+        return "utf_8"
+    source.note(f"not UTF-8, so read as {code_page}. If that is wrong, use --encoding.")
+    return code_page
 
 
 def _decoded(source: Source) -> Iterator[str]:
@@ -87,10 +89,11 @@ def _decoded(source: Source) -> Iterator[str]:
             chunk = next(chunks, b"")
             continue
         chunk += next(chunks, b"")
-        sample = _SAMPLE.search(chunk)
-        assert sample
+        found = _SAMPLE.search(chunk)
+        assert found
+        sample = found[0] if len(found[0]) < CHUNK_BYTES else _LAST_CHARACTER.sub(b"", found[0][:4096])
         _refuse_binary(source, chunk[:4096].decode("latin-1"))
-        encoding = _choose_encoding(source, sample[0], line + chunk.count(b"\n", 0, sample.start()))
+        encoding = _choose_encoding(source, sample, line + chunk.count(b"\n", 0, found.start()))
         source.encoding = encoding
     decoder = codecs.getincrementaldecoder(encoding or "utf_8")()
     try:
@@ -123,7 +126,9 @@ def text_blocks(source: Source) -> Iterator[str]:
         if index == 0:
             _refuse_binary(source, block[:4096])
         # Joining files leaves byte-order marks at the start of later lines too, and DOS's end-of-file marks.
-        yield newlines.decode(block.replace("\ufeff", "").replace("\x1a", ""))
+        if "\ufeff" in block or "\x1a" in block:
+            block = block.replace("\ufeff", "").replace("\x1a", "")
+        yield newlines.decode(block) if "\r" in block or newlines.getstate()[1] else block
     yield newlines.decode("", final=True)
 
 

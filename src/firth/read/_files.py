@@ -130,7 +130,10 @@ class Files:
                     inner = distinct(f"{stem}/{without_compression(path)}", taken)
                     yield from self._read(member, inner, taken, False, unpacker, depth + 1)
                 return
-            for document in reader_for(self._kind_of(source, named))(source, stem, self._options):
+            kind = self._kind_of(source, named)
+            for document in reader_for(kind)(source, stem, self._options):
+                if kind == "conllu" and document.id and document.id != stem:
+                    document.id = _treebank_id(source, document.id, stem, taken)
                 count += 1
                 yield source.name, document
             if not count:
@@ -158,6 +161,14 @@ class Files:
             reason += f" Kept {plural(kept, 'document')} from before the fault; --strict stops instead."
         self.skipped.append((name, reason))
         note(f"Skipped {'the rest of ' if kept else ''}{name}: {reason}")
+
+
+def _treebank_id(source: Source, given: str, stem: str, taken: set[str]) -> str:
+    """Treebanks repeat a `# newdoc id` for another part or translation, which must not replace the first."""
+    if given in taken:
+        source.note("where a `# newdoc id` was in use already, the file's name was put before it.")
+        given = f"{stem}:{given}"
+    return distinct(given, taken)
 
 
 def _size(file: Found) -> int:

@@ -2,18 +2,19 @@
 
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import chain, islice
 from typing import Any, Self
 
 import orjson
 
 from firth._errors import InputError
-from firth._report import note, plural
+from firth._report import plural
 from firth.read._decode import text_blocks, text_lines
 from firth.read._options import Options, note_missing_ids
-from firth.read._records import MAX_NESTING, TEXT_NAMES, Record, flat_document, flatten
+from firth.read._records import ID_NAMES, MAX_NESTING, TEXT_NAMES, Record, flat_document, flatten
 from firth.read._source import Source
+from firth.read._table import column_key
 from firth.read._values import looks_like_date
 from firth.text._document import Document
 
@@ -86,7 +87,16 @@ def _streamed_values(source: Source) -> Iterator[tuple[int, Any]]:
         buffer, position = "".join(pieces), 0
 
 
-def _line_values(source: Source) -> Iterator[tuple[int, Any]]:
+def _is_rounded(value: Any, ids: Sequence[str]) -> bool:
+    """Whether orjson has made a float of an id, or of an integer of over 64 bits."""
+    return type(value) is dict and any(
+        type(item) is float and (abs(item) >= 1 << 63 or column_key(key) in ids)
+        for key, item in value.items()
+    )
+
+
+def _line_values(source: Source, options: Options) -> Iterator[tuple[int, Any]]:
+    ids = [column_key(options.id_column)] if options.id_column else ID_NAMES
     started = False
     for number, line in enumerate(text_lines(source), 1):
         if not line or line.isspace():
@@ -97,7 +107,7 @@ def _line_values(source: Source) -> Iterator[tuple[int, Any]]:
         started = True
         try:
             value = orjson.loads(line)
-            exact = type(value) is not dict or float not in map(type, value.values())
+            exact = not _is_rounded(value, ids)
         except orjson.JSONDecodeError:
             exact = False
         if not exact:
@@ -157,18 +167,18 @@ def _documents(
     note_missing_ids(source, layout, no_id)
     if no_text:
         names = " or ".join(map(repr, layout.fields.values()))
-        note(f"{source.name}: {plural(no_text, 'record')} had no {names}, and so no text to index.")
+        source.note(f"{plural(no_text, 'record')} had no {names}, and so no text to index.")
 
 
 def _note_unread_dates(source: Source, name: str, sample: list[Document]) -> None:
     for document in sample:
         if isinstance(value := document.metadata.get(name), str) and looks_like_date(value):
-            note(f"{source.name}: dates like {value} in {name!r} are kept as text. Write them as YYYY-MM-DD.")
+            source.note(f"dates like {value} in {name!r} are kept as text. Write them as YYYY-MM-DD.")
             return
 
 
 def read_json_lines(source: Source, stem: str, options: Options) -> Iterator[Document]:
-    return _documents(source, stem, options, _line_values(source))
+    return _documents(source, stem, options, _line_values(source, options))
 
 
 def read_json(source: Source, stem: str, options: Options) -> Iterator[Document]:

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from firth._errors import InputError
-from firth._report import note, plural
+from firth._report import plural
 from firth.read._records import Layout, Record, choose_layout
 from firth.read._source import Source
 
@@ -24,8 +24,8 @@ class Options:
         except InputError as error:
             raise source.error(str(error)) from None
         if layout.guessed:
-            note(
-                f"{source.name}: took the column {layout.guessed!r} as the text. "
+            source.note(
+                f"took the column {layout.guessed!r} as the text. "
                 "To index others, name each with --text-column."
             )
         return layout
@@ -33,6 +33,4 @@ class Options:
 
 def note_missing_ids(source: Source, layout: Layout, count: int) -> None:
     if layout.id and count:
-        note(
-            f"{source.name}: made ids from the file's name for {plural(count, 'row')} with no {layout.id!r}."
-        )
+        source.note(f"made ids from the file's name for {plural(count, 'row')} with no {layout.id!r}.")

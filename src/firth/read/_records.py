@@ -47,6 +47,7 @@ def flatten(record: Mapping[Any, Any], prefix: str = "", depth: int = 0) -> dict
     flat: dict[str, Any] = {}
     for name, value in record.items():
         key = prefix + _key(clean_text(str(name)))
+        entries: dict[str, Any]
         if type(value) is str:
             entries = {key: value}
         elif isinstance(value, Mapping):

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator
 from itertools import chain, islice
 
-from firth._report import note, plural
+from firth._report import plural
 from firth.read._cells import Cell, ColumnType
 from firth.read._options import Options, note_missing_ids
 from firth.read._records import ID_NAMES, TEXT_NAMES, record_fields, record_id, unused_name
@@ -68,7 +68,7 @@ def _documents(source: Source, stem: str, options: Options, workbook: bool) -> I
     note_missing_ids(source, layout, no_id)
     if no_text:
         names = " or ".join(map(repr, texts))
-        note(f"{source.name}: left out {plural(no_text, 'row')} with nothing in {names}.")
+        source.note(f"left out {plural(no_text, 'row')} with nothing in {names}.")
 
 
 def read_delimited(source: Source, stem: str, options: Options) -> Iterator[Document]:

@@ -3,7 +3,7 @@
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from io import BytesIO
 from os import PathLike
 from pathlib import Path
@@ -11,7 +11,7 @@ from shutil import copyfileobj
 from typing import IO, TYPE_CHECKING
 
 from firth._errors import FirthError, InputError
-from firth._report import Advance
+from firth._report import Advance, note
 from firth.text._document import MAX_DOCUMENT_BYTES
 
 if TYPE_CHECKING:
@@ -38,8 +38,10 @@ class Source:
     packed_size: int
     encoding: str | None = None
     language: str = "en"
+    code_page: str | None = None
     advance: Advance | None = None
-    bytes_done: int = 0
+    _bytes_done: int = field(default=0, init=False)
+    _notes: set[str] = field(default_factory=set, init=False)
 
     @property
     def suffix(self) -> str:
@@ -47,6 +49,12 @@ class Source:
 
     def error(self, problem: str, line: int | None = None, unit: str = "line") -> InputError:
         return InputError(f"{self.name}{'' if line is None else f', {unit} {line}'}: {problem}")
+
+    def note(self, message: str) -> None:
+        """Say it once, however many passes are made."""
+        if message not in self._notes:
+            self._notes.add(message)
+            note(f"{self.name}: {message}")
 
     @contextmanager
     def failing_as(self, problem: str) -> Iterator[None]:
@@ -79,7 +87,7 @@ class Source:
         return buffer.getvalue()
 
     def whole_package(self) -> BytesIO:
-        """An office file, checked first because most are zip archives that their library unpacks in memory."""
+        """An office file, checked first because most are zip archives that are unpacked in memory."""
         from zipfile import ZipFile, is_zipfile
 
         package = BytesIO(self.whole())
@@ -90,9 +98,9 @@ class Source:
         return package
 
     def reach(self, position: int) -> None:
-        if self.advance and position > self.bytes_done:
-            self.advance(position - self.bytes_done)
-            self.bytes_done = position
+        if self.advance and position > self._bytes_done:
+            self.advance(position - self._bytes_done)
+            self._bytes_done = position
 
     def check_size(self, size: int, line: int | None = None) -> None:
         if size > MAX_DOCUMENT_BYTES:

@@ -6,7 +6,6 @@ from contextlib import ExitStack
 from dataclasses import dataclass
 from itertools import chain, islice
 
-from firth._report import note
 from firth.read._cells import Cell, cell_number, cell_text
 from firth.read._decode import text_lines
 from firth.read._delimited import delimited_rows
@@ -109,7 +108,7 @@ def source_table(
         return Sheet(source.name, [], iter(()))
     position = _header_position(sample, likely) if header else 0
     if position:
-        note(f"{source.name}: took row {sample[position][0]} as the header, and left out what is above it.")
+        source.note(f"took row {sample[position][0]} as the header, and left out what is above it.")
     sample = sample[position:]
     start = min(next(i for i, cell in enumerate(cells) if cell != "") for _, cells in sample)
     stop = max(_extent(cells) for _, cells in sample)
@@ -165,6 +164,6 @@ def read_words(path: StrPath, *, encoding: str | None = None, language: str = "e
             not _all_labels(cells) for _, cells in rows[position + 1 :] or [rows[position]]
         )
         if column_key(cell_text(first[0])) in _WORD_HEADERS or labels_over_values:
-            note(f"{source.name}: took row {number} ({cell_text(first[0])!r}) as the header.")
+            source.note(f"took row {number} ({cell_text(first[0])!r}) as the header.")
             rows = rows[position + 1 :]
     return [" ".join(cell_text(cells[0]).split()) for _, cells in rows if cells[0] != ""]

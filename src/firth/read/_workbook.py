@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 from datetime import datetime, time, timedelta
 
-from firth._report import note
 from firth.read._cells import Cell
 from firth.read._decode import clean_text
 from firth.read._source import Source
@@ -42,7 +41,7 @@ def workbook_rows(source: Source, sheet: str | None) -> Iterator[tuple[int, list
     chosen, *others = filled
     if others:
         unread = ", ".join(repr(other.name) for other in others)
-        note(f"{source.name}: read the sheet {chosen.name!r} and not {unread}. Choose with --sheet.")
+        source.note(f"read the sheet {chosen.name!r} and not {unread}. Choose with --sheet.")
     # Rows are given from the top of the sheet, and cells from the first column in use.
     for number, row in enumerate(chosen.iter_rows(), 1):
         yield number, [_cell(value) for value in row]

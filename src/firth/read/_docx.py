@@ -1,0 +1,48 @@
+"""Word documents: the body with its tables and text boxes, then footnotes and endnotes."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from firth._errors import import_extra
+from firth.read._markup import Paragraphs, local_name, titled
+from firth.read._options import Options
+from firth.read._source import Source
+from firth.text._document import Document
+
+# Tracked deletions, second copies for older versions of Word, formatting, and pronunciation guides.
+_LEFT_OUT = frozenset({"del", "moveFrom", "Fallback", "pPr", "rPr", "rt"})
+_CHARACTERS = {"tab": " ", "ptab": " ", "noBreakHyphen": "-"}
+
+
+def _write(element: Any, paragraphs: Paragraphs) -> None:
+    """python-docx's own paragraphs leave out tracked insertions, content controls and text boxes."""
+    name = local_name(element.tag)
+    if name == "t":
+        paragraphs.write(element.text)
+    elif name in _CHARACTERS:
+        paragraphs.write(_CHARACTERS[name])
+    elif name in ("br", "cr"):
+        paragraphs.line_break()
+    elif name not in _LEFT_OUT:
+        target = paragraphs.aside() if name == "txbxContent" else paragraphs
+        for child in element:
+            _write(child, target)
+        if name == "p":
+            paragraphs.end()
+
+
+def read_docx(source: Source, stem: str, options: Options) -> Iterator[Document]:
+    docx = import_extra("docx", "formats", "Reading DOCX")
+    package = source.whole_package()
+    paragraphs = Paragraphs()
+    with source.failing_as("is not a Word document that can be opened; save it again, without a password"):
+        document = docx.Document(package)
+        _write(document.element.body, paragraphs)
+        for kind in ("/footnotes", "/endnotes"):
+            for relation in document.part.rels.values():
+                if relation.reltype.endswith(kind) and not relation.is_external:
+                    _write(docx.oxml.parse_xml(relation.target_part.blob), paragraphs)
+        # The title in a document's properties is too often its template's.
+        first = next((paragraph for paragraph in document.paragraphs if paragraph.text.strip()), None)
+        title = first.text if first and first.style is not None and first.style.name == "Title" else ""
+    yield from titled(stem, title, paragraphs.text())

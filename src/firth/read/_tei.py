@@ -1,0 +1,96 @@
+"""The reading text of TEI XML: no header, deletions, running heads or rejected readings."""
+
+import re
+from collections.abc import Iterator
+from html.entities import name2codepoint
+from typing import Any
+
+from firth._errors import import_extra
+from firth.read._markup import Paragraphs, local_name, markup_text
+from firth.read._options import Options
+from firth.read._source import Source
+from firth.text._document import Document, Value
+
+_BLOCKS = frozenset(
+    {"p", "ab", "head", "lg", "sp", "speaker", "u", "item", "cell", "row", "list", "table", "entry"}
+    | {"div", "div1", "div2", "div3", "div4", "front", "body", "back", "text", "titlePart", "docAuthor"}
+    | {"byline", "dateline", "salute", "signed", "opener", "closer", "trailer", "epigraph", "argument"}
+    | {"castItem", "addrLine", "docImprint"}
+)
+_ASIDES = frozenset({"note", "figure", "stage"})
+_LEFT_OUT = frozenset({"", "teiHeader", "del", "fw", "gap", "binaryObject", "index", "fs", "interpGrp"})
+_PREFERRED = {"choice": ("corr", "reg", "expan"), "app": ("lem", "rdg")}
+_ENTITY = re.compile(r"&(?!amp;|lt;|gt;|quot;)(\w+);")
+
+
+def _write(element: Any, paragraphs: Paragraphs) -> None:
+    name = local_name(element.tag)
+    if name in _LEFT_OUT:
+        return
+    if name in _PREFERRED:
+        readings = [child for child in element if local_name(child.tag)]
+        preferred = [child for tag in _PREFERRED[name] for child in readings if local_name(child.tag) == tag]
+        for reading in (preferred or readings)[:1]:
+            _write(reading, paragraphs)
+        return
+    if name in _ASIDES:
+        paragraphs = paragraphs.aside()
+    elif name in _BLOCKS:
+        paragraphs.end()
+    elif name in ("lb", "pb", "cb") and element.get("break") == "no":
+        paragraphs.join_word()
+    elif name in ("l", "lb"):
+        paragraphs.line_break()
+    elif name in ("pb", "cb", "space", "s", "label") or (name == "w" and _follows_token(element)):
+        paragraphs.write(" ")
+    paragraphs.write(element.text)
+    for child in element:
+        _write(child, paragraphs)
+        paragraphs.write(child.tail)
+    if name in _BLOCKS:
+        paragraphs.end()
+
+
+def _follows_token(word: Any) -> bool:
+    before = word.getprevious()
+    if before is None or before.get("join") in ("right", "both") or word.get("join") in ("left", "both"):
+        return False
+    return local_name(before.tag) in ("w", "pc") and not before.tail
+
+
+def _with_html_entities(markup: str) -> str:
+    """Older TEI takes `&mdash;` and the like from an outside DTD, which is never fetched."""
+    declared = set(re.findall(r"<!ENTITY\s+(\w+)", markup))
+    known = {name: f"&#{code};" for name, code in name2codepoint.items() if name not in declared}
+    return _ENTITY.sub(lambda entity: known.get(entity[1], entity[0]), markup)
+
+
+def _header_metadata(tei: Any) -> dict[str, Value]:
+    metadata: dict[str, Value] = {}
+    for name in ("title", "author"):
+        element = tei.find(f"{{*}}teiHeader/{{*}}fileDesc/{{*}}titleStmt/{{*}}{name}")
+        if element is not None and (value := " ".join("".join(element.itertext()).split())):
+            metadata[name] = value
+    return metadata
+
+
+def read_tei(source: Source, stem: str, options: Options) -> Iterator[Document]:
+    etree = import_extra("lxml.etree", "formats", "Reading TEI")
+    markup = _with_html_entities(markup_text(source))
+    parser = etree.XMLParser(
+        encoding="utf-8", resolve_entities="internal", no_network=True, load_dtd=False, collect_ids=False
+    )
+    try:
+        root = etree.fromstring(markup.lstrip().encode(), parser)
+    except etree.XMLSyntaxError as error:
+        cause = re.sub(r",? (use|try|see) (XML_|xml).*|, line \d+, column \d+$", "", error.msg.strip())
+        raise source.error(f"is not XML that can be read ({cause.strip()}).", error.lineno) from None
+    works = list(root.iter("{*}TEI", "{*}TEI.2"))
+    if not works:
+        raise source.error(f"is XML but not TEI: its root is <{local_name(root.tag)}>. Convert it to text.")
+    for number, work in enumerate(works, 1):
+        paragraphs = Paragraphs()
+        for part in work.iterfind("{*}text"):
+            _write(part, paragraphs)
+        if text := paragraphs.text():
+            yield Document(f"{stem}:{number}" if works[1:] else stem, {"text": text}, _header_metadata(work))
