@@ -15,6 +15,8 @@ from firth.text._document import MAX_DOCUMENT_BYTES
 _DELIMITERS = "\t,;|"
 _SAMPLE_ROWS = 100
 _SAMPLE_CHARACTERS = 1 << 20
+# Several gold sets are published as `sun sunlight 50.0`.
+_SCORED_WORDS = re.compile(r"[^\s,;|]+ +[^\s,;|]+ +-?[\d.]+ *")
 _EXCEL_HINT = re.compile(r'"?sep=(.)"?[,;\t]*', re.IGNORECASE)
 
 
@@ -57,10 +59,15 @@ def _choose_delimiter(source: Source, sample: list[str], expected: frozenset[str
     if filled and filled[0].strip('" ').casefold() in expected:
         return usual, 1
     fits = {delimiter: _fit(sample, delimiter) for delimiter in _DELIMITERS}
-    # Prose seldom holds a tab, so tabs win even where short rows make their fit less than perfect.
-    if fits["\t"][0] > 0.5:
+    # A file named as TSV is taken at its word, unless tabs fit it badly and another delimiter fits better.
+    if usual == "\t" and fits["\t"][0] > 0.5:
         return "\t", fits["\t"][1]
-    best = max(";,|\t", key=lambda delimiter: (fits[delimiter][0], delimiter == ";", fits[delimiter][1]))
+    # On a tie, the commas are inside the cells: decimal commas are why semicolons are used.
+    best = max(_DELIMITERS, key=lambda delimiter: (fits[delimiter][0], delimiter != ",", fits[delimiter][1]))
+    if usual == "\t" and best != "\t" and fits[best][0] and best not in filled[0]:
+        return usual, fits[usual][1]
+    if len(filled) > 1 and all(_SCORED_WORDS.fullmatch(line) for line in filled[1:]):
+        return " ", len(filled[1].split())
     return (best, fits[best][1]) if fits[best][0] else (usual, 1)
 
 

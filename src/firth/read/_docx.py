@@ -35,7 +35,7 @@ def read_docx(source: Source, stem: str, options: Options) -> Iterator[Document]
     docx = import_extra("docx", "formats", "Reading DOCX")
     package = source.whole_package()
     paragraphs = Paragraphs()
-    with source.failing_as("is not a Word document that can be opened; save it again, without a password"):
+    with source.failing_as("is damaged, locked by a password or not a Word document"):
         document = docx.Document(package)
         _write(document.element.body, paragraphs)
         for kind in ("/footnotes", "/endnotes"):

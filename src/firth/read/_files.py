@@ -146,6 +146,8 @@ class Files:
         if kind:
             return kind
         if named and not source.suffix:
+            if next(source.chunks(), b"").startswith((b'{"', b"[{", b"%PDF", b"# newdoc", b"# sent_id")):
+                raise source.error(f"does not look like plain text. Give --kind one of: {KIND_NAMES}.")
             return "text"
         if source.suffix in (".tar", ".tgz", ".7z", ".rar"):
             raise source.error("is an archive, and only zip archives are read. Unpack it first.")

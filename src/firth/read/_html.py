@@ -44,8 +44,11 @@ def read_html(source: Source, stem: str, options: Options) -> Iterator[Document]
         # The parser drops whatever lies past one of its limits.
         for fault in parser.error_log.filter_from_fatals():
             raise source.error(f"is nested too deep to read ({fault.message.split(',')[0]}).", fault.line)
-        title = tree.findtext("head/title") or ""
-        main = trafilatura.bare_extraction(tree, include_comments=False, include_tables=True)
+        title = tree.xpath("string(head/title)").strip() or tree.xpath("string(//h1)")
+        settings = trafilatura.settings.Extractor(comments=False, tables=True, recall=True)
+        # Below this size trafilatura falls back on all of the page, so a short page would keep its menus.
+        settings.min_extracted_size = min(settings.min_extracted_size, 1 + len(tree.text_content()) // 4)
+        main = trafilatura.bare_extraction(tree, options=settings)
         if main is not None:
             _write(main.body, paragraphs)
     if text := paragraphs.text():

@@ -69,7 +69,7 @@ class MetadataJoin:
         """Add the row for the document's id, or else for its file. The document's own values are kept."""
         key = next((name for name in _spellings(path) if name in self._rows), None)
         own = _key(document.id or "")
-        if own in self._rows and not _key(path).endswith(own):
+        if own in self._rows and not _key(path).endswith(f"/{own}"):
             key = own
         if key is None:
             self._unmatched[path] = None

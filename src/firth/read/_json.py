@@ -19,6 +19,8 @@ from firth.read._values import looks_like_date
 from firth.text._document import Document
 
 _SAMPLE_RECORDS = 50
+# An array, or an object spread over lines, whatever the file's suffix says.
+_NOT_LINES = re.compile(r"\s*(\[|\{[ \t]*\n)")
 _BETWEEN = re.compile(r"[\s,]*")
 
 
@@ -97,14 +99,9 @@ def _is_rounded(value: Any, ids: Sequence[str]) -> bool:
 
 def _line_values(source: Source, options: Options) -> Iterator[tuple[int, Any]]:
     ids = [column_key(options.id_column)] if options.id_column else ID_NAMES
-    started = False
     for number, line in enumerate(text_lines(source), 1):
         if not line or line.isspace():
             continue
-        if not started and (line.lstrip().startswith("[") or line.strip() == "{"):
-            yield from _streamed_values(source)
-            return
-        started = True
         try:
             value = orjson.loads(line)
             exact = not _is_rounded(value, ids)
@@ -178,6 +175,8 @@ def _note_unread_dates(source: Source, name: str, sample: list[Document]) -> Non
 
 
 def read_json_lines(source: Source, stem: str, options: Options) -> Iterator[Document]:
+    if _NOT_LINES.match(next(text_blocks(source))):
+        return read_json(source, stem, options)
     return _documents(source, stem, options, _line_values(source, options))
 
 

@@ -78,7 +78,7 @@ def read_pdf(source: Source, stem: str, options: Options) -> Iterator[Document]:
     pieces: list[str] = []
     scanned = []
     size = 0
-    failure = source.failing_as("is not a PDF that can be opened; save it again, without a password")
+    failure = source.failing_as("is damaged, locked by a password or not a PDF")
     with _PDFIUM, failure, closing(pdfium.PdfDocument(content)) as pdf:
         for index in range(len(pdf)):
             with closing(pdf[index]) as page:

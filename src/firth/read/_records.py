@@ -18,7 +18,7 @@ from firth.text._document import Document, Scalar, Value
 MAX_NESTING = 100
 ID_NAMES = ("id", "_id")
 TEXT_NAMES = ("text", "texts", "body", "content", "contents", "full_text", "fulltext", "full text")
-_PROSE_WORDS = 4
+PROSE_WORDS = 4
 
 Record = Mapping[str, Any]
 
@@ -102,7 +102,7 @@ def _plain(value: Any) -> Any:
 
 def _is_prose(column: str, sample: Sequence[Record]) -> bool:
     texts = [text for record in sample if (text := _text(record.get(column)))]
-    return sum(len(text.split(None, 50)) for text in texts) >= _PROSE_WORDS * len(texts) > 0
+    return sum(len(text.split(None, 50)) for text in texts) >= PROSE_WORDS * len(texts) > 0
 
 
 def choose_layout(
@@ -127,7 +127,8 @@ def choose_layout(
         candidates = others
     candidates = candidates or [name for name in others if _is_prose(name, sample)]
     if len(candidates) == 1:
-        return Layout({**title, "text": candidates[0]}, identifier, candidates[0] if others[1:] else None)
+        obvious = others == candidates and candidates[0] in TEXT_NAMES
+        return Layout({**title, "text": candidates[0]}, identifier, None if obvious else candidates[0])
     if title and not others:
         return Layout(title, identifier)
     raise InputError(f"it is not clear which column holds the text. Give --text-column one of: {listed}.")

@@ -3,10 +3,10 @@
 from collections.abc import Callable, Iterable, Iterator
 from itertools import chain, islice
 
-from firth._report import plural
+from firth._report import note, plural
 from firth.read._cells import Cell, ColumnType
 from firth.read._options import Options, note_missing_ids
-from firth.read._records import ID_NAMES, TEXT_NAMES, record_fields, record_id, unused_name
+from firth.read._records import ID_NAMES, PROSE_WORDS, TEXT_NAMES, record_fields, record_id, unused_name
 from firth.read._source import Source
 from firth.read._table import Sheet, column_key, source_table
 from firth.text._document import Document, Value
@@ -27,12 +27,15 @@ def metadata_typer(
     file: str, columns: list[str], rows: Iterable[NamedRow]
 ) -> Callable[[dict[str, Cell]], dict[str, Value]]:
     """Go through `rows` to learn the type of each of `columns`, and give a function that converts a row."""
-    types = {name: ColumnType() for name in columns}
+    types = {name: ColumnType(name) for name in columns}
     for line, row in rows:
         for name, column in types.items():
             column.observe(row[name], line)
-    for name, column in types.items():
-        column.settle(file, name)
+    marks = {column.decimal_mark for column in types.values()} - {None}
+    table_mark = marks.pop() if len(marks) == 1 else None
+    for column in types.values():
+        if warning := column.settle(table_mark):
+            note(f"{file}: {warning}")
     return lambda row: {
         name: value for name, column in types.items() if (value := column.convert(row[name])) is not None
     }
@@ -50,6 +53,11 @@ def _documents(source: Source, stem: str, options: Options, workbook: bool) -> I
     sample = list(islice(rows, _SAMPLE_ROWS))
     layout = options.layout(source, columns, [row for _, row in sample])
     texts = list(layout.fields.values())
+    if not options.text_columns and len(texts[-1].split()) >= PROSE_WORDS:
+        raise source.error(
+            f"its first row looks like a text and not a header: {texts[-1][:60]!r}. "
+            "Add a header row, or if this is one, name the column with --text-column."
+        )
     # A first pass types the columns, so the rows need not be held in memory.
     typed = metadata_typer(
         source.name,

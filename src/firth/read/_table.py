@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass
-from itertools import chain, islice
+from itertools import chain, islice, pairwise
 
 from firth.read._cells import Cell, cell_number, cell_text
 from firth.read._decode import text_lines
@@ -52,12 +52,26 @@ def _all_labels(cells: list[Cell]) -> bool:
     return all(isinstance(c, str) and cell_number(c) is None and not looks_like_date(c) for c in cells)
 
 
+def _after_preamble(sample: list[Row]) -> int:
+    """A single column's title is as full as its header. Only `# ` or a lone empty row sets it apart."""
+    comments = next((i for i, (_, cells) in enumerate(sample) if not str(cells[0]).startswith("# ")), 0)
+    gaps = [
+        index
+        for index, ((above, cells), (below, _)) in enumerate(pairwise(sample), 1)
+        if below - above > 1 + str(cells[0]).count("\n")
+    ]
+    titled = len(gaps) == 1 and gaps[0] < 5 and column_key(str(sample[gaps[0]][1][0])) in _WORD_HEADERS
+    return gaps[0] if titled else comments
+
+
 def _header_position(sample: list[Row], expected: frozenset[str]) -> int:
     """The header is the first row as full as most rows. Whatever lies above it is titles and notes."""
     rows = [cells for _, cells in sample]
     counts = Counter(_filled(cells) for cells in rows)
     usual = max(counts, key=lambda filled: (counts[filled] * min(filled, 2), filled))
     position = next(index for index, cells in enumerate(rows) if _filled(cells) >= usual)
+    if usual == 1:
+        position = _after_preamble(sample)
     named = [
         index
         for index, cells in enumerate(rows[:20])
@@ -112,7 +126,9 @@ def source_table(
     sample = sample[position:]
     start = min(next(i for i, cell in enumerate(cells) if cell != "") for _, cells in sample)
     stop = max(_extent(cells) for _, cells in sample)
-    if header and not workbook:
+    if workbook:
+        start, stop = 0, len(sample[0][1])
+    elif header:
         # A cell beyond the header's delimiters is most likely the tail of a text with a comma in it.
         stop = min(stop, len(sample[0][1]))
     kept = range(start, stop)

@@ -41,6 +41,7 @@ _UNAMBIGUOUS = [
 _EITHER_ORDER = re.compile(r"(?P<a>\d\d?)[-/](?P<b>\d\d?)[-/](?P<year>\d{4})" + _TIME, re.IGNORECASE)
 _SHORT_YEAR = re.compile(r"\d\d?([-/. ])(?:\d\d?|[A-Za-z]{3})\1\d\d" + _TIME, re.IGNORECASE)
 _SPACES = " \u00a0\u202f\u2009'’"
+_WIDE_FORMS = str.maketrans("０１２３４５６７８９．，－＋−", "0123456789.,-+-")
 _NUMBERS = {
     mark: re.compile(
         rf"[-+]?(?:(?:0|[1-9][0-9]*|[1-9][0-9]{{0,2}}(?:[{groups}][0-9]{{3}})+)(?:[{mark}][0-9]+)?|[{mark}][0-9]+)"
@@ -105,7 +106,7 @@ def looks_like_date(text: str) -> bool:
 
 def number_with_mark(text: str, decimal_mark: str) -> int | float | None:
     """The number that `text` spells. Digits with a leading zero are a code and not a number."""
-    text = text.replace("−", "-")
+    text = text.translate(_WIDE_FORMS)
     if len(text) > 40 or not _NUMBERS[decimal_mark].fullmatch(text):
         return None
     plain = re.sub(rf"[^-+0-9eE{decimal_mark}]", "", text).replace(",", ".")

@@ -1,5 +1,6 @@
 """One sheet of an Excel or OpenDocument workbook."""
 
+import re
 from collections.abc import Iterator
 from datetime import datetime, time, timedelta
 
@@ -9,6 +10,7 @@ from firth.read._source import Source
 from firth.read._values import simplest
 
 WORKBOOK_SUFFIXES = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
+_COVER = re.compile(r"read ?me|notes?|info|about|cover|contents|instructions", re.IGNORECASE)
 
 
 def _cell(value: Cell | time | timedelta) -> Cell:
@@ -22,10 +24,10 @@ def _cell(value: Cell | time | timedelta) -> Cell:
 
 
 def workbook_rows(source: Source, sheet: str | None) -> Iterator[tuple[int, list[Cell]]]:
-    """The rows of the named sheet, or else of the first visible one that holds anything."""
+    """The rows of the named sheet, or else of the first visible one that holds a table."""
     from python_calamine import CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
-    with source.failing_as("is not a workbook that can be opened; save it again, without a password"):
+    with source.failing_as("is damaged, locked by a password, too wide or not a workbook"):
         book = CalamineWorkbook.from_filelike(source.whole_package())
         sheets = [entry for entry in book.sheets_metadata if entry.typ == SheetTypeEnum.WorkSheet]
         if sheet is None:
@@ -38,8 +40,8 @@ def workbook_rows(source: Source, sheet: str | None) -> Iterator[tuple[int, list
         filled = [found for name in names if (found := book.get_sheet_by_name(name)).start is not None]
     if not filled:
         return
-    chosen, *others = filled
-    if others:
+    chosen = max(filled, key=lambda found: (not _COVER.fullmatch(found.name), found.height > 1))
+    if others := [found for found in filled if found is not chosen]:
         unread = ", ".join(repr(other.name) for other in others)
         source.note(f"read the sheet {chosen.name!r} and not {unread}. Choose with --sheet.")
     # Rows are given from the top of the sheet, and cells from the first column in use.
