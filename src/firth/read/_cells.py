@@ -121,8 +121,8 @@ class ColumnType:
         elif len(self._readings) > 1 and self._ambiguous:
             return self._choose(cell_text(self._ambiguous), table_mark)
         elif _DATED.search(self._name) and self._readings[0] == "point":
-            largest = max(cell_number(cell) or 0 for _, cell in self._seen)
-            if largest > 2200:
+            # Years are fine. Anything else is likely a spreadsheet's count of days.
+            if not all(1000 <= (cell_number(cell) or 0) <= 2200 for _, cell in self._seen):
                 return f"the column {self._name!r} holds numbers, not dates. Write dates as YYYY-MM-DD."
         return None
 
