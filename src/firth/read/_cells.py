@@ -122,7 +122,8 @@ class ColumnType:
             return self._choose(cell_text(self._ambiguous), table_mark)
         elif _DATED.search(self._name) and self._readings[0] == "point":
             # Years are fine. Anything else is likely a spreadsheet's count of days.
-            if not all(1000 <= (cell_number(cell) or 0) <= 2200 for _, cell in self._seen):
+            numbers = [cell_number(cell) or 0 for _, cell in self._seen]
+            if min(numbers) < 1000 or max(numbers) > 2200:
                 return f"the column {self._name!r} holds numbers, not dates. Write dates as YYYY-MM-DD."
         return None
 
