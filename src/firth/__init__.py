@@ -1,0 +1,55 @@
+"""Fast, repeatable, explainable vector spaces from your own texts."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+from firth._errors import FirthError, InputError, MissingExtraError, StoreError, UnknownItemError
+
+if TYPE_CHECKING:
+    from firth import contexts, evaluate, read, reduce, weight
+    from firth._api._corpus import Corpus
+    from firth.contexts._recipe import Recipe
+    from firth.space._counts import Counts
+    from firth.space._space import Space
+    from firth.text._terms import Terms
+
+__version__ = "0.1.0"
+__all__ = [
+    "Corpus",
+    "Counts",
+    "FirthError",
+    "InputError",
+    "MissingExtraError",
+    "Recipe",
+    "Space",
+    "StoreError",
+    "Terms",
+    "UnknownItemError",
+    "contexts",
+    "evaluate",
+    "read",
+    "reduce",
+    "weight",
+]
+
+# Imported on first use, so that the command line starts quickly.
+_HOMES = {
+    "Corpus": "_api._corpus",
+    "Counts": "space._counts",
+    "Recipe": "contexts._recipe",
+    "Space": "space._space",
+    "Terms": "text._terms",
+}
+
+if not TYPE_CHECKING:
+
+    def __getattr__(name: str) -> object:
+        if name in _HOMES:
+            return getattr(import_module(f"firth.{_HOMES[name]}"), name)
+        if name in __all__:
+            return import_module(f"firth.{name}")
+        raise AttributeError(f"module 'firth' has no attribute {name!r}")
+
+
+def __dir__() -> list[str]:
+    return __all__

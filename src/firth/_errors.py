@@ -35,5 +35,5 @@ def import_extra(module: str, extra: str, purpose: str) -> ModuleType:
         return importlib.import_module(module)
     except ImportError as error:
         raise MissingExtraError(
-            f"{purpose} needs the {extra} extra. In firth's folder, run: pip install \".[{extra}]\""
+            f'{purpose} needs the {extra} extra. In firth\'s folder, run: pip install ".[{extra}]"'
         ) from error

@@ -1,7 +1,7 @@
 """Notes and progress: how the library speaks to whoever runs it."""
 
 import logging
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 from contextvars import ContextVar
 
@@ -24,7 +24,7 @@ def stage(description: str, total: float | None = None) -> AbstractContextManage
 
 
 @contextmanager
-def showing(display: Display) -> Iterator[None]:
+def showing(display: Display | None) -> Iterator[None]:
     """Send the stages that start inside this context to `display`."""
     token = _display.set(display)
     try:
@@ -35,3 +35,8 @@ def showing(display: Display) -> Iterator[None]:
 
 def plural(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def some(names: Sequence[str], most: int = 5) -> str:
+    """The first few names, for a message."""
+    return ", ".join(names[:most]) + (f" and {len(names) - most:,} more" if len(names) > most else "")

@@ -1,0 +1,5 @@
+"""What is counted."""
+
+from firth.contexts._window import Window
+
+__all__ = ["Window"]

@@ -1,0 +1,5 @@
+"""Scoring a space against gold files."""
+
+from firth.evaluate._score import score
+
+__all__ = ["score"]

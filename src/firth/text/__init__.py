@@ -1,0 +1,1 @@
+"""Tokens, sentences, term maps and annotation. `Terms` is public as `firth.Terms`."""

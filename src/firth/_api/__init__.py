@@ -1,0 +1,1 @@
+"""`Corpus`: the one object that ties reading, the store, the index and spaces together."""

@@ -1,0 +1,284 @@
+"""A store of texts, and everything that can be asked of it."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import replace
+from itertools import compress, islice
+from pathlib import Path
+from typing import TYPE_CHECKING, Literal
+
+from firth._api._records import Frequency, Info, SpaceInfo
+from firth._api._state import State, check_name
+from firth._errors import InputError
+from firth._output import StrPath
+from firth._report import note
+from firth._settings import checked_number
+from firth._table import Table
+from firth.contexts._recipe import Recipe
+from firth.contexts._source import CorpusSource, count, selected
+from firth.contexts._window import MAX_SIZE, Window
+from firth.corpus._index import Index
+from firth.corpus._lexicon import Lexicon, frequency_of
+from firth.space._counts import Counts
+from firth.space._space import Space
+from firth.store._snapshot import Snapshot, open_snapshot
+from firth.text._terms import Terms, default_min_count
+from firth.text._tokeniser import METHODS, Tokeniser
+
+if TYPE_CHECKING:
+    from firth._api._inputs import Inputs, Texts, TokeniserFunction
+    from firth.corpus._collocations import Collocation
+    from firth.corpus._concordance import Line
+    from firth.store._transaction import Transaction
+
+DEFAULT_SPACE = "words"
+Where = str | Sequence[str]
+
+
+class Corpus:
+    """Get one from `Corpus.build` or `Corpus.open`. It always answers from the store's latest commit.
+
+    `where` picks documents by their metadata, as in `"year>=1900"`; a list of conditions must all hold.
+    """
+
+    def __init__(self, store: StrPath) -> None:
+        self._folder = Path(store).expanduser().absolute()
+        snapshot = open_snapshot(Path(store).expanduser())
+        self._last: tuple[Snapshot, State] = snapshot, State.of(snapshot)
+
+    def __repr__(self) -> str:
+        index = self._index()
+        return f"<Corpus {self._folder.name}: {index.document_count:,} documents, {index.token_count:,} tokens>"
+
+    @classmethod
+    def open(cls, store: StrPath) -> "Corpus":
+        return cls(store)
+
+    @classmethod
+    def build(
+        cls,
+        store: StrPath,
+        inputs: "Inputs" = (),
+        *,
+        texts: "Texts | None" = None,
+        language: str = "en",
+        tokeniser: "Literal['unicode', 'whitespace', 'segmenter'] | TokeniserFunction" = "unicode",
+        rejoin_hyphens: bool = False,
+        annotate: str | None = None,
+        terms: Terms | None = None,
+        space: bool | Recipe = True,
+        force: bool = False,
+    ) -> "Corpus":
+        """Index some documents in a new store, and build its space `words`. Nothing is kept unless all succeeds.
+
+        - `inputs`: paths, globs, `firth.read.Files` or records. `texts`: strings or records. Each is read once.
+        - `tokeniser`: also `whitespace` for text that is already tokenised, `segmenter` for ICU's dictionaries,
+          or a function from a text to its tokens.
+        - `annotate`: the name of a spaCy model to tag and parse with.
+        - `terms`: what counts as one word wherever no recipe says.
+        - `space`: False for none, or a recipe of your own.
+        - `force`: replace a store that is there already.
+        """
+        from firth._api._inputs import annotator, documents
+        from firth.corpus import _indexer
+        from firth.store._transaction import creating
+
+        function = tokeniser if callable(tokeniser) else None
+        if not function and tokeniser not in METHODS:
+            raise InputError(f"The tokeniser must be a function or one of {', '.join(METHODS)}, not {tokeniser!r}.")
+        if isinstance(space, Recipe) and terms and terms != space.terms:
+            raise InputError("Give terms= or a recipe as space=, not both: a recipe has its own terms.")
+        recipe = space if isinstance(space, Recipe) else Recipe(terms=terms or Terms())
+        method = "custom" if function else str(tokeniser)
+        index = Index(Tokeniser(language, method, bool(rejoin_hyphens)), recipe.terms, annotate)
+        Lexicon(index, recipe.terms).check()
+        with creating(Path(store).expanduser(), force=force) as change:
+            # A space that is open on a store that this replaces must see that it is out of date.
+            index = replace(index, revision=change.last_pack)
+            stream = documents(inputs, texts, index.language)
+            state = State(_indexer.add(index, stream, annotator(index, function, annotate), change))
+            if not state.index.token_count:
+                raise InputError("The input holds no words, only empty documents or punctuation.")
+            if space:
+                state = state.building(DEFAULT_SPACE, recipe, change)
+            state.commit(change)
+        return cls(store)
+
+    def add(
+        self,
+        inputs: "Inputs" = (),
+        *,
+        texts: "Texts | None" = None,
+        tokeniser: "TokeniserFunction | None" = None,
+        annotate: str | bool = True,
+    ) -> None:
+        """Index more documents. One whose id is taken replaces the earlier one. Spaces then need a `refresh`.
+
+        `tokeniser` is the function that the store was built with, if any. `annotate` names a spaCy model; True
+        means the one that the store was built with, if any.
+        """
+        from firth._api._inputs import annotator, documents
+        from firth.corpus import _indexer
+
+        with self._changing() as (state, change):
+            index = state.index
+            model = index.annotator if annotate is True else annotate or None
+            stream = documents(inputs, texts, index.language)
+            index = _indexer.add(index, stream, annotator(index, tokeniser, model), change)
+            replace(state, index=index).commit(change)
+
+    def remove(self, ids: str | Iterable[str]) -> None:
+        """Remove documents: all of these, or none if an id is unknown. Spaces then need a `refresh`."""
+        from firth.corpus import _indexer
+
+        if ids := list(map(str, [ids] if isinstance(ids, str | int) else ids)):
+            with self._changing() as (state, change):
+                replace(state, index=_indexer.remove(state.index, ids, change)).commit(change)
+
+    def check(self) -> None:
+        """Read every byte of the store, and raise `StoreError` if a checksum or the structure is wrong."""
+        from firth._api._check import check_store
+
+        check_store(open_snapshot(self._folder))
+
+    def info(self, *, where: Where = ()) -> Info:
+        from firth.corpus._metadata import decode
+
+        state = self._state()
+        index = selected(state.index, where)
+        segments = [segment for segment in index.segments if segment.document_count]
+        records = {record for segment in segments for record in compress(segment.metadata, segment.live_mask)}
+        return Info(
+            index.document_count,
+            index.token_count,
+            index.type_count(),
+            list(state.spaces),
+            index.language,
+            sorted({name for segment in segments for name in segment.fields}),
+            sorted({name for segment in segments for name in segment.layer_names}),
+            sorted({column for record in records for column in decode(record)}),
+        )
+
+    def frequency(self, words: str | Iterable[str], *, where: Where = (), space: str | None = None) -> Table[Frequency]:
+        """How often each word or phrase occurs, as `space` reads words, and whether it has a vector there."""
+        lexicon, name = self._lexicon(where, space)
+        vectors, tokens = name and self.space(name), lexicon.index.token_count
+        rows = Table[Frequency](Frequency)
+        for word in [words] if isinstance(words, str) else words:
+            frequency, documents = frequency_of(lexicon.find(word))
+            status = vectors.status(word) if vectors else "no space" if frequency else "absent"
+            rows.append(Frequency(word, frequency, documents, 1e6 * frequency / max(tokens, 1), status))
+        return rows
+
+    def concordance(self, query: str, k: int | None = None, *, width: int = 50, where: Where = ()) -> "Table[Line]":
+        """The first `k` hits, or all, of a word or phrase, with up to `width` characters on each side.
+
+        `viol*` and `wom?n` are wildcards, `{run}` is a lemma, and `run/VERB` has a tag.
+        """
+        from firth.corpus._concordance import Line, lines, search
+
+        width = checked_number("width", width, 0, whole=True)
+        k = k if k is None else checked_number("k", k, 1, whole=True)
+        index = selected(self._index(), where)
+        found = search(Lexicon(index, Terms(keep_case=index.terms.keep_case)), query)
+        return Table(Line, islice(lines(found, width), k))
+
+    def collocations(
+        self, word: str, k: int = 20, *, window: int = 5, where: Where = (), space: str | None = None
+    ) -> "Table[Collocation]":
+        """The words most drawn to `word`, within `window` words in a sentence, ranked by logDice."""
+        from firth.corpus._collocations import Collocation, collocations
+
+        k, window = (
+            checked_number("k", k, 1, whole=True),
+            checked_number("window", window, 1, MAX_SIZE, whole=True),
+        )
+        lexicon, _ = self._lexicon(where, space)
+        least = min(2, default_min_count(lexicon.index.token_count))
+        every_word = Lexicon(lexicon.index, replace(lexicon.terms, min_count=1))
+        rows = collocations(every_word, word, window, least)[:k]
+        if not rows:
+            frequency, _ = frequency_of(lexicon.find(word))
+            reason = "is a stop word" if lexicon.is_stop_word(word) else "is too rare" if frequency else "is absent"
+            note(f"{word!r} {reason}, so it has no collocations.")
+        return Table(Collocation, rows)
+
+    def count(self, *contexts: Window, terms: Terms | None = None, where: Where = ()) -> Counts:
+        """Count every word in each kind of context. Several kinds stand side by side, as blocks of columns."""
+        index = self._index()
+        recipe = Recipe(terms=terms or index.terms, contexts=contexts, steps=(), where=where)
+        rows, min_count = count(index, recipe)
+        return Counts(rows, CorpusSource(self._index, recipe, min_count, index.revision))
+
+    def space(self, name: str = DEFAULT_SPACE) -> Space:
+        """Open a saved space."""
+        return self._state().space(name, self._index)
+
+    def spaces(self) -> Table[SpaceInfo]:
+        state, rows = self._state(), Table[SpaceInfo](SpaceInfo)
+        for name in state.spaces:
+            space, status = (
+                state.space(name, self._index),
+                "current" if state.is_current(name) else "out of date",
+            )
+            rows.append(SpaceInfo(name, len(space), space.dimensions, status, list(state.recipe(name).where)))
+        return rows
+
+    def build_space(self, name: str, recipe: Recipe | None = None) -> Space:
+        """Count, fit and save, replacing any space of that name. Needs less memory than doing so in turn."""
+        with self._changing() as (state, change):
+            state.building(name, recipe or Recipe(terms=state.index.terms), change).commit(change)
+        return self.space(name)
+
+    def save_space(self, name: str, space: Space) -> None:
+        """Save a space that was fitted on this object's counts, replacing any of that name."""
+        check_name(name)
+        source = space._source
+        if not isinstance(source, CorpusSource) or source.current != self._index:
+            raise InputError("A space can only be saved through the corpus object that it came from.")
+        with self._changing() as (state, change):
+            recipe = replace(source.requested, steps=space._requested)
+            state.saving(name, space._model, recipe, source.min_count, source.revision, change).commit(change)
+
+    def delete_space(self, name: str) -> None:
+        with self._changing() as (state, change):
+            gone = state.pack(name)
+            replace(state, spaces={n: pack for n, pack in state.spaces.items() if pack is not gone}).commit(change)
+
+    def refresh(self) -> list[str]:
+        """Rebuild from its recipe each space that is out of date, and return their names."""
+        with self._changing() as (state, change):
+            refreshed = []
+            for name in [name for name in state.spaces if not state.is_current(name)]:
+                try:
+                    state = state.building(name, state.recipe(name), change)
+                    refreshed.append(name)
+                except InputError as error:
+                    note(f"The space {name} stays out of date. {error}")
+            if refreshed:
+                state.commit(change)
+        return refreshed
+
+    def _state(self) -> State:
+        last = self._last
+        if (snapshot := open_snapshot(self._folder, last[0])) is not last[0]:
+            last = self._last = snapshot, State.of(snapshot)
+        return last[1]
+
+    def _index(self) -> Index:
+        return self._state().index
+
+    def _lexicon(self, where: Where, space: str | None) -> tuple[Lexicon, str | None]:
+        """Words as the named space reads them, or else the default space, or else the store."""
+        state = self._state()
+        name = space or (DEFAULT_SPACE if DEFAULT_SPACE in state.spaces else None)
+        terms = state.recipe(name).terms if name else state.index.terms
+        return Lexicon(selected(state.index, where), terms), name
+
+    @contextmanager
+    def _changing(self) -> Iterator[tuple[State, "Transaction"]]:
+        from firth.store._transaction import changing
+
+        self._state()  # A folder that is no longer a store must not be given a lock.
+        with changing(self._folder) as change:
+            yield self._state(), change

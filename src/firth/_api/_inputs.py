@@ -1,0 +1,67 @@
+"""What `Corpus.build` and `Corpus.add` accept, as one stream of documents."""
+
+import os
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from itertools import groupby
+from pathlib import Path
+from typing import Any
+
+from firth._errors import InputError
+from firth.corpus._index import Index
+from firth.read import Files
+from firth.read._records import record_to_document
+from firth.text import _annotators
+from firth.text._document import Document
+
+Input = str | os.PathLike[str] | Files | Mapping[str, Any]
+Inputs = Input | Iterable[Input]
+Texts = str | Iterable[str | Mapping[str, Any]]
+TokeniserFunction = Callable[[str], Iterable[str]]
+
+
+def documents(inputs: Inputs, texts: Texts | None, language: str) -> Iterator[Document]:
+    """In `inputs` a string is a path, and in `texts` a text: a mistyped path must never become a document."""
+    for is_path, group in groupby(_items(inputs), lambda item: isinstance(item, str | os.PathLike)):
+        if is_path:
+            yield from Files(list(map(_checked_path, group))).documents(language)
+            continue
+        for item in group:
+            yield from item.documents(language) if isinstance(item, Files) else [_record(item)]
+    for text in () if texts is None else _items(texts):
+        yield Document(None, {"text": text}) if isinstance(text, str) else _record(text)
+
+
+def _items(given: Any) -> Any:
+    if hasattr(given, "columns"):  # Iterating over a data frame gives its columns, not its rows.
+        return given.iter_rows(named=True) if hasattr(given, "iter_rows") else given.to_dict("records")
+    is_one = isinstance(given, str | bytes | os.PathLike | Files | Mapping) or not isinstance(given, Iterable)
+    return [given] if is_one else given
+
+
+def _checked_path(path: Any) -> Any:
+    looks_like_text = isinstance(path, str) and (not path or (" " in path and not set(path) & set("*?/\\")))
+    if looks_like_text and not (path and os.path.lexists(Path(path).expanduser())):
+        raise InputError(f"There is no file or folder {path[:60]!r}. To give text itself, pass it as texts=.")
+    return path
+
+
+def _record(item: object) -> Document:
+    if not isinstance(item, Mapping):
+        raise InputError(f"A document must be a string or a record (a dict), not {repr(item)[:60]}.")
+    return record_to_document(item)
+
+
+def annotator(index: Index, function: TokeniserFunction | None, model: str | None) -> _annotators.Annotator | None:
+    if (function is not None) != (index.tokeniser.method == "custom"):
+        raise InputError(
+            "This store has its own tokeniser, so new text cannot have another."
+            if function
+            else "This store was tokenised by a Python function. Add to it from Python, with the same tokeniser=."
+        )
+    if model and index.tokeniser.method != "unicode":
+        raise InputError("An annotator brings its own tokens, so it cannot be used with another tokeniser.")
+    if function:
+        return _annotators.from_function(function)
+    if model:
+        return _annotators.spacy_model(model)
+    return _annotators.segmenter(index.language) if index.tokeniser.method == "segmenter" else None

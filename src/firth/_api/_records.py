@@ -1,0 +1,39 @@
+"""The rows of a corpus's answers."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Info:
+    """`types` counts distinct words without regard to case."""
+
+    documents: int
+    tokens: int
+    types: int
+    spaces: list[str]
+    language: str
+    fields: list[str]
+    layers: list[str]
+    metadata: list[str]
+
+
+@dataclass(frozen=True)
+class Frequency:
+    """`status` is `ok`, or says why the word has no vector."""
+
+    word: str
+    frequency: int
+    documents: int
+    per_million: float
+    status: str
+
+
+@dataclass(frozen=True)
+class SpaceInfo:
+    """`status` is `current` or `out of date`."""
+
+    name: str
+    items: int
+    dimensions: int
+    status: str
+    where: list[str]

@@ -1,0 +1,74 @@
+"""What a store holds at one commit: an index and named spaces."""
+
+import re
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field, replace
+from typing import TYPE_CHECKING
+
+from firth._errors import InputError
+from firth._report import stage
+from firth.contexts._recipe import Recipe
+from firth.contexts._source import CorpusSource, count
+from firth.corpus._index import Index
+from firth.space._model import Model
+from firth.space._space import Space
+from firth.store._pack import Pack
+from firth.store._snapshot import Snapshot
+
+if TYPE_CHECKING:
+    from firth.store._transaction import Transaction
+
+
+@dataclass(frozen=True)
+class State:
+    """A space's pack records the recipe as it was asked for, and the revision of the index that it counted."""
+
+    index: Index
+    spaces: Mapping[str, Pack] = field(default_factory=dict)
+
+    @classmethod
+    def of(cls, snapshot: Snapshot) -> "State":
+        spaces = {name: snapshot.packs[pack] for name, pack in snapshot.content["spaces"].items()}
+        return cls(Index.from_record(snapshot.content["index"], snapshot.packs), spaces)
+
+    def commit(self, change: "Transaction") -> None:
+        masks = self.index.live_masks()
+        live = change.write("live", masks, {}) if masks else None
+        packs = [*(segment.pack for segment in self.index.segments), *self.spaces.values()]
+        spaces = {name: pack.path.name for name, pack in self.spaces.items()}
+        change.commit({"index": self.index.to_record(live), "spaces": spaces}, [*packs, live] if live else packs)
+
+    def pack(self, name: str) -> Pack:
+        if name not in self.spaces:
+            known = f"The spaces are: {', '.join(self.spaces)}." if self.spaces else ""
+            raise InputError(f"There is no space {name!r}. {known or f'Make it with: firth space STORE {name}'}")
+        return self.spaces[name]
+
+    def recipe(self, name: str) -> Recipe:
+        return Recipe._from_record(self.pack(name).details["recipe"])
+
+    def is_current(self, name: str) -> bool:
+        return bool(self.pack(name).details["revision"] == self.index.revision)
+
+    def space(self, name: str, current: Callable[[], Index]) -> Space:
+        pack, recipe = self.pack(name), self.recipe(name)
+        source = CorpusSource(current, recipe, pack.details["min_count"], pack.details["revision"])
+        return Space(Model.unpacked(pack.arrays, pack.details), source, recipe.steps)
+
+    def building(self, name: str, recipe: Recipe, change: "Transaction") -> "State":
+        check_name(name)
+        rows, min_count = count(self.index, recipe)
+        return self.saving(name, Model.fit(rows, recipe.steps), recipe, min_count, self.index.revision, change)
+
+    def saving(
+        self, name: str, model: Model, recipe: Recipe, min_count: int, revision: int, change: "Transaction"
+    ) -> "State":
+        arrays, details = model.packed()
+        details |= {"recipe": recipe._to_record(), "min_count": min_count, "revision": revision}
+        with stage("Saving"):
+            return replace(self, spaces={**self.spaces, name: change.write("space", arrays, details)})
+
+
+def check_name(name: str) -> None:
+    if not isinstance(name, str) or not re.fullmatch(r"\w[\w.-]{0,99}", name):
+        raise InputError(f"A space's name is up to 100 letters, digits, dots, hyphens or underscores, not {name!r}.")

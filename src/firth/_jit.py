@@ -1,0 +1,16 @@
+"""Compiling kernels. Importing this imports Numba, so only `_kernels` modules do."""
+
+from collections.abc import Callable
+from typing import Any, TypeVar, cast
+
+import numba
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+
+
+def kernel(function: Function) -> Function:
+    options = {"nogil": True, "error_model": "numpy"}
+    try:
+        return cast(Function, numba.njit(cache=True, **options)(function))
+    except RuntimeError:  # No folder for the cache can be written.
+        return cast(Function, numba.njit(**options)(function))

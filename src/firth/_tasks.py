@@ -1,0 +1,68 @@
+"""Running pure tasks on threads, with results that do not depend on how many there are."""
+
+import os
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import AbstractContextManager
+from typing import TypeVar
+
+import numpy as np
+
+from firth._arrays import Array
+from firth._errors import InputError
+
+Task = TypeVar("Task")
+Result = TypeVar("Result")
+
+
+def thread_count() -> int:
+    setting = os.environ.get("FIRTH_THREADS", "").strip()
+    if not setting:
+        return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    if not setting.isdecimal() or int(setting) < 1:
+        raise InputError(f"FIRTH_THREADS must be a whole number from 1 up, not {setting!r}.")
+    return int(setting)
+
+
+def run(work: Callable[[Task], Result], tasks: Iterable[Task], *, most: int = 64) -> Iterator[Result]:
+    """Yield each task's result in order, drawing only a few tasks ahead so that memory stays bounded.
+
+    The pool lives for one call, so concurrent callers and forked children share nothing.
+    """
+    from concurrent.futures import Future, ThreadPoolExecutor
+
+    threads = min(thread_count(), most)
+    pool = ThreadPoolExecutor(threads)
+    waiting: deque[Future[Result]] = deque()
+    try:
+        for task in tasks:
+            waiting.append(pool.submit(work, task))
+            if len(waiting) > threads:
+                yield waiting.popleft().result()
+        while waiting:
+            yield waiting.popleft().result()
+    finally:
+        pool.shutdown(cancel_futures=True)
+
+
+def run_all(work: Callable[[Task], object], tasks: Iterable[Task]) -> None:
+    deque(run(work, tasks), maxlen=0)
+
+
+def serial_blas() -> AbstractContextManager[object]:
+    """BLAS splits its sums by thread count, so firth threads over fixed blocks itself."""
+    from threadpoolctl import threadpool_limits
+
+    limit: AbstractContextManager[object] = threadpool_limits(1, user_api="blas")
+    return limit
+
+
+def slices(length: int, step: int) -> list[slice]:
+    return [slice(start, min(start + step, length)) for start in range(0, length, step)]
+
+
+def balanced_slices(offsets: Array, load: int) -> list[slice]:
+    """Cut items into runs of about `load` work each; item i's work is `offsets[i + 1] - offsets[i]`."""
+    cuts = np.searchsorted(offsets, np.arange(offsets[0] + load, offsets[-1], load))
+    edges = np.unique(np.concatenate([[0], cuts, [len(offsets) - 1]])).tolist()
+    return list(map(slice, edges, edges[1:]))

@@ -1,0 +1,55 @@
+"""Tables for people to read. Columns are lined up and nothing is cut, however narrow the terminal.
+
+Rich's tables would double the time of a look-up, and take seconds over a long concordance.
+"""
+
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from typing import Any
+
+from firth.cli._terminal import harmless
+
+
+def drawn(columns: list[str], rows: Iterable[Sequence[Any]], right: Collection[str] = ()) -> Iterator[str]:
+    """Numbers, and the columns in `right`, are set to the right."""
+    rows = list(rows)
+    cells = [[_text(value) for value in row] for row in [columns, *rows]]
+    widths = [max(map(_width, column)) for column in zip(*cells, strict=True)]
+    to_right = [name in right or any(type(row[at]) in (int, float) for row in rows) for at, name in enumerate(columns)]
+    cells.insert(1, ["-" * width for width in widths])
+    for row in cells:
+        padding = [" " * (width - _width(cell)) for cell, width in zip(row, widths, strict=True)]
+        padded = (p + cell if r else cell + p for cell, p, r in zip(row, padding, to_right, strict=True))
+        yield "  ".join(padded).rstrip()
+
+
+def drawn_concordance(columns: list[str], rows: Iterable[Sequence[Any]]) -> Iterator[str]:
+    return drawn(columns[:4], (row[:4] for row in rows), right=["left"])
+
+
+def drawn_explanation(columns: list[str], rows: Iterable[Sequence[Any]]) -> Iterator[str]:
+    """Each context, with the two lines of text one above the other."""
+    lines = []
+    for row in rows:
+        share = dict(zip(columns, row, strict=True))
+        quotes = [(share[f"id_{x}"], share[f"line_{x}"]) for x in "ab" if share[f"line_{x}"]]
+        first, *rest = dict.fromkeys(quotes) or [("", "")]
+        lines.append([share["context"], f"{share['share']:.4f}", share["kind"], *first])
+        lines += [["", "", "", *quote] for quote in rest]
+    return drawn(["context", "share", "kind", "id", "line"], lines, right=["share"])
+
+
+def _text(value: Any) -> str:
+    if isinstance(value, float):
+        return f"{value:,.3f}"
+    if type(value) is int:
+        return f"{value:,}"
+    text = "" if value is None else ", ".join(value) if isinstance(value, list) else str(value)
+    return harmless(" ".join(text.split()))
+
+
+def _width(text: str) -> int:
+    if text.isascii():
+        return len(text)
+    from rich.cells import cell_len
+
+    return cell_len(text)

@@ -1,0 +1,52 @@
+"""A user's table of pairs, given back with their similarities."""
+
+from pathlib import Path
+from typing import Any
+
+import firth
+from firth._report import note
+from firth.read._cells import cell_text
+
+_ADDED = ["similarity", "status", "frequency_a", "frequency_b"]
+
+
+def read_pairs(
+    path: Path, header: bool, language: str, encoding: str | None, sheet: str | None
+) -> tuple[list[str], list[list[Any]]]:
+    from firth.read._table import read_table
+
+    table = read_table(path, header=header, language=language, encoding=encoding, sheet=sheet)
+    if len(table.columns) < 2:
+        raise firth.InputError(f"{table.name} has one column. Pairs need two, parted by a comma, tab or semicolon.")
+    return table.columns, [cells for _, cells in table.rows]
+
+
+def scored(
+    corpus: "firth.Corpus", name: str, columns: list[str], rows: list[list[Any]]
+) -> tuple[list[str], list[list[Any]]]:
+    space = corpus.space(name)
+    words = dict.fromkeys(cell_text(cell) for row in rows for cell in row[:2])
+    known = {entry.word: entry for entry in corpus.frequency(words, space=name, where=space.recipe.where)}
+    results = []
+    for row in rows:
+        a, b = pair = [known[cell_text(cell)] for cell in row[:2]]
+        faults = [f"{w.word}: {w.status}" if w.word else "empty cell" for w in pair if w.status != "ok"]
+        similarity = None if faults else space.similarity(a.word, b.word)
+        frequencies = [word.frequency if word.word else None for word in pair]
+        results.append([*row, similarity, "; ".join(dict.fromkeys(faults)) or "ok", *frequencies])
+    if lacking := sum(row[len(columns)] is None for row in results):
+        note(f"No similarity for {lacking:,} of the {len(rows):,} pairs; their status says why.")
+    return _distinct(columns) + _ADDED, results
+
+
+def _distinct(columns: list[str]) -> list[str]:
+    names: list[str] = []
+    for column in columns:
+        name, number = column, 1
+        while name in names or name.lower() in _ADDED or (name != column and name in columns):
+            name = f"{column}_{'input' if number == 1 else number}"
+            number += 1
+        if name != column:
+            note(f"The file's column {column} is named {name} here, as the name is taken.")
+        names.append(name)
+    return names

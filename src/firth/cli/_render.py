@@ -1,0 +1,131 @@
+"""Writing a table as JSON, CSV, TSV or a workbook, in which text always stays text."""
+
+import io
+import re
+import sys
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from datetime import date
+from itertools import chain
+from pathlib import Path
+from typing import Any, BinaryIO
+
+from firth._errors import InputError
+from firth._output import replacing
+from firth._table import Table
+from firth.cli._draw import drawn
+from firth.cli._options import Format
+from firth.cli._terminal import CONTROLS, harmless
+
+Rows = Iterable[Sequence[Any]]
+Drawing = Callable[[list[str], Rows], Iterable[str]]
+
+_WORKBOOK_ROWS, _WORKBOOK_CELL = 1_048_576, 32_767
+
+
+@dataclass(frozen=True)
+class Destination:
+    """Made before any work, so that a wrong choice costs nothing."""
+
+    asked: Format | None = None
+    path: Path | None = None
+
+    def __post_init__(self) -> None:
+        if self.format == Format.XLSX and not self.path:
+            raise InputError("A workbook must go to a file: add -o FILE.xlsx")
+        if self.path and not self.path.expanduser().absolute().parent.is_dir():
+            raise InputError(f"Cannot write {self.path}: there is no folder {self.path.parent}.")
+
+    @property
+    def format(self) -> Format:
+        suffix = self.path.suffix.lower()[1:] if self.path else ""
+        return self.asked or next((choice for choice in Format if choice == suffix), Format.TABLE)
+
+    def show(self, table: Table[Any], drawing: Drawing = drawn) -> None:
+        self.write(table.columns, ([getattr(row, column) for column in table.columns] for row in table), drawing)
+
+    def write(self, columns: list[str], rows: Rows, drawing: Drawing = drawn) -> None:
+        if self.format == Format.XLSX and self.path:
+            with replacing(self.path) as file:
+                _workbook(columns, rows, file)
+        elif self.format == Format.JSON:
+            self.write_lines(_json(columns, rows))
+        elif self.format == Format.TABLE:
+            self.write_lines((line + "\n" for line in drawing(columns, rows)), for_machine=False)
+        else:
+            self.write_lines(_delimited(columns, rows, "\t" if self.format == Format.TSV else ","))
+
+    def write_lines(self, lines: Iterable[str], *, for_machine: bool = True) -> None:
+        if not self.path:
+            return _print(lines, for_machine)
+        with replacing(self.path) as file:
+            return file.writelines(line.encode(errors="replace") for line in lines)
+
+
+def _print(lines: Iterable[str], for_machine: bool) -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        if for_machine:
+            sys.stdout.reconfigure(encoding="utf-8", newline="\n")
+        else:
+            sys.stdout.reconfigure(errors="backslashreplace")
+    try:
+        sys.stdout.writelines(map(harmless, lines))
+        sys.stdout.flush()
+    except BrokenPipeError:
+        pass
+    except OSError as error:
+        raise InputError(f"Cannot write the result: {error.strerror}.") from error
+
+
+def _json(columns: list[str], rows: Rows) -> Iterator[str]:
+    import json
+
+    encode = json.JSONEncoder(ensure_ascii=False, default=lambda moment: moment.isoformat()).encode
+    opening = "["
+    for row in rows:
+        text = encode(dict(zip(columns, row, strict=True)))
+        yield opening + re.sub(CONTROLS, lambda match: f"\\u{ord(match[0]):04x}", text)
+        opening = ",\n "
+    yield "[]\n" if opening == "[" else "]\n"
+
+
+def _delimited(columns: list[str], rows: Rows, delimiter: str) -> Iterator[str]:
+    import csv
+
+    buffer = io.StringIO()
+    writer = csv.writer(buffer, delimiter=delimiter, lineterminator="\n")
+    for row in chain([columns], rows):
+        writer.writerow(map(_inert, row))
+        yield buffer.getvalue()
+        buffer.seek(0)
+        buffer.truncate()
+
+
+def _inert(value: Any) -> Any:
+    """A spreadsheet would run text that starts like a formula, unless an apostrophe comes first."""
+    if isinstance(value, list):
+        value = ", ".join(value)
+    if isinstance(value, str) and value.lstrip()[:1] in ("=", "+", "-", "@"):
+        return value if re.fullmatch(r"[-+](\d+([.,]\d*)?|\.\d+)([eE][-+]?\d+)?", value) else "'" + value
+    return value
+
+
+def _workbook(columns: list[str], rows: Rows, file: BinaryIO) -> None:
+    import xlsxwriter
+
+    with xlsxwriter.Workbook(file, {"in_memory": True, "remove_timezone": True}) as book:
+        sheet = book.add_worksheet()
+        day, moment = (book.add_format({"num_format": f}) for f in ("yyyy-mm-dd", "yyyy-mm-dd hh:mm:ss"))
+        for number, row in enumerate(chain([columns], rows)):
+            for column, value in enumerate(row):
+                if isinstance(value, list):
+                    value = ", ".join(value)
+                elif isinstance(value, date) and value.year < 1900:  # Before Excel's calendar starts.
+                    value = value.isoformat()
+                if number >= _WORKBOOK_ROWS or (isinstance(value, str) and len(value) > _WORKBOOK_CELL):
+                    raise InputError("This result is too large for a workbook. Write it as CSV.")
+                if isinstance(value, str) and value:
+                    sheet.write_string(number, column, value)
+                else:
+                    style = day if type(value) is date else moment if isinstance(value, date) else None
+                    sheet.write(number, column, value, style)

@@ -1,0 +1,65 @@
+"""Finding the line of text behind a count."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from firth.contexts._window import BOUNDARIES, Window
+from firth.corpus._lines import Span
+from firth.corpus._matching import Matches
+from firth.space._source import Quotation
+
+_MARGIN = 40
+_CANDIDATES = 2000
+
+
+def nearest_line(
+    items: list[Matches], contexts: list[Matches], windows: Sequence[Window], *, anywhere: bool
+) -> Quotation | None:
+    """The line where the two stand closest, the earliest if several do.
+
+    They must be within a window's size of each other or, with `anywhere`, just within its bounds: subsampling
+    and stop words let a window reach further than its size.
+    """
+    by_segment = {matches.segment: matches for matches in contexts}
+    options = [
+        (*found, order, item.segment)
+        for order, item in enumerate(items)
+        if item.segment in by_segment and (found := _nearest(item, by_segment[item.segment], windows, anywhere))
+    ]
+    if not options:
+        return None
+    _, first, last, _, segment = min(options, key=lambda option: (option[0], option[3]))
+    span = Span.of(segment, first, last)
+    if last >= segment.arrays["passage_tokens"][span.passage + 1]:  # A title and its text, say.
+        rest = Span.of(segment, last, last)
+        first_span = Span.of(segment, first, first)
+        text = f"{_around(first_span)} … {_around(rest)}"
+    else:
+        text = _around(span)
+    return Quotation(segment.ids[span.document], text)
+
+
+def _around(span: Span) -> str:
+    return span.left(_MARGIN) + span.match() + span.right(_MARGIN)
+
+
+def _nearest(item: Matches, context: Matches, windows: Sequence[Window], anywhere: bool) -> tuple[int, int, int] | None:
+    """The least distance that a window allows, and the first and last token of that stretch."""
+    after = np.searchsorted(context.starts, item.ends, "right")
+    before = np.searchsorted(context.ends, item.starts, "left") - 1
+    has_after, has_before = after < len(context.starts), before >= 0
+    after, before = after[has_after], before[has_before]
+    firsts = np.concatenate([item.starts[has_after], context.starts[before]])
+    lasts = np.concatenate([context.ends[after], item.ends[has_before]])
+    gaps = np.concatenate(
+        [context.starts[after] - item.ends[has_after], item.starts[has_before] - context.ends[before]]
+    )
+    for at in np.lexsort((firsts, gaps))[:_CANDIDATES].tolist():
+        reaching = [w for w in windows if gaps[at] <= (4 * w._reach if anywhere else w.size)]
+        if not reaching:
+            break
+        widest = item.segment.breaks[firsts[at] + 1 : lasts[at] + 1].max()
+        if any(widest < BOUNDARIES[window.within] for window in reaching):
+            return int(gaps[at]), int(firsts[at]), int(lasts[at])
+    return None

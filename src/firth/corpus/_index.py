@@ -1,0 +1,89 @@
+"""The index: a corpus's segments as one commit left them, and their entry in the manifest."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, replace
+from itertools import compress
+from typing import Any
+
+import numpy as np
+
+from firth._arrays import Array
+from firth.corpus._segment import Segment
+from firth.store._pack import Pack
+from firth.text._terms import Terms
+from firth.text._tokeniser import Tokeniser
+
+
+@dataclass(frozen=True)
+class Index:
+    """`revision` rises with each change to the documents; `numbered` is the last id that was made up.
+
+    `terms` serves where no space says otherwise. `annotator` is the spaCy model that parses new text.
+    """
+
+    tokeniser: Tokeniser
+    terms: Terms
+    annotator: str | None = None
+    segments: tuple[Segment, ...] = ()
+    revision: int = 0
+    numbered: int = 0
+
+    @classmethod
+    def from_record(cls, record: Mapping[str, Any], packs: Mapping[str, Pack]) -> "Index":
+        segments = []
+        for name in record["segments"]:
+            live = packs[record["live"]].arrays.get(name) if record["live"] else None
+            segments.append(Segment(packs[name], None if live is None else live[:]))
+        return cls(
+            Tokeniser._from_record(record["tokeniser"]),
+            Terms._from_record(record["terms"]),
+            record["annotator"],
+            tuple(segments),
+            record["revision"],
+            record["numbered"],
+        )
+
+    def to_record(self, live: Pack | None) -> dict[str, Any]:
+        """`live` is the pack that holds `live_masks`, if there are any."""
+        return {
+            "tokeniser": self.tokeniser._to_record(),
+            "terms": self.terms._to_record(),
+            "annotator": self.annotator,
+            "segments": [segment.pack.path.name for segment in self.segments],
+            "live": live.path.name if live else None,
+            "revision": self.revision,
+            "numbered": self.numbered,
+        }
+
+    def live_masks(self) -> dict[str, Array]:
+        return {s.pack.path.name: s.live for s in self.segments if s.live is not None}
+
+    @property
+    def language(self) -> str:
+        return self.tokeniser.language
+
+    @property
+    def document_count(self) -> int:
+        return sum(segment.document_count for segment in self.segments)
+
+    @property
+    def token_count(self) -> int:
+        return sum(segment.token_count for segment in self.segments)
+
+    def type_count(self) -> int:
+        keys: set[str] = set()
+        for segment in self.segments:
+            keys.update(compress(segment.keys, segment.form_counts().tolist()))
+        return len(keys)
+
+    def places(self) -> Iterator[tuple[str, tuple[int, int]]]:
+        """Each live document's id, with the number of its segment and its number there."""
+        for number, segment in enumerate(self.segments):
+            for document, id_ in compress(enumerate(segment.ids), segment.live_mask.tolist()):
+                yield id_, (number, document)
+
+    def without(self, places: list[tuple[int, int]]) -> "Index":
+        masks = [np.ones(len(segment.ids), bool) for segment in self.segments]
+        for segment, document in places:
+            masks[segment][document] = False
+        return replace(self, segments=tuple(map(Segment.keeping, self.segments, masks)))

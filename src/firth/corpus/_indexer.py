@@ -1,0 +1,154 @@
+"""Adding documents to an index and removing them."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field, replace
+from itertools import groupby
+
+import numpy as np
+
+from firth._errors import InputError
+from firth._report import note, plural, some
+from firth._tasks import run
+from firth.corpus import _metadata
+from firth.corpus._batch import Batch
+from firth.corpus._index import Index
+from firth.corpus._segment import Segment
+from firth.store._transaction import Transaction
+from firth.text._annotated import annotated_tokens
+from firth.text._annotators import Annotator
+from firth.text._document import MAX_DOCUMENT_BYTES, Document
+from firth.text._tokeniser import Tokeniser
+from firth.text._tokens import Layer, Tokens
+
+SEGMENT_BYTES = 1 << 25
+# Many small additions would slow every look-up, so this many small segments are merged into one.
+SMALL_SEGMENTS = 8
+_BYTES_PER_RECORD = 100
+
+
+@dataclass
+class _Pending:
+    """Documents that wait to be tokenised together. An annotated passage has its tokens already."""
+
+    ids: list[str] = field(default_factory=list)
+    metadata: list[str] = field(default_factory=list)
+    passage_counts: list[int] = field(default_factory=list)
+    fields: list[str] = field(default_factory=list)
+    passages: list[tuple[str, bytes | Tokens]] = field(default_factory=list)
+    size: int = 0
+
+    def append(self, id_: str, document: Document, tokeniser: Tokeniser, annotate: Annotator | None) -> None:
+        record = _metadata.encode(document.metadata)
+        texts = {name: _encoded(id_, text) for name, text in (document.fields or {"text": ""}).items()}
+        size = len(_encoded(id_, id_ + record)) + sum(map(len, texts.values()))
+        if size > MAX_DOCUMENT_BYTES:
+            raise InputError(f"The document {id_} is over the limit of 1 GiB. Split it into several.")
+        for name, text in texts.items():
+            annotation = document.annotations.get(name)
+            if annotation is None and annotate and text:
+                annotation = annotate(document.fields[name])
+            passage = annotated_tokens(text, annotation, tokeniser, id_) if annotation else text
+            self.passages.append((id_, passage))
+        self.ids.append(id_)
+        self.metadata.append(record)
+        self.passage_counts.append(len(texts))
+        self.fields += texts
+        self.size += size + _BYTES_PER_RECORD
+
+    def tokenised(self, tokeniser: Tokeniser) -> Batch:
+        parts: list[Tokens] = []
+        for _, group in groupby(self.passages, lambda passage: isinstance(passage[1], bytes)):
+            ids, passages = zip(*group, strict=True)
+            parts += [tokeniser.tokenise(passages, ids)] if isinstance(passages[0], bytes) else passages
+        self.passages.clear()
+        counts = np.array(self.passage_counts)
+        return Batch(self.ids, self.metadata, counts, Layer.of(self.fields), Tokens.joining(parts))
+
+
+def _encoded(id_: str, text: str) -> bytes:
+    try:
+        return text.encode()
+    except UnicodeEncodeError as error:
+        near = text[max(0, error.start - 20) : error.end]
+        raise InputError(f"The document {id_!r} holds half a surrogate pair, at the end of {near!r}.") from None
+
+
+def add(index: Index, documents: Iterable[Document], annotate: Annotator | None, change: Transaction) -> Index:
+    """The index with these documents at its end. One whose id is taken replaces the earlier one."""
+    places = dict(index.places())
+    replaced: list[tuple[str, tuple[int, int]]] = []
+    numbered = index.numbered
+
+    def batches() -> Iterator[_Pending]:
+        nonlocal numbered
+        pending, segment = _Pending(), len(index.segments)
+        for document in documents:
+            id_ = document.id
+            while id_ is None or (document.id is None and id_ in places):
+                numbered += 1
+                id_ = str(numbered)
+            if id_ in places:
+                replaced.append((id_, places[id_]))
+            places[id_] = (segment, len(pending.ids))
+            pending.append(id_, document, index.tokeniser, annotate)
+            if pending.size >= SEGMENT_BYTES:
+                yield pending
+                pending, segment = _Pending(), segment + 1
+        if pending.ids:
+            yield pending
+
+    # Reading cannot feed more threads than this, and each holds a batch in memory.
+    packed = run(lambda pending: pending.tokenised(index.tokeniser).packed(index.language), batches(), most=4)
+    added = tuple(Segment(change.write("segment", *contents)) for contents in packed)
+    if not added:
+        raise InputError("The input holds no documents.")
+    if replaced:
+        ids = some([id_ for id_, _ in replaced])
+        note(f"{plural(len(replaced), 'document')} replaced an earlier one with the same id: {ids}.")
+    grown = replace(index, segments=index.segments + added, numbered=numbered)
+    return _tidied(grown.without([place for _, place in replaced]), change)
+
+
+def remove(index: Index, ids: Iterable[str], change: Transaction) -> Index:
+    places, ids = dict(index.places()), list(ids)
+    if missing := [id_ for id_ in ids if id_ not in places]:
+        raise InputError(f"No document has the id {some(missing)}, so nothing was removed.")
+    return _tidied(index.without([places[id_] for id_ in ids]), change)
+
+
+def _tidied(index: Index, change: Transaction) -> Index:
+    """Drop or rewrite segments that are mostly removed, and merge a long run of small ones at the end."""
+    groups = [[segment] for segment in index.segments if segment.document_count]
+    small = size = 0
+    for (segment,) in reversed(groups):
+        size += len(segment.text)
+        if size > SEGMENT_BYTES:
+            break
+        small += 1
+    if small >= SMALL_SEGMENTS:
+        groups[-small:] = [[segment for (segment,) in groups[-small:]]]
+    segments = []
+    for group in groups:
+        if len(group) > 1 or 2 * group[0].token_count < len(group[0].tokens):
+            merged = Batch.joining([_live_batch(segment) for segment in group])
+            group = [Segment(change.write("segment", *merged.packed(index.language)))]
+        segments += group
+    return replace(index, segments=tuple(segments), revision=index.revision + 1)
+
+
+def _live_batch(segment: Segment) -> Batch:
+    arrays = segment.arrays
+    tokens = Tokens(
+        segment.text[:],
+        arrays["passage_bytes"][:],
+        arrays["passage_tokens"][:],
+        Layer(list(segment.forms), segment.tokens[:]),
+        arrays["starts"][:],
+        arrays["lengths"][:],
+        segment.breaks[:],
+        {name: segment.layer(name) for name in segment.layer_names},
+        arrays["heads"][:] if "heads" in arrays else None,
+    )
+    fields = Layer(segment.fields, arrays["passage_fields"][:])
+    counts = np.diff(arrays["document_passages"][:])
+    return Batch(list(segment.ids), list(segment.metadata), counts, fields, tokens).keeping(segment.live_mask)

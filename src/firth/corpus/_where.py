@@ -1,0 +1,133 @@
+"""Picking documents by their metadata: `year>=1900`, `date=1914-08..1918`, `paper=Times|Herald`."""
+
+import operator
+import re
+import unicodedata
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from datetime import date, datetime
+from functools import lru_cache
+from itertools import compress
+from typing import Any
+
+import numpy as np
+
+from firth._errors import InputError
+from firth._report import some
+from firth.corpus import _metadata
+from firth.corpus._index import Index
+from firth.corpus._segment import Segment
+from firth.read._values import parse_date
+from firth.text._document import Scalar
+
+Where = str | Sequence[str]
+
+_CONDITION = re.compile(r"\s*(.+?)\s*(<=|>=|!=|==|=|<|>)\s*(.*?)\s*", re.DOTALL)
+_ORDERS = {"<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge}
+_TRUTHS = {"true": True, "yes": True, "1": True, "false": False, "no": False, "0": False}
+
+
+def conditions_of(where: Where) -> tuple[str, ...]:
+    conditions = (where,) if isinstance(where, str) else tuple(where)
+    for condition in conditions:
+        if not isinstance(condition, str) or not _CONDITION.fullmatch(condition):
+            raise InputError(f'Write a condition as "year>=1900" or "paper=Times", not {condition!r}.')
+    return conditions
+
+
+def select(index: Index, where: Where) -> Index:
+    """The index with only the documents that meet every condition."""
+    if not (conditions := conditions_of(where)):
+        return index
+    records = [list(compress(_records(segment), segment.live_mask)) for segment in index.segments]
+    columns = list(dict.fromkeys(column for rows in records for record in rows for column in record))
+    tests = [_test(part, columns) for condition in conditions for part in _split(condition)]
+    segments = []
+    for segment, rows in zip(index.segments, records, strict=True):
+        chosen = np.zeros(len(segment.ids), bool)
+        chosen[segment.live_mask] = [all(test(record) for test in tests) for record in rows]
+        segments.append(segment.keeping(chosen))
+    return replace(index, segments=tuple(segments))
+
+
+def _records(segment: Segment) -> list[dict[str, Any]]:
+    return [
+        {_plain(name): value for name, value in _metadata.decode(record).items()} | {"id": id_}
+        for id_, record in zip(segment.ids, segment.metadata, strict=True)
+    ]
+
+
+@lru_cache(4096)
+def _plain(text: str) -> str:
+    return unicodedata.normalize("NFKC", text).casefold().strip()
+
+
+def _split(condition: str) -> list[str]:
+    """At each `and` that another condition follows, which leaves `title=War and Peace` whole."""
+    parts: list[str] = []
+    for piece in re.split(r"(?i)(?= and )", condition):
+        if parts and not _CONDITION.fullmatch(piece[5:]):
+            parts[-1] += piece
+        else:
+            parts.append(piece[5:] if parts else piece)
+    return parts
+
+
+def _test(condition: str, columns: list[str]) -> Callable[[dict[str, Any]], bool]:
+    match = _CONDITION.fullmatch(condition)
+    if not match or (column := _plain(match[1].strip("\"'"))) not in columns:
+        name = match[1] if match else condition
+        raise InputError(f"No document has the column {name!r}. The columns are: {some(columns, 30)}.")
+    sign, wanted = match[2], match[3]
+    is_quoted = len(wanted) > 1 and wanted[0] == wanted[-1] and wanted[0] in "\"'"
+    if not is_quoted and (wanted[:1] in ("<", ">", "=") or re.search(r"(?i) or .*[<>=]", wanted)):
+        raise InputError(f"Cannot read {condition!r}. Use one of = != < <= > >=, and a|b for either value.")
+    options = [wanted[1:-1]] if is_quoted else [option.strip() for option in wanted.split("|")]
+
+    def compare(value: Scalar, order: Callable[[Any, Any], bool], text: str) -> bool:
+        try:
+            return order(*_comparable(value, text.strip(), column == "id", order is operator.eq))
+        except (ValueError, KeyError):
+            raise InputError(
+                f"{column} holds values such as {value}, which {text!r} cannot be compared with."
+            ) from None
+
+    def matches(value: Scalar, option: str) -> bool:
+        if sign in _ORDERS:
+            return compare(value, _ORDERS[sign], option)
+        low, is_range, high = option.partition("..")
+        if is_range and low and high and not is_quoted:
+            return compare(value, operator.ge, low) and compare(value, operator.le, high)
+        return bool(option) and compare(value, operator.eq, option)
+
+    def test(record: dict[str, Any]) -> bool:
+        held = record.get(column, [])
+        values = held if isinstance(held, list) else [held]
+        found = any(matches(v, option) for v in values for option in options) if values else options == [""]
+        return found != (sign == "!=")
+
+    return test
+
+
+def _comparable(value: Scalar, text: str, is_id: bool, for_equality: bool) -> tuple[Any, Any]:
+    """A stored value and a typed one in the same form. A year or a month stands for the whole of it."""
+    if isinstance(value, bool):
+        return value, _TRUTHS[text.lower()]
+    if isinstance(value, date):
+        period = _period(text)
+        return value.timetuple()[: len(period)], period
+    if not isinstance(value, str):
+        return value, int(text) if text.isdecimal() else float(text)
+    if not for_equality and re.fullmatch(r"-?\d+(\.\d+)?", text):
+        # Text order would put 900 after 1900.
+        return (value[:4], text) if re.match(r"\d{4}-\d\d", value) and len(text) == 4 else (float(value), float(text))
+    return (value, text) if is_id else (_plain(value), _plain(text))
+
+
+@lru_cache(4096)
+def _period(text: str) -> tuple[int, ...]:
+    if re.fullmatch(r"\d{4}(-(0?[1-9]|1[0-2]))?", text):
+        return tuple(map(int, text.split("-")))
+    if (moment := parse_date(text)) is None:
+        raise ValueError(text)
+    return tuple(moment.timetuple()[: 6 if isinstance(moment, datetime) else 3])

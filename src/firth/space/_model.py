@@ -1,0 +1,100 @@
+"""Fitted rows: their vectors, and all that is needed to explain them or to fit in a new row."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from firth._arrays import Array, Indexable, Strings, prefixed, under
+from firth._tasks import serial_blas
+from firth.space._rows import Block, Rows
+from firth.space._sparse import side_by_side
+from firth.space._step import Stage, State, Step
+from firth.space._weight import squared_lengths
+
+
+@dataclass
+class Model:
+    """`key_order` sorts the rows by key. A row of length zero has no contexts, and is never ranked."""
+
+    rows: Rows
+    steps: tuple[Step, ...]
+    states: tuple[State, ...]
+    lengths: Array
+    key_order: Array
+
+    @classmethod
+    def fit(cls, rows: Rows, steps: Sequence[Step]) -> "Model":
+        """Uses up `rows`."""
+        resolved, states = [], []
+        with serial_blas():
+            for step in steps:
+                resolved.append(step := step._resolved(rows))
+                states.append(step._fit(rows))
+                step._apply(states[-1], rows)
+        if rows.vectors is None:
+            squares = sum(map(squared_lengths, rows.cells))
+        else:
+            squares = np.einsum("ij,ij->i", rows.vectors[:], rows.vectors[:], dtype=np.float64)
+            # What is left of a row that lies outside the kept dimensions is rounding error.
+            squares[squares < squares.max(initial=0) * 1e-12] = 0
+        keys = list(rows.keys)
+        key_order = np.array(sorted(range(len(keys)), key=keys.__getitem__), np.int32)
+        return cls(rows, tuple(resolved), tuple(states), np.sqrt(squares), key_order)
+
+    def replay(self, rows: Rows) -> Any:
+        """The vectors of other counts over the same contexts. Uses up `rows`."""
+        for step, state in zip(self.steps, self.states, strict=True):
+            step._apply(state, rows)
+        return side_by_side(rows.cells) if rows.vectors is None else rows.vectors
+
+    @cached_property
+    def matrix(self) -> Any:
+        return side_by_side(self.rows.cells) if self.rows.vectors is None else self.rows.vectors[:]
+
+    @property
+    def projection(self) -> Indexable | None:
+        """P, if a row x has the vector x P before any blending."""
+        return next((state["projection"] for state in self.states if "projection" in state), None)
+
+    @property
+    def blend(self) -> str | None:
+        return next((type(step).__name__.lower() for step in self.steps if step._stage == Stage.BLENDING), None)
+
+    def unit(self, row: int) -> Array:
+        """A row's unit vector, dense and in double precision."""
+        if self.rows.vectors is not None:
+            vector = self.rows.vectors[row].astype(np.float64)
+        else:
+            columns, values = self.rows.sparse_row(row)
+            vector = np.bincount(columns, values, self.rows.width)
+        unit: Array = vector / self.lengths[row]
+        return unit
+
+    def packed(self) -> tuple[dict[str, Indexable], dict[str, Any]]:
+        rows = self.rows
+        arrays = {"frequencies": rows.frequencies, "lengths": self.lengths, "key_order": self.key_order}
+        arrays |= prefixed("labels", rows.labels.arrays) | prefixed("keys", rows.keys.arrays)
+        if rows.vectors is not None:
+            arrays["vectors"] = rows.vectors
+        blocks = [block.packed() for block in rows.blocks]
+        for n, (block_arrays, _) in enumerate(blocks):
+            arrays |= prefixed(f"block{n}", block_arrays)
+        for n, state in enumerate(self.states):
+            arrays |= prefixed(f"step{n}", state)
+        return arrays, {"blocks": [d for _, d in blocks], "steps": [step._to_record() for step in self.steps]}
+
+    @classmethod
+    def unpacked(cls, arrays: Mapping[str, Indexable], details: Mapping[str, Any]) -> "Model":
+        blocks = [Block.unpacked(under(f"block{n}", arrays), d) for n, d in enumerate(details["blocks"])]
+        labels, keys = Strings(under("labels", arrays)), Strings(under("keys", arrays))
+        steps = tuple(map(Step._from_record, details["steps"]))
+        return cls(
+            Rows(labels, keys, arrays["frequencies"], blocks, arrays.get("vectors")),
+            steps,
+            tuple(under(f"step{n}", arrays) for n in range(len(steps))),
+            arrays["lengths"][:],
+            arrays["key_order"][:],
+        )

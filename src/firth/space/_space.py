@@ -1,0 +1,186 @@
+"""A vector space, and the questions that it answers."""
+
+from bisect import bisect_left
+from collections.abc import Iterable, Sequence
+from typing import TYPE_CHECKING, Any, Literal
+
+import numpy as np
+
+from firth._arrays import Array
+from firth._errors import InputError, UnknownItemError
+from firth._output import StrPath, replacing
+from firth._report import note, some
+from firth._settings import checked_number
+from firth._table import Table
+from firth.space._explain import Share, explain
+from firth.space._export import write_word2vec
+from firth.space._model import Model
+from firth.space._neighbours import Neighbour, nearest, rounded
+from firth.space._query import Query
+from firth.space._source import Source
+from firth.space._step import Step
+
+if TYPE_CHECKING:
+    from firth.contexts._recipe import Recipe
+    from firth.space._counts import Counts
+
+
+class Space:
+    """What `Counts.fit` and `Corpus.space` give. Items are looked up as the text was read: *Violin* finds
+    *violin*. One with no vector raises `UnknownItemError`.
+    """
+
+    def __init__(self, model: Model, source: Source, requested: Sequence[Step]) -> None:
+        self._model, self._source, self._requested = model, source, tuple(requested)
+
+    def __repr__(self) -> str:
+        return f"<Space: {len(self):,} items × {self.dimensions:,} dimensions>"
+
+    def __len__(self) -> int:
+        return len(self._model.rows)
+
+    def __contains__(self, item: str) -> bool:
+        return self._usable_row(item) is not None
+
+    @property
+    def items(self) -> list[str]:
+        return list(self._model.rows.labels)
+
+    @property
+    def frequencies(self) -> Array:
+        frequencies: Array = self._model.rows.frequencies[:].copy()
+        return frequencies
+
+    @property
+    def dimensions(self) -> int:
+        rows = self._model.rows
+        return rows.width if rows.vectors is None else len(rows.vectors[0])
+
+    @property
+    def vectors(self) -> Any:
+        """A copy, with a row for each of `items`: a NumPy array or, with no reduction, a SciPy `csr_array`."""
+        return self._model.matrix.copy()
+
+    @property
+    def recipe(self) -> "Recipe":
+        """Every setting that made this space, with those that follow the corpus's size filled in."""
+        recipe: Recipe = self._source.recipe(self._model.steps)
+        return recipe
+
+    def status(self, item: str) -> str:
+        """`ok`, or why the item has no vector: `absent`, `too rare`, `stop word`, `no contexts` and so on."""
+        row = self._find(item)
+        if row is None:
+            return self._source.why_absent(item)
+        return "ok" if self._model.lengths[row] else "no contexts"
+
+    def vector(self, item: str) -> Array:
+        vector = self._model.matrix[[self._row(item)]]
+        dense: Array = vector[0] if isinstance(vector, np.ndarray) else vector.toarray()[0]
+        return dense
+
+    def similarity(self, a: str, b: str) -> float:
+        """The cosine of the two items' vectors."""
+        return float(rounded(self._unit(a) @ self._unit(b)))
+
+    def similar(
+        self,
+        query: str | Sequence[str],
+        k: int = 10,
+        *,
+        among: Iterable[str] | None = None,
+        min_frequency: int = 0,
+        max_frequency: int | None = None,
+    ) -> Table[Neighbour]:
+        """The `k` items nearest to the query, other than its own.
+
+        Several items are added together. `suit NOT lawsuit` takes out of *suit* all that lies along
+        *lawsuit*. `violin OR piano` ranks by the cosine with the plane that the two span.
+        """
+        parsed = Query.parse(query, self.__contains__)
+        allowed = self._allowed(parsed.items, among, min_frequency, max_frequency)
+        return self._nearest(parsed.directions(self._unit), allowed, k)
+
+    def analogy(self, a: str, b: str, c: str, k: int = 10) -> Table[Neighbour]:
+        """`a` is to `b` as `c` is to what? The items nearest to b - a + c, other than those three."""
+        offset = self._unit(b) - self._unit(a) + self._unit(c)
+        direction = offset / (np.linalg.norm(offset) or 1)
+        return self._nearest(direction[None], self._allowed([a, b, c]), k)
+
+    def explain(self, a: str, b: str, k: int = 10) -> Table[Share]:
+        """The `k` contexts that add most to the similarity, then spelling's share, then the remainder.
+
+        The shares sum to `similarity(a, b)`.
+        """
+        k = checked_number("k", k, 1, whole=True)
+        rows = self._row(a), self._row(b)
+        return Table(Share, explain(self._model, self._source, *rows, self.similarity(a, b), k))
+
+    def project(self, counts: "Counts") -> Any:
+        """Replay the fitted steps on other counts, such as a sub-corpus's: a vector for each of their rows.
+
+        Contexts are matched by name. Those that this space lacks are left out.
+        """
+        from firth.space._align import aligned
+
+        return self._model.replay(aligned(counts._rows, self._model.rows))
+
+    def export(self, path: StrPath, to: Literal["word2vec"] = "word2vec") -> None:
+        """Write the vectors in word2vec's text format. Spaces within terms become underscores."""
+        if to != "word2vec":
+            raise InputError(f"The only format to export to is word2vec, not {to!r}.")
+        self._source.warn_if_stale()
+        with replacing(path) as file:
+            write_word2vec(self._model, file)
+
+    def _find(self, item: str) -> int | None:
+        if not isinstance(item, str):
+            raise InputError(f"An item must be a string, not {item!r}.")
+        self._source.warn_if_stale()
+        keys, order = self._model.rows.keys, self._model.key_order
+        for key in self._source.keys(item):
+            at = bisect_left(order, key, key=keys.__getitem__)
+            if at < len(order) and keys[order[at]] == key:
+                return int(order[at])
+        return None
+
+    def _usable_row(self, item: str) -> int | None:
+        row = self._find(item)
+        return row if row is not None and self._model.lengths[row] else None
+
+    def _row(self, item: str) -> int:
+        if (row := self._usable_row(item)) is not None:
+            return row
+        reason = self.status(item)
+        raise UnknownItemError(f"{item!r} has no vector: {reason}.{self._suggestion(item)}", item, reason)
+
+    def _suggestion(self, item: str) -> str:
+        from difflib import get_close_matches
+
+        if self._find(item) is not None:
+            return ""
+        usable = zip(self._model.rows.labels, self._model.lengths.tolist(), strict=True)
+        labels = [label for label, length in usable if length and abs(len(label) - len(item)) <= 3]
+        close = get_close_matches(item.lower(), labels, 3, 0.75)
+        return f" Close spellings: {', '.join(close)}." if close else ""
+
+    def _unit(self, item: str) -> Array:
+        return self._model.unit(self._row(item))
+
+    def _allowed(
+        self, own: list[str], among: Iterable[str] | None = None, low: int = 0, high: int | None = None
+    ) -> Array:
+        frequencies = self._model.rows.frequencies[:]
+        allowed: Array = frequencies >= checked_number("min_frequency", low, 0)
+        if high is not None:
+            allowed &= frequencies <= checked_number("max_frequency", high, low)
+        if among is not None:
+            rows = {item: self._usable_row(item) for item in ([among] if isinstance(among, str) else among)}
+            if missing := [item for item, row in rows.items() if row is None]:
+                note(f"No vector for {len(missing):,} of the {len(rows):,} listed items: {some(missing)}.")
+            allowed &= np.isin(np.arange(len(self)), [row for row in rows.values() if row is not None])
+        allowed[[self._row(item) for item in own]] = False
+        return allowed
+
+    def _nearest(self, directions: Array, allowed: Array, k: int) -> Table[Neighbour]:
+        return Table(Neighbour, nearest(self._model, directions, allowed, checked_number("k", k, 1, whole=True)))

@@ -1,0 +1,150 @@
+"""Letting words learn from words that are spelt like them, where the text bears the likeness out."""
+
+from dataclasses import KW_ONLY, dataclass
+
+import numpy as np
+
+from firth._arrays import Array, Numbering, Strings, offsets_of, prefixed, under
+from firth._report import stage
+from firth._tasks import balanced_slices, run_all, slices
+from firth.space._rows import Rows
+from firth.space._sparse import Sparse
+from firth.space._step import Stage, State, Step
+from firth.space._tiles import PANEL, Tile, new_panel, tiles_of
+
+_GRAM_SIZES = (4, 5)
+_LONGEST_WORD = 40
+# A word takes full part in a gram when its cosine with the gram's other words is this high.
+_FULL_AGREEMENT = 0.25
+_RIDGE = 10.0
+_ITERATIONS = 6
+# A prediction much shorter than the root of this is a guess, and is not scaled up to unit length.
+_DOUBT = 0.05
+
+
+@dataclass(frozen=True)
+class Spelling(Step):
+    """Add to each word's unit vector the vector that its character 4- and 5-grams predict.
+
+    The prediction is a ridge regression of all the vectors on their grams. A word takes part in a gram only
+    as far as it is used like the gram's other words, so *violins* learns from *violinist*, but *mustang* not
+    from *tang*. The prediction's weight is `strength` × √(`fade` / (`fade` + the word's frequency)): common
+    words need no help. Replayed on a word that it was not fitted on, the step adds nothing.
+    """
+
+    _stage = Stage.BLENDING
+
+    strength: float = 1.0
+    _: KW_ONLY
+    fade: float = 3000.0
+
+    def __post_init__(self) -> None:
+        self._check_number("strength", 0, 10)
+        self._check_number("fade", 1)
+
+    def _fit(self, rows: Rows) -> State:
+        assert rows.vectors is not None
+        with stage("Comparing spellings"):
+            frequencies = rows.frequencies[:]
+            targets = unit_rows(rows.vectors[:])
+            has_vector = np.asarray(targets.any(axis=1))
+            np.subtract(targets, targets[has_vector].mean(axis=0), out=targets, where=has_vector[:, None])
+            trust = (np.log1p(frequencies) / 4 * has_vector).astype(np.float32)
+            grams = _gated_grams(list(rows.labels), targets, trust)
+            predicted = _regress(grams, targets, trust)
+            weights = self.strength * np.sqrt(self.fade / (self.fade + frequencies)) * has_vector
+            predicted *= (weights / np.sqrt(np.einsum("ij,ij->i", predicted, predicted) + _DOUBT))[:, None]
+        return {"offsets": predicted.astype(np.float16)} | prefixed("keys", rows.keys.arrays)
+
+    def _apply(self, state: State, rows: Rows) -> None:
+        assert rows.vectors is not None
+        known = {key: row for row, key in enumerate(Strings(under("keys", state)))}
+        places = np.array([known.get(key, -1) for key in rows.keys], np.int64)
+        vectors, offsets = rows.vectors[:], state["offsets"]
+
+        def blend(part: slice) -> None:
+            units = unit_rows(vectors[part])
+            applies = (places[part] >= 0) & units.any(axis=1)
+            vectors[part] = units + offsets[places[part]] * applies[:, None]
+
+        run_all(blend, slices(len(rows), 4096))
+
+
+def unit_rows(vectors: Array) -> Array:
+    lengths = np.sqrt(np.einsum("ij,ij->i", vectors, vectors))
+    units: Array = vectors / np.where(lengths > 0, lengths, 1)[:, None]
+    return units
+
+
+def _grams(label: str) -> list[str]:
+    if len(label) > _LONGEST_WORD or (not label.isalpha() and any(c.isdigit() or c == " " for c in label)):
+        return []
+    word = f"<{label.lower()}>"
+    return list(dict.fromkeys(word[at : at + n] for n in _GRAM_SIZES for at in range(len(word) - n + 1)))
+
+
+def _gated_grams(labels: list[str], targets: Array, trust: Array) -> Sparse:
+    """Words × grams: how far each word agrees with the other words that have the gram."""
+    from firth.space import _kernels
+
+    listed, numbers = list(map(_grams, labels)), Numbering()
+    grams = numbers.number(gram for own in listed for gram in own)
+    words = np.repeat(np.arange(len(labels)), list(map(len, listed)))
+    is_shared = np.bincount(grams, minlength=len(numbers)) > 1
+    words, grams = words[is_shared[grams]], (np.cumsum(is_shared) - 1)[grams[is_shared[grams]]]
+    order = np.argsort(grams, kind="stable")
+    words, grams, offsets = words[order], grams[order], offsets_of(np.bincount(grams))
+    cosines = np.empty(len(words), np.float32)
+    run_all(
+        lambda part: _kernels.agreement(offsets[part.start : part.stop + 1], words, targets, trust, cosines),
+        balanced_slices(offsets, 1 << 15),
+    )
+    kept = np.flatnonzero(cosines > 0)
+    kept = kept[np.argsort(words[kept], kind="stable")]
+    gates = np.minimum(cosines[kept] / _FULL_AGREEMENT, 1)
+    piece = np.bincount(words[kept], minlength=len(labels)), grams[kept], gates
+    return Sparse.stacking([piece], len(offsets) - 1)
+
+
+def _regress(grams: Sparse, targets: Array, trust: Array) -> Array:
+    """Overwrite `targets` with S G, where (Sᵀ T² S + λ) G = Sᵀ T² targets, by conjugate gradients."""
+    tiles = tiles_of([grams], slice(0, grams.height))
+    weights = np.square(trust)[:, None]
+    lengths, columns, values = grams.piece(slice(0, grams.height))
+    diagonal = np.bincount(columns, np.repeat(weights[:, 0], lengths) * values**2, grams.width) + _RIDGE
+    inverse = (1 / diagonal[:, None]).astype(np.float32)
+
+    def solve(panel: slice) -> None:
+        words, residual = new_panel(grams.height, targets[:, panel] * weights), new_panel(grams.width)
+        _scatter(tiles, words, residual)
+        direction, image = new_panel(grams.width, residual * inverse), new_panel(grams.width)
+        fitted, progress = np.zeros_like(words), _dots(residual, direction)
+        for _ in range(_ITERATIONS):
+            words.fill(0)
+            for tile in tiles:
+                tile.gather(direction[tile.span], words)
+            np.multiply(direction, _RIDGE, out=image)
+            _scatter(tiles, words * weights, image)
+            step = progress / (_dots(direction, image) + 1e-30)
+            words *= step
+            fitted += words
+            image *= step
+            residual -= image
+            np.multiply(residual, inverse, out=image)
+            last, progress = progress, _dots(residual, image)
+            direction *= progress / (last + 1e-30)
+            direction += image
+        targets[:, panel] = fitted[:, : panel.stop - panel.start]
+
+    run_all(solve, slices(targets.shape[1], PANEL))
+    return targets
+
+
+def _scatter(tiles: list[Tile], source: Array, target: Array) -> None:
+    for tile in tiles:
+        tile.scatter(source, target[tile.span])
+
+
+def _dots(a: Array, b: Array) -> Array:
+    dots: Array = np.einsum("ij,ij->j", a, b)
+    return dots

@@ -1,0 +1,120 @@
+"""Truncated singular value decomposition, by randomised subspace iteration."""
+
+from collections.abc import Sequence
+from dataclasses import KW_ONLY, dataclass, replace
+from typing import Self
+
+import numpy as np
+
+from firth._arrays import Array
+from firth._report import note, plural, stage
+from firth._tasks import run, run_all, slices
+from firth.space._rows import Rows
+from firth.space._sparse import Sparse
+from firth.space._step import Stage, State, Step
+from firth.space._tiles import PANEL, gram_product, product, tiles_of, transposed_product
+
+MAX_DIMENSIONS = 10_000
+_SPARE_DIMENSIONS = 10
+# Below this share of the largest singular value, a direction is rounding error.
+_NOISE = 1e-5
+_ROWS_AT_ONCE = 2048
+
+
+@dataclass(frozen=True)
+class SVD(Step):
+    """X ≈ U Σ Vᵀ, and a row's vector is its row of U Σ^`power`, that is x V Σ^(`power` - 1).
+
+    - `dimensions`: by default from 50 to 300, rising with the size of the corpus.
+    - `power`: 1 is classic LSA. Lower values even out the dimensions, which suits word similarity.
+    - `passes`: more bring the last dimensions closer to the exact ones, at two sparse products each.
+    - `basis`: fit on this many of the most frequent rows only, and fold the rest in. Rare rows are noisy, so
+      this is both faster and better.
+
+    Each dimension's sign is fixed so that its largest entry in V is positive.
+    """
+
+    _stage = Stage.REDUCTION
+
+    dimensions: int | None = None
+    _: KW_ONLY
+    power: float = 0.3
+    passes: int = 3
+    basis: int | None = None
+    seed: int = 0
+
+    def __post_init__(self) -> None:
+        self._check_number("dimensions", 1, MAX_DIMENSIONS, whole=True, optional=True)
+        self._check_number("power", 0, 2)
+        self._check_number("passes", 1, 100, whole=True)
+        self._check_number("basis", 1, whole=True, optional=True)
+        self._check_number("seed", 0, whole=True)
+
+    def _resolved(self, rows: Rows) -> Self:
+        if self.dimensions:
+            return self
+        tokens = int(rows.frequencies[:].sum())
+        sizes = [(5_000_000, 300), (1_000_000, 200), (200_000, 100), (0, 50)]
+        return replace(self, dimensions=next(dimensions for size, dimensions in sizes if tokens >= size))
+
+    def _fit(self, rows: Rows) -> State:
+        assert self.dimensions
+        height = min(len(rows), self.basis or len(rows))
+        values, projection = truncated_svd(rows.cells, height, self.dimensions, self.passes, self.seed)
+        if len(values) < self.dimensions:
+            note(f"These counts have only {plural(len(values), 'dimension')}, not {self.dimensions}.")
+        projection *= (values ** (self.power - 1)).astype(np.float32)
+        return {"projection": projection, "singular_values": values}
+
+    def _apply(self, state: State, rows: Rows) -> None:
+        with stage("Projecting"):
+            rows.vectors = product(rows.cells, state["projection"][:])
+
+
+def truncated_svd(blocks: Sequence[Sparse], height: int, rank: int, passes: int, seed: int) -> tuple[Array, Array]:
+    """The singular values and right singular vectors of the first `height` rows of the blocks.
+
+    Only the short side is ever orthonormalised. Memory: the tiles, and one dense array as tall as the blocks
+    are wide.
+    """
+    width = sum(block.width for block in blocks)
+    sketch = min(-(-(rank + _SPARE_DIMENSIONS) // PANEL) * PANEL, height)
+    with stage("Reducing", passes + 1) as advance:
+        tiles = tiles_of(blocks, slice(0, height))
+        basis = np.random.default_rng(seed).standard_normal((height, sketch), np.float32)
+        for _ in range(passes):
+            basis = _orthonormal(gram_product(tiles, basis))
+            advance(1)
+        # A second time, because the first loses accuracy where singular values are far apart.
+        right = transposed_product(tiles, width, _orthonormal(basis))
+        del tiles
+        squares, rotation = _principal_axes(right)
+        rank = min(rank, int((squares > squares[0] * _NOISE**2).sum()))
+        values = np.sqrt(squares[:rank])
+        right = _multiply(right, (rotation[:, :rank] / values).astype(np.float32))
+        right *= np.where(right.max(axis=0, initial=0) >= -right.min(axis=0, initial=0), 1, -1).astype(np.float32)
+    return values, right
+
+
+def _principal_axes(tall: Array) -> tuple[Array, Array]:
+    """The eigenvalues, largest first, and eigenvectors of tall.T @ tall, in double precision."""
+
+    def gram(rows: slice) -> Array:
+        part = tall[rows].astype(np.float64)
+        square: Array = part.T @ part
+        return square
+
+    squares, axes = np.linalg.eigh(sum(run(gram, slices(len(tall), _ROWS_AT_ONCE))))
+    return squares[::-1], axes[:, ::-1]
+
+
+def _orthonormal(tall: Array) -> Array:
+    squares, axes = _principal_axes(tall)
+    lengths = np.sqrt(np.maximum(squares, squares[0] * 1e-12 + 1e-60))
+    return _multiply(tall, (axes / lengths).astype(np.float32))
+
+
+def _multiply(tall: Array, small: Array) -> Array:
+    result = np.empty((len(tall), small.shape[1]), np.float32)
+    run_all(lambda rows: np.matmul(tall[rows], small, out=result[rows]), slices(len(tall), _ROWS_AT_ONCE))
+    return result

@@ -1,0 +1,142 @@
+"""Writing a store: one writer at a time, and all of a change or none of it."""
+
+import json
+import os
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import Any
+
+from filelock import FileLock, Timeout
+
+from firth._arrays import Indexable
+from firth._errors import StoreError
+from firth.store._pack import Pack, write_pack
+from firth.store._snapshot import (
+    FORMAT,
+    MANIFEST,
+    PACK_NAME,
+    checksum_of,
+    parse_manifest,
+    read_manifest,
+)
+
+LOCK = "firth.lock"
+DRAFT = "firth.json.new"
+SYSTEM_LITTER = {".DS_Store", "Thumbs.db", "desktop.ini"}
+
+
+class Transaction:
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
+        self.written: list[Path] = []
+        self.manifest: bytes | None = None
+        numbers = (int(match[1]) for path in folder.iterdir() if (match := PACK_NAME.fullmatch(path.name)))
+        self.last_pack = max(numbers, default=0)
+        with suppress(StoreError):  # A name is never used twice, even after its pack is deleted.
+            self.last_pack = max(self.last_pack, parse_manifest(folder, read_manifest(folder))["last_pack"])
+
+    def write(self, kind: str, arrays: Mapping[str, Indexable], details: Mapping[str, Any]) -> Pack:
+        self.last_pack += 1
+        path = self.folder / f"{kind}-{self.last_pack:06}.pack"
+        self.written.append(path)
+        with _explaining_failure(self.folder):
+            return Pack(path, write_pack(path, arrays, details))
+
+    def commit(self, content: Mapping[str, Any], packs: Iterable[Pack]) -> None:
+        """Make `content` and `packs` the whole of the store."""
+        seals = {pack.path.name: pack.seal for pack in packs}
+        manifest = {"format": FORMAT, "last_pack": self.last_pack, "packs": seals, "content": content}
+        self.manifest = json.dumps(manifest | {"checksum": checksum_of(manifest)}, indent=1).encode()
+        with _explaining_failure(self.folder):
+            with (self.folder / DRAFT).open("wb") as file:
+                file.write(self.manifest)
+                file.flush()
+                os.fsync(file.fileno())
+            _sync_folder(self.folder)
+            (self.folder / DRAFT).replace(self.folder / MANIFEST)
+            _sync_folder(self.folder)
+            _delete(p for p in self.folder.iterdir() if PACK_NAME.fullmatch(p.name) and p.name not in seals)
+
+    def abandon(self) -> None:
+        # The failure may have come just after the rename, so only the disk knows if the commit happened.
+        manifest = self.folder / MANIFEST
+        with suppress(OSError):
+            if not (manifest.exists() and manifest.read_bytes() == self.manifest):
+                _delete([*self.written, self.folder / DRAFT])
+
+
+@contextmanager
+def changing(folder: Path) -> Iterator[Transaction]:
+    """Hold the store's lock, and clear away whatever is written but not committed."""
+    lock = FileLock(folder / LOCK, timeout=0)
+    with _explaining_failure(folder):
+        try:
+            lock.acquire()
+        except Timeout:
+            raise StoreError(f"Another writer is changing {folder}. Try again when it has finished.") from None
+    try:
+        transaction = Transaction(folder)
+        try:
+            yield transaction
+        finally:
+            transaction.abandon()
+    finally:
+        lock.release()
+
+
+@contextmanager
+def creating(folder: Path, *, force: bool) -> Iterator[Transaction]:
+    """Start a store in a new or empty folder or, with `force`, over another, which lasts until the commit."""
+    is_new = not folder.exists()
+    with _explaining_failure(folder):
+        if not is_new and not _holds_only_a_store(folder):
+            raise StoreError(f"{folder} exists and is not a firth store. Name a new or empty folder.")
+        folder.mkdir(parents=True, exist_ok=True)
+    started = False
+    try:
+        with changing(folder) as transaction:
+            if (folder / MANIFEST).exists() and not force:
+                raise StoreError(f"{folder} is already a store. Use --force to replace it, or firth add.")
+            started = True
+            yield transaction
+    finally:
+        if started and not (folder / MANIFEST).exists():
+            _delete([folder / LOCK])
+            if is_new:
+                with suppress(OSError):
+                    folder.rmdir()
+
+
+def _holds_only_a_store(folder: Path) -> bool:
+    """True of a store, an empty folder and the remains of a first build that was killed."""
+    if not folder.is_dir():
+        return False
+    names = {path.name for path in folder.iterdir()} - SYSTEM_LITTER
+    packs = set(filter(PACK_NAME.fullmatch, names))
+    if MANIFEST in names:
+        return bool(packs) or b'"last_pack"' in (folder / MANIFEST).read_bytes()
+    return not names - packs - {LOCK, DRAFT}
+
+
+@contextmanager
+def _explaining_failure(folder: Path) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        raise StoreError(f"Cannot write to {folder}: {error.strerror or error}.") from error
+
+
+def _sync_folder(folder: Path) -> None:
+    if os.name != "nt":  # Windows cannot open a folder.
+        descriptor = os.open(folder, os.O_RDONLY)
+        try:
+            os.fsync(descriptor)
+        finally:
+            os.close(descriptor)
+
+
+def _delete(paths: Iterable[Path]) -> None:
+    for path in list(paths):
+        with suppress(OSError):  # On Windows a reader may hold it; the next commit tries again.
+            path.unlink()

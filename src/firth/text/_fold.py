@@ -1,0 +1,72 @@
+"""Spellings that a reader sees as one word.
+
+`tidy` gives the form to show, and `fold` the key to compare by. Both work on many words at once when the
+words are joined by zero bytes.
+"""
+
+import re
+import unicodedata
+from collections.abc import Callable, Iterable
+
+from firth._errors import InputError
+
+APOSTROPHES = "'’‘ʼ＇´`"
+HYPHENS = "-‐‑¬⸗"
+
+_LINE_END_HYPHEN = f"[{HYPHENS}\u00ad][^\\S\n]*\n\\s*"
+# Soft hyphens, direction marks, word joiners and variation selectors; the Arabic stretching line; and
+# the vowel signs of Arabic and Hebrew, which are mostly left out.
+_OPTIONAL = (
+    "[\u00ad\u034f\u061c\u180b-\u180f\u200b\u200e\u200f\u202a-\u202e\u2060-\u206f\ufe00-\ufe0f\ufeff"
+    "\U000e0100-\U000e01ef\u0640\u064b-\u0652\u0670\u0591-\u05bd\u05bf\u05c1\u05c2\u05c4\u05c5\u05c7]"
+)
+_CYRILLIC_STRESS = "\u0301(?<=[\u0400-\u04ff]\u0301)"
+_INTERCHANGEABLE = {
+    "ar": {"أ": "ا", "إ": "ا", "آ": "ا", "ٱ": "ا"},
+    "fa": {"ي": "ی", "ك": "ک"},
+    "ro": {"ş": "ș", "ţ": "ț", "Ş": "Ș", "Ţ": "Ț"},
+    "ru": {"ё": "е", "Ё": "Е"},
+}
+
+
+def language_code(language: str) -> str:
+    match = re.fullmatch(r"([a-z]{2,3})(?:[-_]\w+)*", str(language).strip().lower())
+    if not match:
+        raise InputError(f"The language must be a code such as en, de or zh, not {language!r}.")
+    return match[1]
+
+
+def tidy(text: str, language: str, *, keep_case: bool = False) -> str:
+    if "\n" in text:
+        text = re.sub(_LINE_END_HYPHEN, "", text)
+    if not text.isascii():
+        for apostrophe in APOSTROPHES[1:-1]:
+            text = text.replace(apostrophe, "'")
+        text = re.sub(_OPTIONAL, "", unicodedata.normalize("NFKC", text))
+        text = re.sub(_CYRILLIC_STRESS, "", unicodedata.normalize("NFC", text))
+    text = text.replace("`", "'")
+    if keep_case:
+        return text
+    if language in ("tr", "az"):
+        text = text.replace("I", "ı")
+    return text.replace("İ", "i").lower()
+
+
+def fold(text: str, language: str, *, keep_case: bool = False) -> str:
+    text = tidy(text, language, keep_case=keep_case)
+    if text.isascii():
+        return text
+    # Joiners change how a word is drawn, but not which word it is.
+    for variant, usual in {"\u200c": "", "\u200d": "", **_INTERCHANGEABLE.get(language, {})}.items():
+        text = text.replace(variant, usual)
+    return unicodedata.normalize("NFC", text if keep_case else text.casefold().replace("i\u0307", "i"))
+
+
+def each(change: Callable[..., str], words: Iterable[str], language: str, keep_case: bool = False) -> list[str]:
+    """`tidy` or `fold` every word, in two calls: most words are ASCII, which needs far less work."""
+    words = list(words)
+    changed = [
+        iter(change("\0".join(group), language, keep_case=keep_case).split("\0"))
+        for group in ([w for w in words if not w.isascii()], filter(str.isascii, words))
+    ]
+    return [next(changed[word.isascii()]) for word in words]

@@ -1,0 +1,5 @@
+"""Steps that weight counts."""
+
+from firth.space._weight import PPMI, Balance
+
+__all__ = ["PPMI", "Balance"]
