@@ -20,9 +20,7 @@ def test_short_files(write, caplog, original, encoding):
 
 
 @settings(suppress_health_check=[HealthCheck.function_scoped_fixture])
-@given(
-    st.text(st.characters(categories=["L", "M", "N", "P", "S"]), min_size=1), st.sampled_from(["en", "zh"])
-)
+@given(st.text(st.characters(categories=["L", "M", "N", "P", "S"]), min_size=1), st.sampled_from(["en", "zh"]))
 def test_sound_utf8_is_never_taken_for_anything_else(write, original, language):
     assert text(write("a.txt", original), language=language) == original
 

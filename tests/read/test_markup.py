@@ -18,9 +18,7 @@ def only(path):
 
 def tei(body, prologue=""):
     header = "<teiHeader><fileDesc><titleStmt><title>Name</title></titleStmt></fileDesc></teiHeader>"
-    return (
-        f'{prologue}<TEI xmlns="http://www.tei-c.org/ns/1.0">{header}<text><body>{body}</body></text></TEI>'
-    )
+    return f'{prologue}<TEI xmlns="http://www.tei-c.org/ns/1.0">{header}<text><body>{body}</body></text></TEI>'
 
 
 def test_markdown(write):

@@ -99,9 +99,7 @@ class _Draft:
         else:
             self._columns["sense"] += ["_"] * len(misc)
 
-    def _untangle(
-        self, line: int, rows: list[list[str]]
-    ) -> tuple[list[list[str]], list[list[str]], list[int]]:
+    def _untangle(self, line: int, rows: list[list[str]]) -> tuple[list[list[str]], list[list[str]], list[int]]:
         """The words, the tokens as written, and each word's token. Empty nodes are neither."""
         words: list[list[str]] = []
         tokens: list[list[str]] = []
@@ -139,9 +137,7 @@ class _Draft:
         self._heads += [first + number - 1 if number else -1 for number in numbers]
 
     def _add_text(self, forms: Sequence[str], misc: Sequence[str]) -> list[tuple[int, int]]:
-        pieces = [
-            form if "SpaceAfter=No" in item else form + " " for form, item in zip(forms, misc, strict=True)
-        ]
+        pieces = [form if "SpaceAfter=No" in item else form + " " for form, item in zip(forms, misc, strict=True)]
         starts = list(accumulate(map(len, pieces), initial=self._length + len(self._gap)))
         spans = list(zip(starts, map(add, starts, map(len, forms)), strict=False))
         self._pieces += [self._gap, "".join(pieces[:-1]), forms[-1]]

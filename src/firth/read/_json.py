@@ -92,8 +92,7 @@ def _streamed_values(source: Source) -> Iterator[tuple[int, Any]]:
 def _is_rounded(value: Any, ids: Sequence[str]) -> bool:
     """Whether orjson has made a float of an id, or of an integer of over 64 bits."""
     return type(value) is dict and any(
-        type(item) is float and (abs(item) >= 1 << 63 or column_key(key) in ids)
-        for key, item in value.items()
+        type(item) is float and (abs(item) >= 1 << 63 or column_key(key) in ids) for key, item in value.items()
     )
 
 
@@ -136,9 +135,7 @@ def _records(source: Source, values: Iterator[tuple[int, Any]]) -> Iterator[tupl
             raise source.error(str(error), line) from None
 
 
-def _documents(
-    source: Source, stem: str, options: Options, values: Iterator[tuple[int, Any]]
-) -> Iterator[Document]:
+def _documents(source: Source, stem: str, options: Options, values: Iterator[tuple[int, Any]]) -> Iterator[Document]:
     records = _records(source, _unwrapped(values, options))
     sample = list(islice(records, _SAMPLE_RECORDS))
     if not sample:

@@ -25,8 +25,7 @@ class Options:
             raise source.error(str(error)) from None
         if layout.guessed:
             source.note(
-                f"took the column {layout.guessed!r} as the text. "
-                "To index others, name each with --text-column."
+                f"took the column {layout.guessed!r} as the text. To index others, name each with --text-column."
             )
         return layout
 

@@ -183,9 +183,7 @@ def record_to_document(
     try:
         record = flatten(mapping)
         # One record is too little to judge prose by: the next might choose another column.
-        shape = {
-            name: "" if value is None or isinstance(value, str) else None for name, value in record.items()
-        }
+        shape = {name: "" if value is None or isinstance(value, str) else None for name, value in record.items()}
         return flat_document(record, choose_layout(list(record), [shape], as_names(text_columns), id_column))
     except InputError as error:
         advice = str(error).replace("--text-column", "text_columns").replace("--id-column", "id_column")

@@ -113,8 +113,7 @@ class Source:
     def check_expansion(self, size: int) -> None:
         if size > max(FREE_EXPANSION_BYTES, MAX_EXPANSION * self.packed_size):
             raise self.error(
-                f"unpacks to over {MAX_EXPANSION} times its size, which is the limit. "
-                "If you trust it, unpack it first."
+                f"unpacks to over {MAX_EXPANSION} times its size, which is the limit. If you trust it, unpack it first."
             )
 
 

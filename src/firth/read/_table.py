@@ -73,9 +73,7 @@ def _header_position(sample: list[Row], expected: frozenset[str]) -> int:
     if usual == 1:
         position = _after_preamble(sample)
     named = [
-        index
-        for index, cells in enumerate(rows[:20])
-        if any(column_key(cell_text(cell)) in expected for cell in cells)
+        index for index, cells in enumerate(rows[:20]) if any(column_key(cell_text(cell)) in expected for cell in cells)
     ]
     if position in named:
         return position

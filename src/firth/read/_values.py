@@ -54,9 +54,7 @@ _NUMBERS = {
 def _build(parts: dict[str, str]) -> date | None:
     month = parts["month"]
     try:
-        day = date(
-            int(parts["year"]), int(month) if month.isdecimal() else _MONTHS[month.lower()], int(parts["day"])
-        )
+        day = date(int(parts["year"]), int(month) if month.isdecimal() else _MONTHS[month.lower()], int(parts["day"]))
         if not parts["hour"]:
             return day
         hour = int(parts["hour"])
@@ -99,9 +97,7 @@ def parse_date(text: str) -> date | None:
 
 def looks_like_date(text: str) -> bool:
     """True also where the order or the century is missing."""
-    return len(text) <= 60 and any(
-        pattern.fullmatch(text) for pattern in (*_UNAMBIGUOUS, _EITHER_ORDER, _SHORT_YEAR)
-    )
+    return len(text) <= 60 and any(pattern.fullmatch(text) for pattern in (*_UNAMBIGUOUS, _EITHER_ORDER, _SHORT_YEAR))
 
 
 def number_with_mark(text: str, decimal_mark: str) -> int | float | None:

@@ -93,9 +93,7 @@ def _name_apart(files: list[Found]) -> None:
     while pending:
         for index in pending:
             stem = printable("/".join(parts[index][-files[index].depth :]))
-            files[index].stem = (
-                stem if twins[without_compression(whole[index])] > 1 else without_compression(stem)
-            )
+            files[index].stem = stem if twins[without_compression(whole[index])] > 1 else without_compression(stem)
         counts = Counter(file.stem for file in files)
         pending = [i for i, file in enumerate(files) if counts[file.stem] > 1 and file.depth < len(parts[i])]
         for index in pending:
