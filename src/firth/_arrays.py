@@ -60,6 +60,12 @@ class Strings:
         strings = str(self._bytes[:], "utf-8").split("\0")[:-1]
         return iter(strings) if len(strings) == len(self) else map(self.__getitem__, range(len(self)))
 
+    def reordered(self, order: Array) -> "Strings":
+        starts, lengths = self._offsets[order], np.diff(self._offsets[:])[order]
+        offsets = offsets_of(lengths)
+        places = np.repeat(starts - offsets[:-1], lengths) + np.arange(offsets[-1])
+        return Strings({"bytes": self._bytes[places], "offsets": offsets})
+
     def equal_to(self, string: str) -> range:
         """Where `string` stands, if the strings are sorted."""
         start = bisect_left(self, string)

@@ -1,6 +1,7 @@
 """Running pure tasks on threads, with results that do not depend on how many there are."""
 
 import os
+import sys
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import AbstractContextManager
@@ -55,6 +56,14 @@ def serial_blas() -> AbstractContextManager[object]:
 
     limit: AbstractContextManager[object] = threadpool_limits(1, user_api="blas")
     return limit
+
+
+def release_memory() -> None:
+    """glibc holds on to what other threads have freed: about 300 MB after indexing. This hands it back."""
+    import ctypes
+
+    if sys.platform == "linux" and (trim := getattr(ctypes.CDLL(None), "malloc_trim", None)):
+        trim(0)
 
 
 def slices(length: int, step: int) -> list[slice]:

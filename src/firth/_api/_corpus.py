@@ -195,7 +195,7 @@ class Corpus:
         )
         lexicon, _ = self._lexicon(where, space)
         least = min(2, default_min_count(lexicon.index.token_count))
-        every_word = Lexicon(lexicon.index, replace(lexicon.terms, min_count=1))
+        every_word = Lexicon(lexicon.index, replace(lexicon.terms, min_count=least))
         rows = collocations(every_word, word, window, least)[:k]
         if not rows:
             frequency, _ = frequency_of(lexicon.find(word))

@@ -6,13 +6,13 @@ import shlex
 import sysconfig
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Annotated
 
-from typer import Argument
+import click
 
 import firth
 from firth._report import stage
 from firth.cli._draw import drawn_concordance, drawn_explanation
+from firth.cli._options import PATH
 from firth.cli._render import Destination
 
 _PACKAGES = ("numpy", "scipy", "numba", "rich", "sklearn")
@@ -20,10 +20,13 @@ _NOT_PROSE = {"test", "tests", "idle_test", "site-packages", "dist-packages"}
 _DOCSTRING = r'(?:\A|:\n|\n\n)\s*r?"""(.*?)"""'
 
 
-def demo(
-    store: Annotated[Path | None, Argument(metavar="[STORE]", help="Where to build it. Default: demo.firth")] = None,
-) -> None:
-    """Build a store from Python's docstrings, and show what it can do."""
+@click.command("demo")
+@click.argument("store", type=PATH, required=False)
+def demo_command(store: Path | None) -> None:
+    """Build a store from Python's docstrings, and show what it can do.
+
+    The store is demo.firth unless you name another.
+    """
     store = store or _default_store()
     if (store / "firth.json").exists():
         corpus = firth.Corpus.open(store)

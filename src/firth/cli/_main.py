@@ -3,49 +3,45 @@
 import os
 import sys
 from collections.abc import Sequence
-from typing import Annotated, NoReturn
+from importlib import import_module
+from typing import NoReturn
 
-import typer
+import click
 
 import firth
-from firth.cli import _demo, _space_commands, _store_commands, _text_commands, _vector_commands
 from firth.cli._terminal import reporting, say
 
-app = typer.Typer(add_completion=False, rich_markup_mode=None, context_settings={"help_option_names": ["-h", "--help"]})
-for _command in (
-    _demo.demo,
-    _store_commands.build,
-    _store_commands.add,
-    _store_commands.remove,
-    _store_commands.check,
-    _store_commands.info,
-    _text_commands.frequency,
-    _text_commands.concordance,
-    _text_commands.collocations,
-    _vector_commands.similar,
-    _vector_commands.similarity,
-    _vector_commands.analogy,
-    _vector_commands.explain,
-    _space_commands.space,
-    _space_commands.spaces,
-    _space_commands.evaluate,
-    _space_commands.export,
-):
-    app.command()(_command)
+# In the order that help lists them. A command's module is imported only when it is wanted.
+_COMMANDS = {
+    "_demo": ["demo"],
+    "_store_commands": ["build", "add", "remove", "check", "info"],
+    "_text_commands": ["frequency", "concordance", "collocations"],
+    "_vector_commands": ["similar", "similarity", "analogy", "explain"],
+    "_space_commands": ["space", "spaces", "evaluate", "export"],
+}
 
 
-def _show_version(wanted: bool) -> None:
-    if wanted:
-        print(f"firth {firth.__version__}")
-        raise typer.Exit
+class _Program(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return [name for names in _COMMANDS.values() for name in names]
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        for module, names in _COMMANDS.items():
+            if cmd_name in names:
+                command: click.Command = getattr(
+                    import_module(f"firth.cli.{module}"), cmd_name.replace("-", "_") + "_command"
+                )
+                return command
+        from difflib import get_close_matches
+
+        close = get_close_matches(cmd_name, self.list_commands(ctx), 1)
+        hint = f" Did you mean {close[0]}?" if close else ""
+        raise click.UsageError(f"There is no command {cmd_name!r}.{hint}", ctx)
 
 
-@app.callback()
-def _program(
-    version: Annotated[
-        bool, typer.Option("--version", callback=_show_version, is_eager=True, help="Show the version.")
-    ] = False,
-) -> None:
+@click.group("firth", cls=_Program, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110})
+@click.version_option(firth.__version__, message="firth %(version)s")
+def program() -> None:
     """Turn your own texts into vector spaces, and see the text behind every score. Start with: firth demo"""
 
 
@@ -53,18 +49,17 @@ def run(arguments: Sequence[str]) -> int:
     """Run one command, and return its exit status."""
     try:
         with reporting():
-            return int(app(list(arguments) or ["--help"], prog_name="firth", standalone_mode=False) or 0)
+            return int(program(list(arguments) or ["--help"], prog_name="firth", standalone_mode=False) or 0)
     except firth.FirthError as error:
         say(f"Error: {error}")
         return 1
-    except typer.TyperException as error:
-        context = getattr(error, "ctx", None)
-        say(f"Error: {error.format_message()}\nSee: {context.command_path if context else 'firth'} --help")
+    except click.UsageError as error:
+        say(f"Error: {error.format_message()}\nSee: {error.ctx.command_path if error.ctx else 'firth'} --help")
         return 2
     except MemoryError:
         say("Error: out of memory. Try a higher --min-count, or part of the corpus with --where.")
         return 1
-    except (KeyboardInterrupt, typer.Abort):
+    except (KeyboardInterrupt, click.Abort):
         return 130
 
 
@@ -72,6 +67,6 @@ def main() -> NoReturn:
     status = run(sys.argv[1:])
     try:
         sys.stdout.flush()
-    except BrokenPipeError:  # As after `| head`. Python would complain again on its way out.
+    except OSError:  # As after `| head`. Python would complain again on its way out.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
     sys.exit(status)

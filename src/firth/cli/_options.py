@@ -1,39 +1,54 @@
 """Arguments and options that several commands share."""
 
 import os
-from enum import StrEnum
+from collections.abc import Callable
+from functools import reduce, wraps
 from pathlib import Path
-from typing import Annotated
+from typing import Any
 
-from typer import Argument, Option
+import click
+
+from firth.cli._render import FORMATS, Destination
+
+Function = Callable[..., Any]
+Decorator = Callable[[Function], Function]
+
+PATH = click.Path(path_type=Path, readable=False)
+COUNT = click.IntRange(1)
 
 
-class Format(StrEnum):
-    TABLE = "table"
-    JSON = "json"
-    CSV = "csv"
-    TSV = "tsv"
-    XLSX = "xlsx"
+def together(*decorators: Decorator) -> Decorator:
+    return lambda function: reduce(lambda inner, decorator: decorator(inner), reversed(decorators), function)
 
 
-def _use_threads(threads: int | None) -> None:
+def limit(default: int, what: str = "rows") -> Decorator:
+    return click.option("-k", type=COUNT, default=default, metavar="N", help=f"The most {what}. Default: {default}.")
+
+
+def answers(function: Function) -> Function:
+    """Adds --format and -o, and passes them as `out`."""
+
+    @click.option("--format", type=click.Choice(FORMATS), help="Default: what -o's name implies, or table.")
+    @click.option("-o", "--output", type=PATH, metavar="FILE", help="Write to this file.")
+    @wraps(function)
+    def command(format: str | None, output: Path | None, **options: Any) -> None:
+        function(out=Destination(format, output), **options)
+
+    return command
+
+
+def _use_threads(context: click.Context, parameter: click.Parameter, threads: int | None) -> None:
     if threads:
         os.environ["FIRTH_THREADS"] = str(threads)
 
 
-Store = Annotated[Path, Argument(metavar="STORE", help="The store's folder.")]
-Limit = Annotated[int, Option("-k", min=1, metavar="N", help="The most rows to give.")]
-SpaceName = Annotated[str, Option("--space", metavar="NAME", help="The space to use.")]
-OutputFormat = Annotated[Format | None, Option("--format", help="By default a table, or what -o's name implies.")]
-Output = Annotated[Path | None, Option("-o", "--output", metavar="FILE", help="Write to this file.")]
-Where = Annotated[
-    list[str] | None,
-    Option("--where", metavar="CONDITION", help='Only documents such that, say, "year>=1900". May be repeated.'),
-]
-Encoding = Annotated[
-    str | None, Option("--encoding", metavar="NAME", help="The encoding of text files, such as cp1251.")
-]
-Sheet = Annotated[str | None, Option("--sheet", metavar="NAME", help="The sheet to read in a workbook.")]
-Threads = Annotated[
-    int | None, Option("--threads", min=1, metavar="N", callback=_use_threads, help="By default, one a core.")
-]
+store = click.argument("store", type=PATH)
+space = click.option("--space", default="words", metavar="NAME", help="The space to use. Default: words.")
+where = click.option(
+    "--where", multiple=True, metavar="CONDITION", help='Only documents such that, say, "year>=1900". May be repeated.'
+)
+encoding = click.option("--encoding", metavar="NAME", help="The encoding of text files, such as cp1251.")
+sheet = click.option("--sheet", metavar="NAME", help="The sheet to read in a workbook.")
+threads = click.option(
+    "--threads", type=COUNT, metavar="N", callback=_use_threads, expose_value=False, help="Default: one for each core."
+)

@@ -11,11 +11,11 @@ _ADDED = ["similarity", "status", "frequency_a", "frequency_b"]
 
 
 def read_pairs(
-    path: Path, header: bool, language: str, encoding: str | None, sheet: str | None
+    path: Path, language: str, no_header: bool, encoding: str | None, sheet: str | None
 ) -> tuple[list[str], list[list[Any]]]:
     from firth.read._table import read_table
 
-    table = read_table(path, header=header, language=language, encoding=encoding, sheet=sheet)
+    table = read_table(path, header=not no_header, language=language, encoding=encoding, sheet=sheet)
     if len(table.columns) < 2:
         raise firth.InputError(f"{table.name} has one column. Pairs need two, parted by a comma, tab or semicolon.")
     return table.columns, [cells for _, cells in table.rows]

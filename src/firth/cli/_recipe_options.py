@@ -1,57 +1,46 @@
 """The options that change a recipe."""
 
 from dataclasses import replace
-from enum import StrEnum
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Any
 
-from typer import Option
+import click
 
 import firth
+from firth.cli._options import COUNT, together
+
+_TERM_OPTIONS = ("form", "keep_case", "min_count", "stop_words", "phrases", "characters")
+
+options = together(
+    click.option("--terms", "form", type=click.Choice(["word", "stem", "lemma"]), help="What to count. Default: word."),
+    click.option("--keep-case/--fold-case", default=None, help="Tell Bath from bath, or not. Default: fold."),
+    click.option("--min-count", type=COUNT, metavar="N", help="Default: from 1 to 10, by the corpus's size."),
+    click.option("--stop-words", metavar="FILE|auto|none", help="Words to leave out; auto is the language's list."),
+    click.option("--phrases", metavar="FILE|auto|none", help="Multi-word terms; auto finds them."),
+    click.option(
+        "--characters",
+        type=click.Choice(["joined", "bigrams", "single"]),
+        help="The terms of scripts without spaces. Default: joined.",
+    ),
+    click.option("--dimensions", type=COUNT, metavar="N", help="Default: from 50 to 300, by the corpus's size."),
+    click.option("--no-spelling", is_flag=True, help="Build vectors from contexts alone."),
+)
 
 
-class Form(StrEnum):
-    WORD = "word"
-    STEM = "stem"
-    LEMMA = "lemma"
-
-
-class Characters(StrEnum):
-    JOINED = "joined"
-    BIGRAMS = "bigrams"
-    SINGLE = "single"
-
-
-TermForm = Annotated[Form | None, Option("--terms", help="Count words (the default), stems or lemmas.")]
-KeepCase = Annotated[bool | None, Option("--keep-case/--fold-case", help="Tell Bath from bath. Default: fold.")]
-MinCount = Annotated[
-    int | None, Option("--min-count", min=1, metavar="N", help="Default: 1 to 10, by the corpus's size.")
-]
-StopWords = Annotated[
-    str | None,
-    Option("--stop-words", metavar="FILE|auto|none", help="Words to leave out; auto is the language's list."),
-]
-Phrases = Annotated[
-    str | None, Option("--phrases", metavar="FILE|auto|none", help="Multi-word terms; auto finds them.")
-]
-CharacterTerms = Annotated[
-    Characters | None, Option("--characters", help="Terms in scripts without spaces. Default: joined.")
-]
-Dimensions = Annotated[
-    int | None, Option("--dimensions", min=1, metavar="N", help="Default: 50 to 300, by the corpus's size.")
-]
-NoSpelling = Annotated[bool, Option("--no-spelling", help="Build vectors from contexts alone.")]
-
-
-def with_terms(recipe: "firth.Recipe", language: str, encoding: str | None, **options: Any) -> "firth.Recipe":
-    """Options that are None leave the recipe's own setting."""
-    changes = {name: value for name, value in options.items() if value is not None}
-    for name, value in changes.items():
-        if isinstance(value, StrEnum):
-            changes[name] = value.value
-        elif name in ("stop_words", "phrases"):
-            changes[name] = value == "auto" if value in ("auto", "none") else word_list(Path(value), language, encoding)
-    return replace(recipe, terms=replace(recipe.terms, **changes))
+def changed(recipe: "firth.Recipe", language: str, given: dict[str, Any]) -> "firth.Recipe":
+    """The recipe with the options that were given, which are taken out of `given`."""
+    terms = {name: value for name in _TERM_OPTIONS if (value := given.pop(name)) is not None}
+    for name in terms.keys() & {"stop_words", "phrases"}:
+        is_file = terms[name] not in ("auto", "none")
+        terms[name] = word_list(Path(terms[name]), language, given["encoding"]) if is_file else terms[name] == "auto"
+    steps = list(recipe.steps)
+    if given.pop("no_spelling"):
+        steps = [step for step in steps if not isinstance(step, firth.reduce.Spelling)]
+    if (size := {"dimensions": given.pop("dimensions")})["dimensions"]:
+        if not any(hasattr(step, "dimensions") for step in steps):
+            raise firth.InputError("--dimensions needs a recipe with a reduction.")
+        steps = [replace(step, **size) if hasattr(step, "dimensions") else step for step in steps]
+    return replace(recipe, terms=replace(recipe.terms, **terms), steps=steps)
 
 
 def word_list(path: Path, language: str, encoding: str | None) -> list[str]:
@@ -60,13 +49,3 @@ def word_list(path: Path, language: str, encoding: str | None) -> list[str]:
     if not (words := read_words(path, language=language, encoding=encoding)):
         raise firth.InputError(f"{path} lists no words.")
     return words
-
-
-def with_steps(recipe: "firth.Recipe", dimensions: int | None, no_spelling: bool) -> "firth.Recipe":
-    steps = [step for step in recipe.steps if not (no_spelling and isinstance(step, firth.reduce.Spelling))]
-    if dimensions:
-        if not any(hasattr(step, "dimensions") for step in steps):
-            raise firth.InputError("--dimensions needs a recipe with a reduction.")
-        changes: dict[str, Any] = {"dimensions": dimensions}
-        steps = [replace(step, **changes) if hasattr(step, "dimensions") else step for step in steps]
-    return replace(recipe, steps=steps)

@@ -14,8 +14,9 @@ from firth._errors import InputError
 from firth._output import replacing
 from firth._table import Table
 from firth.cli._draw import drawn
-from firth.cli._options import Format
 from firth.cli._terminal import CONTROLS, harmless
+
+FORMATS = ("table", "json", "csv", "tsv", "xlsx")
 
 Rows = Iterable[Sequence[Any]]
 Drawing = Callable[[list[str], Rows], Iterable[str]]
@@ -27,33 +28,33 @@ _WORKBOOK_ROWS, _WORKBOOK_CELL = 1_048_576, 32_767
 class Destination:
     """Made before any work, so that a wrong choice costs nothing."""
 
-    asked: Format | None = None
+    asked: str | None = None
     path: Path | None = None
 
     def __post_init__(self) -> None:
-        if self.format == Format.XLSX and not self.path:
+        if self.format == "xlsx" and not self.path:
             raise InputError("A workbook must go to a file: add -o FILE.xlsx")
         if self.path and not self.path.expanduser().absolute().parent.is_dir():
             raise InputError(f"Cannot write {self.path}: there is no folder {self.path.parent}.")
 
     @property
-    def format(self) -> Format:
+    def format(self) -> str:
         suffix = self.path.suffix.lower()[1:] if self.path else ""
-        return self.asked or next((choice for choice in Format if choice == suffix), Format.TABLE)
+        return self.asked or (suffix if suffix in FORMATS else "table")
 
     def show(self, table: Table[Any], drawing: Drawing = drawn) -> None:
         self.write(table.columns, ([getattr(row, column) for column in table.columns] for row in table), drawing)
 
     def write(self, columns: list[str], rows: Rows, drawing: Drawing = drawn) -> None:
-        if self.format == Format.XLSX and self.path:
+        if self.format == "xlsx" and self.path:
             with replacing(self.path) as file:
                 _workbook(columns, rows, file)
-        elif self.format == Format.JSON:
+        elif self.format == "json":
             self.write_lines(_json(columns, rows))
-        elif self.format == Format.TABLE:
+        elif self.format == "table":
             self.write_lines((line + "\n" for line in drawing(columns, rows)), for_machine=False)
         else:
-            self.write_lines(_delimited(columns, rows, "\t" if self.format == Format.TSV else ","))
+            self.write_lines(_delimited(columns, rows, "\t" if self.format == "tsv" else ","))
 
     def write_lines(self, lines: Iterable[str], *, for_machine: bool = True) -> None:
         if not self.path:

@@ -1,12 +1,12 @@
 """Commands that make, change and describe a store."""
 
+import shlex
 import time
 from dataclasses import asdict
-from enum import StrEnum
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Any
 
-from typer import Argument, Option
+import click
 
 import firth
 from firth._report import note, plural, some
@@ -15,162 +15,97 @@ from firth.cli import _recipe_options as recipes
 from firth.cli._render import Destination
 from firth.cli._terminal import say
 
-
-class Split(StrEnum):
-    FILE = "file"
-    PARAGRAPH = "paragraph"
-    LINE = "line"
-
-
-class Method(StrEnum):
-    UNICODE = "unicode"
-    WHITESPACE = "whitespace"
-    SEGMENTER = "segmenter"
-
-
-Inputs = Annotated[
-    list[str],
-    Argument(metavar="INPUT...", help="Files, folders, globs, zip archives, or - for standard input."),
-]
-TextColumns = Annotated[
-    list[str] | None, Option("--text-column", metavar="NAME", help="A column of text. May be repeated.")
-]
-IdColumn = Annotated[str | None, Option("--id-column", metavar="NAME", help="By default id or _id.")]
-SplitBy = Annotated[Split, Option("--split", help="What one document is in plain text.")]
-Kind = Annotated[str | None, Option("--kind", metavar="FORMAT", help="Read as text, jsonl, csv, conllu and so on.")]
-Metadata = Annotated[Path | None, Option("--metadata", metavar="FILE", help="A spreadsheet with a row for each file.")]
-Strict = Annotated[bool, Option("--strict", help="Stop at an unreadable file instead of skipping it.")]
-Annotate = Annotated[str | None, Option("--annotate", metavar="MODEL", help="Tag and parse with a spaCy model.")]
+# These are the arguments of `firth.read.Files`.
+_reading = shared.together(
+    click.argument("inputs", nargs=-1, required=True, metavar="INPUT..."),
+    click.option("--text-column", "text_columns", multiple=True, metavar="NAME", help="May be repeated."),
+    click.option("--id-column", metavar="NAME", help="Default: id or _id."),
+    click.option(
+        "--split",
+        type=click.Choice(["file", "paragraph", "line"]),
+        default="file",
+        help="What one document is in plain text. Default: file.",
+    ),
+    click.option("--kind", metavar="FORMAT", help="Read as text, jsonl, csv, conllu and so on, whatever the name."),
+    shared.encoding,
+    shared.sheet,
+    click.option("--metadata", type=shared.PATH, metavar="FILE", help="A spreadsheet with a row for each file."),
+    click.option("--strict", is_flag=True, help="Stop at an unreadable file instead of skipping it."),
+)
 
 
-def build(
-    store: shared.Store,
-    inputs: Inputs,
-    language: Annotated[str, Option(metavar="CODE", help="Such as en, de, tr or zh.")] = "en",
-    text_column: TextColumns = None,
-    id_column: IdColumn = None,
-    split: SplitBy = Split.FILE,
-    kind: Kind = None,
-    encoding: shared.Encoding = None,
-    sheet: shared.Sheet = None,
-    metadata: Metadata = None,
-    strict: Strict = False,
-    tokeniser: Annotated[
-        Method,
-        Option(help="whitespace for text that is already tokenised; segmenter for ICU's dictionaries."),
-    ] = Method.UNICODE,
-    rejoin_hyphens: Annotated[
-        bool, Option("--rejoin-hyphens", help="Rejoin words that are hyphenated across lines.")
-    ] = False,
-    annotate: Annotate = None,
-    terms: recipes.TermForm = None,
-    keep_case: recipes.KeepCase = None,
-    min_count: recipes.MinCount = None,
-    stop_words: recipes.StopWords = None,
-    phrases: recipes.Phrases = None,
-    characters: recipes.CharacterTerms = None,
-    dimensions: recipes.Dimensions = None,
-    no_spelling: recipes.NoSpelling = False,
-    no_space: Annotated[bool, Option("--no-space", help="Index only.")] = False,
-    force: Annotated[bool, Option("--force", help="Replace a store that is already there.")] = False,
-    threads: shared.Threads = None,
-) -> None:
-    """Index texts, and build the default word space."""
+@click.command("build")
+@shared.store
+@_reading
+@click.option("--language", default="en", metavar="CODE", help="Such as de, tr or zh. Default: en.")
+@click.option(
+    "--tokeniser",
+    type=click.Choice(["unicode", "whitespace", "segmenter"]),
+    default="unicode",
+    help="whitespace is for text that is already tokenised; segmenter uses ICU's dictionaries.",
+)
+@click.option("--rejoin-hyphens", is_flag=True, help="Rejoin words that are hyphenated across lines.")
+@click.option("--annotate", metavar="MODEL", help="Tag and parse with a spaCy model.")
+@recipes.options
+@click.option("--no-space", is_flag=True, help="Index only.")
+@click.option("--force", is_flag=True, help="Replace a store that is already there.")
+@shared.threads
+def build_command(store: Path, language: str, no_space: bool, **options: Any) -> None:
+    """Index texts, and build the default word space.
+
+    An INPUT is a file, a folder, a glob, a zip archive, or - for standard input.
+    """
     started = time.monotonic()
-    files = _files(inputs, text_column, id_column, split, kind, encoding, sheet, metadata, strict)
-    options = {"form": terms, "keep_case": keep_case, "min_count": min_count, "characters": characters}
-    recipe = recipes.with_terms(firth.Recipe(), language, encoding, stop_words=stop_words, phrases=phrases, **options)
-    method: Any = tokeniser.value
+    recipe = recipes.changed(firth.Recipe(), language, options)
+    settings = {name: options.pop(name) for name in ("tokeniser", "rejoin_hyphens", "annotate", "force")}
+    files = firth.read.Files(**options)
     corpus = firth.Corpus.build(
-        store,
-        files,
-        language=language,
-        tokeniser=method,
-        rejoin_hyphens=rejoin_hyphens,
-        annotate=annotate,
-        terms=recipe.terms,
-        space=not no_space and recipes.with_steps(recipe, dimensions, no_spelling),
-        force=force,
+        store, files, language=language, terms=recipe.terms, space=not no_space and recipe, **settings
     )
     say(f"Built {store} in {time.monotonic() - started:.1f} s: {_size(corpus)}{_skipped(files)}.")
     for space in corpus.spaces():
         say(f"The space {space.name} has {plural(space.items, 'word')} in {plural(space.dimensions, 'dimension')}.")
 
 
-def add(
-    store: shared.Store,
-    inputs: Inputs,
-    text_column: TextColumns = None,
-    id_column: IdColumn = None,
-    split: SplitBy = Split.FILE,
-    kind: Kind = None,
-    encoding: shared.Encoding = None,
-    sheet: shared.Sheet = None,
-    metadata: Metadata = None,
-    strict: Strict = False,
-    annotate: Annotated[
-        str | None,
-        Option(metavar="MODEL|none", help="By default, the spaCy model that the store was built with."),
-    ] = None,
-    threads: shared.Threads = None,
-) -> None:
+@click.command("add")
+@shared.store
+@_reading
+@click.option("--annotate", metavar="MODEL|none", help="Default: the spaCy model that the store was built with.")
+@shared.threads
+def add_command(store: Path, annotate: str | None, **options: Any) -> None:
     """Add texts. A repeated id replaces the earlier document."""
-    corpus = firth.Corpus.open(store)
-    files = _files(inputs, text_column, id_column, split, kind, encoding, sheet, metadata, strict)
+    corpus, files = firth.Corpus.open(store), firth.read.Files(**options)
     corpus.add(files, annotate=annotate != "none" and (annotate or True))
     _report_change(store, corpus, _skipped(files))
 
 
-def remove(
-    store: shared.Store, ids: Annotated[list[str], Argument(metavar="ID...", help="The documents' ids.")]
-) -> None:
+@click.command("remove")
+@shared.store
+@click.argument("ids", nargs=-1, required=True, metavar="ID...")
+def remove_command(store: Path, ids: tuple[str, ...]) -> None:
     """Remove documents."""
     corpus = firth.Corpus.open(store)
     corpus.remove(ids)
     _report_change(store, corpus)
 
 
-def check(store: shared.Store) -> None:
+@click.command("check")
+@shared.store
+def check_command(store: Path) -> None:
     """Verify every checksum, and the store's structure."""
     corpus = firth.Corpus.open(store)
     corpus.check()
     say(f"{store} is sound: {_size(corpus)}.")
 
 
-def info(
-    store: shared.Store,
-    where: shared.Where = None,
-    format: shared.OutputFormat = None,
-    output: shared.Output = None,
-) -> None:
+@click.command("info")
+@shared.store
+@shared.where
+@shared.answers
+def info_command(store: Path, where: tuple[str, ...], out: Destination) -> None:
     """Say what a store holds."""
-    destination = Destination(format, output)
-    summary = asdict(firth.Corpus.open(store).info(where=where or ()))
-    destination.write(list(summary), [list(summary.values())])
-
-
-def _files(
-    inputs: list[str],
-    text_columns: list[str] | None,
-    id_column: str | None,
-    split: Any,
-    kind: str | None,
-    encoding: str | None,
-    sheet: str | None,
-    metadata: Path | None,
-    strict: bool,
-) -> "firth.read.Files":
-    return firth.read.Files(
-        inputs,
-        text_columns=text_columns or (),
-        id_column=id_column,
-        split=split.value,
-        kind=kind,
-        encoding=encoding,
-        sheet=sheet,
-        metadata=metadata,
-        strict=strict,
-    )
+    summary = asdict(firth.Corpus.open(store).info(where=where))
+    out.write(list(summary), [list(summary.values())])
 
 
 def _size(corpus: "firth.Corpus") -> str:
@@ -185,5 +120,5 @@ def _skipped(files: "firth.read.Files") -> str:
 
 def _report_change(store: Path, corpus: "firth.Corpus", skipped: str = "") -> None:
     say(f"{store} now has {_size(corpus)}{skipped}.")
-    if names := [space.name for space in corpus.spaces()]:
-        note(f"Spaces are out of date ({some(names)}). Refresh them: firth spaces {store} --refresh")
+    if names := [space.name for space in corpus.spaces() if space.status == "out of date"]:
+        note(f"Out of date: {some(names)}. To rebuild: firth spaces {shlex.quote(str(store))} --refresh")

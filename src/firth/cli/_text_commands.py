@@ -1,8 +1,9 @@
 """Commands that answer from the index."""
 
-from typing import Annotated
+from pathlib import Path
+from typing import Any
 
-from typer import Argument, Option
+import click
 
 import firth
 from firth._report import note
@@ -10,58 +11,50 @@ from firth.cli import _options as shared
 from firth.cli._draw import drawn_concordance
 from firth.cli._render import Destination
 
-TermsOf = Annotated[str | None, Option("--space", metavar="NAME", help="Read words as this space does.")]
+_PREVIEW = 20
+_terms_of = click.option("--space", metavar="NAME", help="Read words as this space does. Default: words.")
 
 
-def frequency(
-    store: shared.Store,
-    words: Annotated[list[str], Argument(metavar="WORD...", help="Words, or phrases in quotes.")],
-    where: shared.Where = None,
-    space: TermsOf = None,
-    format: shared.OutputFormat = None,
-    output: shared.Output = None,
-) -> None:
-    """Count words, and say why any has no vector."""
-    Destination(format, output).show(firth.Corpus.open(store).frequency(words, where=where or (), space=space))
+@click.command("frequency")
+@shared.store
+@click.argument("words", nargs=-1, required=True, metavar="WORD...")
+@shared.where
+@_terms_of
+@shared.answers
+def frequency_command(store: Path, out: Destination, **options: Any) -> None:
+    """Count words or quoted phrases, and say why any has no vector."""
+    out.show(firth.Corpus.open(store).frequency(**options))
 
 
-def concordance(
-    store: shared.Store,
-    query: Annotated[
-        list[str],
-        Argument(metavar="QUERY", help="A word or phrase; viol*, wom?n, {lemma} and word/TAG work too."),
-    ],
-    k: Annotated[
-        int | None, Option("-k", min=1, metavar="N", help="The most lines. Default: 20 in a table, else all.")
-    ] = None,
-    width: Annotated[int, Option(min=0, metavar="N", help="Characters on each side.")] = 50,
-    where: shared.Where = None,
-    format: shared.OutputFormat = None,
-    output: shared.Output = None,
-) -> None:
-    """Show a word or phrase in its lines of text."""
-    destination = Destination(format, output)
-    is_preview = k is None and destination.format == shared.Format.TABLE and not output
-    text = " ".join(query)
-    lines = firth.Corpus.open(store).concordance(text, 21 if is_preview else k, width=width, where=where or ())
-    has_more = is_preview and len(lines) > 20
-    if has_more:
+@click.command("concordance")
+@shared.store
+@click.argument("query", nargs=-1, required=True, metavar="QUERY")
+@click.option("-k", type=shared.COUNT, metavar="N", help=f"The most lines. Default: {_PREVIEW} on screen, else all.")
+@click.option("--width", type=click.IntRange(0), default=50, metavar="N", help="Characters each side. Default: 50.")
+@shared.where
+@shared.answers
+def concordance_command(store: Path, query: tuple[str, ...], k: int | None, out: Destination, **options: Any) -> None:
+    """Show a word or phrase in its lines of text.
+
+    viol* and wom?n are wildcards, {run} is a lemma, and run/VERB has a tag.
+    """
+    is_preview = k is None and out.format == "table" and not out.path
+    lines = firth.Corpus.open(store).concordance(" ".join(query), _PREVIEW + 1 if is_preview else k, **options)
+    if has_more := is_preview and len(lines) > _PREVIEW:
         lines.pop()
-    destination.show(lines, drawn_concordance)
+    out.show(lines, drawn_concordance)
     if has_more:
-        note("These are the first 20 lines. Use -k for more, or -o FILE for all.")
+        note(f"These are the first {_PREVIEW} lines. Use -k for more, or -o FILE for all.")
 
 
-def collocations(
-    store: shared.Store,
-    word: Annotated[str, Argument(metavar="WORD", help="A word, or a phrase in quotes.")],
-    k: shared.Limit = 20,
-    window: Annotated[int, Option(min=1, metavar="N", help="Words on each side, within the sentence.")] = 5,
-    where: shared.Where = None,
-    space: TermsOf = None,
-    format: shared.OutputFormat = None,
-    output: shared.Output = None,
-) -> None:
+@click.command("collocations")
+@shared.store
+@click.argument("word")
+@shared.limit(20)
+@click.option("--window", type=shared.COUNT, default=5, metavar="N", help="Words each side. Default: 5.")
+@shared.where
+@_terms_of
+@shared.answers
+def collocations_command(store: Path, out: Destination, **options: Any) -> None:
     """List the words that occur with a word, by logDice."""
-    destination = Destination(format, output)
-    destination.show(firth.Corpus.open(store).collocations(word, k, window=window, where=where or (), space=space))
+    out.show(firth.Corpus.open(store).collocations(**options))

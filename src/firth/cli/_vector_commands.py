@@ -1,9 +1,9 @@
 """Commands that compare vectors."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import Any
 
-from typer import Argument, Option
+import click
 
 import firth
 from firth.cli import _options as shared
@@ -11,80 +11,75 @@ from firth.cli._draw import drawn_explanation
 from firth.cli._recipe_options import word_list
 from firth.cli._render import Destination
 
-A = Annotated[str, Argument(metavar="A")]
-B = Annotated[str, Argument(metavar="B")]
 
-
-def similar(
-    store: shared.Store,
-    query: Annotated[
-        list[str],
-        Argument(metavar="ITEM...", help="One word or several; also suit NOT lawsuit, violin OR piano."),
-    ],
-    k: shared.Limit = 10,
-    among: Annotated[Path | None, Option(metavar="FILE", help="Only the words that this file lists.")] = None,
-    min_frequency: Annotated[int, Option(min=0, metavar="N", help="Only words at least this frequent.")] = 0,
-    max_frequency: Annotated[int | None, Option(min=0, metavar="N", help="Only words at most this frequent.")] = None,
-    encoding: shared.Encoding = None,
-    space: shared.SpaceName = "words",
-    format: shared.OutputFormat = None,
-    output: shared.Output = None,
+@click.command("similar")
+@shared.store
+@click.argument("query", nargs=-1, required=True, metavar="ITEM...")
+@shared.limit(10)
+@click.option("--among", type=shared.PATH, metavar="FILE", help="Only the words that this file lists.")
+@click.option("--min-frequency", type=click.IntRange(0), default=0, metavar="N", help="Only words this frequent.")
+@click.option("--max-frequency", type=click.IntRange(0), metavar="N", help="Only words this rare.")
+@shared.encoding
+@shared.space
+@shared.answers
+def similar_command(
+    store: Path, space: str, among: Path | None, encoding: str | None, out: Destination, **options: Any
 ) -> None:
-    """List the nearest words."""
-    destination, vectors = Destination(format, output), firth.Corpus.open(store).space(space)
+    """List the nearest words.
+
+    Several words are added together. Also: suit NOT lawsuit, and violin OR piano.
+    """
+    vectors = firth.Corpus.open(store).space(space)
     listed = word_list(among, vectors._source.language, encoding) if among else None
-    destination.show(vectors.similar(query, k, among=listed, min_frequency=min_frequency, max_frequency=max_frequency))
+    out.show(vectors.similar(among=listed, **options))
 
 
-def similarity(
-    store: shared.Store,
-    words: Annotated[list[str] | None, Argument(metavar="[A B]", help="The two words.")] = None,
-    pairs: Annotated[
-        Path | None, Option(metavar="FILE", help="A table whose first two columns are to be compared.")
-    ] = None,
-    no_header: Annotated[bool, Option("--no-header", help="The table's first row is a pair too.")] = False,
-    sheet: shared.Sheet = None,
-    encoding: shared.Encoding = None,
-    space: shared.SpaceName = "words",
-    format: shared.OutputFormat = None,
-    output: shared.Output = None,
+@click.command("similarity")
+@shared.store
+@click.argument("words", nargs=-1, metavar="[A B]")
+@click.option("--pairs", type=shared.PATH, metavar="FILE", help="A table whose first two columns are compared.")
+@click.option("--no-header", is_flag=True, help="The table's first row is a pair too.")
+@shared.sheet
+@shared.encoding
+@shared.space
+@shared.answers
+def similarity_command(
+    store: Path, words: tuple[str, ...], pairs: Path | None, space: str, out: Destination, **reading: Any
 ) -> None:
     """Give the cosine of two words, or of each pair in a file."""
     from firth.cli._pairs import read_pairs, scored
 
-    destination, corpus = Destination(format, output), firth.Corpus.open(store)
-    if len(words or ()) != (0 if pairs else 2):
-        raise firth.InputError("Give two words, or --pairs FILE.")
+    if len(words) != (0 if pairs else 2):
+        raise click.UsageError("Give two words, or --pairs FILE.")
+    corpus = firth.Corpus.open(store)
     if pairs:
-        columns, rows = read_pairs(pairs, not no_header, corpus._index().language, encoding, sheet)
+        columns, rows = read_pairs(pairs, corpus._index().language, **reading)
     else:
-        corpus.space(space).similarity(*words or ())  # An unknown word is an error here, with close spellings.
-        columns, rows = ["a", "b"], [list(words or ())]
-    destination.write(*scored(corpus, space, columns, rows))
+        corpus.space(space).similarity(*words)  # An unknown word is an error here, with close spellings.
+        columns, rows = ["a", "b"], [list(words)]
+    out.write(*scored(corpus, space, columns, rows))
 
 
-def analogy(
-    store: shared.Store,
-    a: A,
-    b: B,
-    c: Annotated[str, Argument(metavar="C")],
-    k: shared.Limit = 10,
-    space: shared.SpaceName = "words",
-    format: shared.OutputFormat = None,
-    output: shared.Output = None,
-) -> None:
+@click.command("analogy")
+@shared.store
+@click.argument("a")
+@click.argument("b")
+@click.argument("c")
+@shared.limit(10)
+@shared.space
+@shared.answers
+def analogy_command(store: Path, space: str, out: Destination, **options: Any) -> None:
     """A is to B as C is to what?"""
-    Destination(format, output).show(firth.Corpus.open(store).space(space).analogy(a, b, c, k))
+    out.show(firth.Corpus.open(store).space(space).analogy(**options))
 
 
-def explain(
-    store: shared.Store,
-    a: A,
-    b: B,
-    k: Annotated[int, Option("-k", min=1, metavar="N", help="How many contexts to list.")] = 10,
-    space: shared.SpaceName = "words",
-    format: shared.OutputFormat = None,
-    output: shared.Output = None,
-) -> None:
-    """Split a similarity into shares by context, with the text behind each."""
-    Destination(format, output).show(firth.Corpus.open(store).space(space).explain(a, b, k), drawn_explanation)
+@click.command("explain")
+@shared.store
+@click.argument("a")
+@click.argument("b")
+@shared.limit(10, "contexts")
+@shared.space
+@shared.answers
+def explain_command(store: Path, space: str, out: Destination, **options: Any) -> None:
+    """Split a similarity into shares, with the text behind each."""
+    out.show(firth.Corpus.open(store).space(space).explain(**options), drawn_explanation)

@@ -8,6 +8,7 @@ from firth.contexts._window import BOUNDARIES, Window
 from firth.corpus._lines import Span
 from firth.corpus._matching import Matches
 from firth.space._source import Quotation
+from firth.text._scan import SPACE
 
 _MARGIN = 40
 _CANDIDATES = 2000
@@ -45,7 +46,7 @@ def _around(span: Span) -> str:
 
 
 def _nearest(item: Matches, context: Matches, windows: Sequence[Window], anywhere: bool) -> tuple[int, int, int] | None:
-    """The least distance that a window allows, and the first and last token of that stretch."""
+    """The rank, first token and last token of the shortest stretch that a window allows."""
     after = np.searchsorted(context.starts, item.ends, "right")
     before = np.searchsorted(context.ends, item.starts, "left") - 1
     has_after, has_before = after < len(context.starts), before >= 0
@@ -55,11 +56,13 @@ def _nearest(item: Matches, context: Matches, windows: Sequence[Window], anywher
     gaps = np.concatenate(
         [context.starts[after] - item.ends[has_after], item.starts[has_before] - context.ends[before]]
     )
-    for at in np.lexsort((firsts, gaps))[:_CANDIDATES].tolist():
+    # Words with only a space between them show a context best.
+    ranks = 2 * gaps + (item.segment.breaks[lasts] > SPACE)
+    for at in np.lexsort((firsts, ranks))[:_CANDIDATES].tolist():
         reaching = [w for w in windows if gaps[at] <= (4 * w._reach if anywhere else w.size)]
         if not reaching:
             break
         widest = item.segment.breaks[firsts[at] + 1 : lasts[at] + 1].max()
         if any(widest < BOUNDARIES[window.within] for window in reaching):
-            return int(gaps[at]), int(firsts[at]), int(lasts[at])
+            return int(ranks[at]), int(firsts[at]), int(lasts[at])
     return None

@@ -15,10 +15,10 @@ from firth.text._terms import Terms
 
 # The wide window finds what a word is about, and the narrow one what kind of word it is.
 DEFAULT_CONTEXTS = (
-    Window(6, taper=True, subsample=1e-4, max_contexts=30_000),
+    Window(8, taper=True, subsample=1e-4, max_contexts=65_000),
     Window(2, taper=True, directed=True, within="sentence", max_contexts=30_000),
 )
-DEFAULT_STEPS = (PPMI(0.7, threshold=0.25), Balance((1, 0.7)), SVD(basis=20_000), Spelling())
+DEFAULT_STEPS = (PPMI(threshold=0.4), Balance((1, 0.8)), SVD(basis=20_000), Spelling())
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -7,6 +7,7 @@ from functools import lru_cache
 
 from firth._errors import InputError, StoreError
 from firth._report import note, plural
+from firth._tasks import release_memory
 from firth.contexts._evidence import nearest_line
 from firth.contexts._recipe import Recipe
 from firth.contexts._window import count_windows
@@ -33,6 +34,9 @@ def count(index: Index, recipe: Recipe) -> tuple[Rows, int]:
         where = f" where {' and '.join(recipe.where)}" if recipe.where else ""
         raise InputError(f"There are no words to count{where}.")
     stream = term_stream(Lexicon(chosen, recipe.terms))
+    for segment in chosen.segments:
+        segment.pack.release()
+    release_memory()
     return count_windows(stream, recipe.contexts), stream.min_count
 
 

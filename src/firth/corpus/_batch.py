@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from firth._arrays import Array, Indexable, Strings, offsets_of, prefixed
-from firth.corpus._postings import invert
+from firth.corpus._postings import invert, renumber
 from firth.text._fold import each, fold
 from firth.text._scan import DOCUMENT
 from firth.text._tokens import Layer, Tokens
@@ -48,8 +48,9 @@ class Batch:
         """Arrays and details. Forms are sorted by key, so that one search finds all spellings of a word."""
         tokens = self.tokens
         keys = each(fold, tokens.forms.values, language)
-        order = sorted(range(len(keys)), key=keys.__getitem__)
-        ids = np.argsort(order).astype(np.int32)[tokens.forms.ids]
+        order = np.array(sorted(range(len(keys)), key=keys.__getitem__), np.int64)
+        ids = tokens.forms.ids.copy()
+        renumber(ids, np.argsort(order).astype(np.int32))
         posting_offsets, postings = invert(ids, len(keys))
         document_passages = offsets_of(self.passage_counts)
         firsts = tokens.passage_tokens[document_passages]
@@ -70,9 +71,9 @@ class Batch:
         strings = {
             "ids": self.ids,
             "metadata": self.metadata,
-            "forms": [tokens.forms.values[form] for form in order],
-            "keys": [keys[form] for form in order],
         }
+        for name, values in (("forms", tokens.forms.values), ("keys", keys)):
+            arrays |= prefixed(name, Strings.of(values).reordered(order).arrays)
         for name, layer in tokens.layers.items():
             arrays[f"layer.{name}"] = layer.ids
             strings[f"values.{name}"] = layer.values

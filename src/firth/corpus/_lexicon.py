@@ -1,19 +1,31 @@
 """Terms in an index: which key a typed word has, and where a term stands."""
 
 from collections import defaultdict
+from dataclasses import dataclass
 from functools import cached_property, partial
 
 import numpy as np
 
-from firth._arrays import Array
+from firth._arrays import Array, Strings
 from firth._errors import MissingExtraError
 from firth.corpus._index import Index
 from firth.corpus._matching import Matches, Slot, find, widest_break
+from firth.corpus._postings import tally
 from firth.corpus._segment import Segment
 from firth.text._fold import fold
 from firth.text._scan import PUNCTUATION, SPACE
 from firth.text._terms import TermMap, Terms, join_words
 from firth.text._tokens import Layer
+
+
+@dataclass(frozen=True)
+class Units:
+    """What a segment's terms are made from, its forms or its lemmas: each token's, and their live counts."""
+
+    spellings: Strings
+    keys: Strings
+    ids: Array
+    counts: Array
 
 
 class Lexicon:
@@ -78,11 +90,17 @@ class Lexicon:
     def stop_words(self) -> set[str]:
         return self.map.stop_words()
 
-    def units(self, segment: Segment) -> Layer:
-        """What each token's term is made from: its form or its lemma."""
+    def units(self, segment: Segment) -> Units:
+        if self.terms.form == "lemma":
+            lemmas = self._lemma_layer(segment)
+            counts = tally(segment.of_live_tokens(lemmas.ids), len(lemmas.values))
+            return Units(Strings.of(lemmas.values), Strings.of(self.map.keys(lemmas.values)), lemmas.ids, counts)
+        is_as_stored = self.terms.form == "word" and not self.terms.keep_case
+        keys = segment.keys if is_as_stored else Strings.of(self.map.keys(segment.forms))
+        return Units(segment.forms, keys, segment.tokens[:], segment.form_counts())
+
+    def _lemma_layer(self, segment: Segment) -> Layer:
         forms = Layer(list(segment.forms), segment.tokens[:])
-        if self.terms.form != "lemma":
-            return forms
         if "lemma" not in segment.layer_names:
             return Layer(self._lemmatised(forms.values), forms.ids)
         given = segment.layer("lemma")
@@ -107,7 +125,7 @@ class Lexicon:
             return segment.positions(f for f in forms if self.map.keys([segment.forms[f]]) == [key])
         if segment not in self._groups:
             units, groups = self.units(segment), defaultdict(list)
-            for unit, unit_key in enumerate(self.map.keys(units.values)):
+            for unit, unit_key in enumerate(units.keys):
                 groups[unit_key].append(unit)
             self._groups[segment] = groups, units.ids
         by_key, ids = self._groups[segment]

@@ -14,8 +14,8 @@ SWALLOWED = -1
 class Vocabulary:
     """Terms by number. Joining makes new ones."""
 
-    def __init__(self, numbers: Numbering, labels: list[str]) -> None:
-        self.numbers, self.keys, self.labels = numbers, list(numbers), labels
+    def __init__(self, keys: list[str], labels: list[str]) -> None:
+        self.numbers, self.keys, self.labels = Numbering(zip(keys, range(len(keys)), strict=True)), keys, labels
 
     def __len__(self) -> int:
         return len(self.keys)

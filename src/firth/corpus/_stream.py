@@ -2,23 +2,26 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import compress
 
 import numpy as np
 
-from firth._arrays import Array, Numbering
+from firth._arrays import Array
 from firth.corpus import _phrases
 from firth.corpus._lexicon import Lexicon
 from firth.corpus._phrases import SWALLOWED, Vocabulary
 from firth.corpus._postings import renumber, tally
 from firth.text._characters import is_unspaced
-from firth.text._fold import each, fold
 from firth.text._scan import SPACE, TIGHT
 from firth.text._terms import default_min_count, language_stop_words
-from firth.text._tokens import carry_breaks
+from firth.text._tokens import Layer, carry_breaks
 
 # Two characters make a word far more readily than two words make a longer one.
 _CHARACTER_THRESHOLDS = (0.25, 0.35, 0.5)
 _FUNCTION_WORD_SHARE = 0.002
+_FIRST_UNSPACED = "\u0e00"
+# The key of all rare terms, which no real one can have.
+_RARE = "\0"
 
 
 @dataclass
@@ -35,10 +38,10 @@ class TermStream:
 
 def term_stream(lexicon: Lexicon, also_join: Sequence[str] = ()) -> TermStream:
     terms = lexicon.terms
-    ids, breaks, vocabulary = _single_tokens(lexicon)
+    min_count = terms.min_count or default_min_count(lexicon.index.token_count)
+    ids, breaks, vocabulary = _single_tokens(lexicon, min_count)
     stopped = _stopped(lexicon)
     unjoined, single_terms = ids[stopped], len(vocabulary)
-    min_count = terms.min_count or default_min_count(len(ids))
     listed = [*also_join, *(() if isinstance(terms.phrases, bool) else terms.phrases)]
     _phrases.join_listed(ids, breaks, vocabulary, _as_terms(listed, lexicon, vocabulary))
     _join_characters(ids, breaks, vocabulary, terms.characters)
@@ -54,6 +57,7 @@ def term_stream(lexicon: Lexicon, also_join: Sequence[str] = ()) -> TermStream:
         ids, breaks = ids[present], breaks[present]
 
     frequencies = tally(ids, len(vocabulary))
+    frequencies[vocabulary.numbers[_RARE]] = 0
     by_label = np.array(sorted(np.flatnonzero(frequencies >= min_count), key=vocabulary.labels.__getitem__), int)
     order = by_label[np.argsort(-frequencies[by_label], kind="stable")]
     numbers = np.full(len(vocabulary), len(order), np.int32)
@@ -63,26 +67,38 @@ def term_stream(lexicon: Lexicon, also_join: Sequence[str] = ()) -> TermStream:
     return TermStream(ids, breaks, labels, keys, frequencies[order], min_count)
 
 
-def _single_tokens(lexicon: Lexicon) -> tuple[Array, Array, Vocabulary]:
-    """Each live token's term and break. A term's label is its commonest spelling."""
-    size, units, at = lexicon.index.token_count, Numbering(), 0
-    ids, breaks = np.empty(size, np.int32), np.empty(size, np.uint8)
-    for segment in lexicon.index.segments:
-        layer, part = lexicon.units(segment), slice(at, at := at + segment.token_count)
-        ids[part], breaks[part] = segment.of_live_tokens(layer.ids), segment.of_live_tokens(segment.breaks[:])
-        renumber(ids[part], units.number(layer.values))
-    spellings, counts = list(units), tally(ids, len(units))
-    numbers = Numbering()
-    term_of = numbers.number(lexicon.map.keys(spellings))
-    renumber(ids, term_of)
-    highest = np.zeros(len(numbers), np.int64)
-    np.maximum.at(highest, term_of, counts)
-    commonest = [""] * len(numbers)
-    best = np.flatnonzero(counts == highest[term_of])
-    for unit, term in zip(best.tolist(), term_of[best].tolist(), strict=True):
-        if spellings[unit] > commonest[term]:
-            commonest[term] = spellings[unit]
-    return ids, breaks, Vocabulary(numbers, lexicon.map.tidied(commonest))
+def _single_tokens(lexicon: Lexicon, min_count: int) -> tuple[Array, Array, Vocabulary]:
+    """Each live token's term and break. A term's label is its commonest spelling.
+
+    Most terms are too rare to be counted, even within a phrase, and share one number from the start.
+    """
+    segments = lexicon.index.segments
+    units = [lexicon.units(segment) for segment in segments]
+    spellings, terms = Layer.of_lists([u.spellings for u in units]), Layer.of_lists([u.keys for u in units])
+    counts = np.concatenate([u.counts for u in units])
+    is_kept = np.bincount(terms.ids, counts) >= min_count
+    is_kept[[term for term, key in enumerate(terms.values) if key >= _FIRST_UNSPACED and len(key) < 5]] = True
+    keys = [*compress(terms.values, is_kept.tolist()), _RARE]
+    term_of = np.where(is_kept, np.cumsum(is_kept) - 1, len(keys) - 1).astype(np.int32)[terms.ids]
+
+    ids, breaks = np.empty(lexicon.index.token_count, np.int32), np.empty(lexicon.index.token_count, np.uint8)
+    token = unit = 0
+    for segment, own in zip(segments, units, strict=True):
+        part = slice(token, token := token + segment.token_count)
+        ids[part], breaks[part] = segment.of_live_tokens(own.ids), segment.of_live_tokens(segment.breaks[:])
+        renumber(ids[part], term_of[unit : (unit := unit + len(own.keys))])
+    labels = lexicon.map.tidied(_commonest(spellings, counts, term_of, len(keys)))
+    return ids, breaks, Vocabulary(keys, labels)
+
+
+def _commonest(spellings: Layer, counts: Array, term_of: Array, terms: int) -> list[str]:
+    totals = np.bincount(spellings.ids, counts)[spellings.ids]
+    highest = np.zeros(terms)
+    np.maximum.at(highest, term_of, totals)
+    best, commonest = totals == highest[term_of], [""] * terms
+    for term, spelling in zip(term_of[best].tolist(), spellings.ids[best].tolist(), strict=True):
+        commonest[term] = max(commonest[term], spellings.values[spelling])
+    return commonest
 
 
 def _stopped(lexicon: Lexicon) -> Array:
@@ -111,7 +127,7 @@ def _chain(ids: Array, breaks: Array, eligible: Array, widest_break: int) -> tup
 
 
 def _join_characters(ids: Array, breaks: Array, vocabulary: Vocabulary, method: str) -> None:
-    is_character = np.array([not key.isascii() and is_unspaced(key[0]) for key in vocabulary.keys], bool)
+    is_character = np.array([key >= _FIRST_UNSPACED and is_unspaced(key[0]) for key in vocabulary.keys], bool)
     if method == "single" or not is_character.any():
         return
     places, linked = _chain(ids, breaks, is_character, TIGHT)
@@ -128,7 +144,6 @@ def _join_words(ids: Array, breaks: Array, vocabulary: Vocabulary, lexicon: Lexi
     frequencies = tally(ids[ids != SWALLOWED], len(vocabulary))
     common = np.flatnonzero(frequencies >= _FUNCTION_WORD_SHARE * len(ids))
     eligible = np.array([key[:1].isalpha() for key in vocabulary.keys], bool) & (frequencies >= least)
-    keys = each(fold, [vocabulary.keys[term] for term in common], language)
-    eligible[common] &= np.array([key not in listed for key in keys], bool)
+    eligible[common] &= np.array([vocabulary.keys[term].lower() not in listed for term in common], bool)
     places, linked = _chain(ids, breaks, eligible, SPACE)
     _phrases.join_associated(ids, places, linked, vocabulary, [lexicon.terms.phrase_threshold] * 2, least)

@@ -11,7 +11,7 @@ from firth._arrays import Array
 from firth._jit import kernel
 
 PANEL = 64
-TILE_BITS = 11
+TILE_BITS = 10
 
 _VECTOR = ir.VectorType(ir.FloatType(), PANEL)
 

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from firth._arrays import Array, Indexable, Strings, prefixed, under
-from firth._tasks import serial_blas
+from firth._tasks import release_memory, serial_blas
 from firth.space._rows import Block, Rows
 from firth.space._sparse import side_by_side
 from firth.space._step import Stage, State, Step
@@ -31,6 +31,7 @@ class Model:
         resolved, states = [], []
         with serial_blas():
             for step in steps:
+                release_memory()
                 resolved.append(step := step._resolved(rows))
                 states.append(step._fit(rows))
                 step._apply(states[-1], rows)

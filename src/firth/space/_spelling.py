@@ -16,7 +16,7 @@ _GRAM_SIZES = (4, 5)
 _LONGEST_WORD = 40
 # A word takes full part in a gram when its cosine with the gram's other words is this high.
 _FULL_AGREEMENT = 0.25
-_RIDGE = 10.0
+_RIDGE = 20.0
 _ITERATIONS = 6
 # A prediction much shorter than the root of this is a guess, and is not scaled up to unit length.
 _DOUBT = 0.05
@@ -34,7 +34,7 @@ class Spelling(Step):
 
     _stage = Stage.BLENDING
 
-    strength: float = 1.0
+    strength: float = 1.2
     _: KW_ONLY
     fade: float = 3000.0
 

@@ -38,7 +38,7 @@ class SVD(Step):
 
     dimensions: int | None = None
     _: KW_ONLY
-    power: float = 0.3
+    power: float = 0.25
     passes: int = 3
     basis: int | None = None
     seed: int = 0
@@ -54,7 +54,7 @@ class SVD(Step):
         if self.dimensions:
             return self
         tokens = int(rows.frequencies[:].sum())
-        sizes = [(5_000_000, 300), (1_000_000, 200), (200_000, 100), (0, 50)]
+        sizes = [(1_500_000, 300), (400_000, 200), (150_000, 100), (0, 50)]
         return replace(self, dimensions=next(dimensions for size, dimensions in sizes if tokens >= size))
 
     def _fit(self, rows: Rows) -> State:

@@ -1,8 +1,8 @@
 """A sparse matrix laid out for fast products with dense ones.
 
 A plain product fetches one dense row for each cell, from anywhere in a matrix far larger than the cache.
-Here the columns are cut into tiles of 2,048 and the dense matrix into panels 64 wide, so that all the
-fetches for a tile fall within 512 KB. One layout serves the matrix and its transpose, at 6 bytes a cell.
+Here the columns are cut into tiles of 1,024 and the dense matrix into panels 64 wide, so that all the
+fetches for a tile fall within 256 KB. One layout serves the matrix and its transpose, at 6 bytes a cell.
 """
 
 from collections.abc import Sequence
@@ -15,7 +15,7 @@ from firth._tasks import balanced_slices, run, run_all, slices
 from firth.space._sparse import Sparse
 
 PANEL = 64
-TILE = 2048
+TILE = 1024
 _CELLS_AT_ONCE = 1 << 22
 
 

@@ -121,7 +121,8 @@ class Pack:
         with path.open("rb") as file:
             if (size := os.fstat(file.fileno()).st_size) != seal["size"]:
                 raise damaged(path, f"has {size:,} bytes where {seal['size']:,} were written")
-            data = memoryview(mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ))
+            self._map = mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ)
+        data = memoryview(self._map)
         footer = bytes(data[seal["footer"] :])
         if xxh3_64_hexdigest(footer) != seal["checksum"]:
             raise damaged(path, "has been altered")
@@ -131,6 +132,11 @@ class Pack:
         self._blocks = Blocks(path, data[: seal["footer"]], np.frombuffer(checksums, "<u8"))
         self.details: dict[str, Any] = contents["details"]
         self.arrays = {name: StoredArray(self._blocks, place) for name, place in contents["arrays"].items()}
+
+    def release(self) -> None:
+        """Let the system have back the pages that have been read. They return if they are read again."""
+        if hasattr(mmap, "MADV_DONTNEED"):
+            self._map.madvise(mmap.MADV_DONTNEED)
 
     def check(self) -> None:
         self._blocks.check(0, self.seal["footer"])

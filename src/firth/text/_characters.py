@@ -1,6 +1,7 @@
 """Which kind of character, for the tokeniser, each code point is."""
 
 import unicodedata
+from collections.abc import Callable
 from functools import cache
 
 from firth.text import _scan as kinds
@@ -56,9 +57,14 @@ def kind_of(character: str) -> int:
         if character.isalpha():
             return kinds.LOWER if character.islower() else kinds.UPPER
         return kinds.DIGIT if character.isdigit() else kinds.OTHER
+    return next((kind for has, kind in _property_tests() if has(character)), kinds.OTHER)
+
+
+@cache
+def _property_tests() -> list[tuple[Callable[[str], object], int]]:
     import regex
 
-    return next((kind for test, kind in _BY_PROPERTY if regex.match(test, character, regex.V1)), kinds.OTHER)
+    return [(regex.compile(test, regex.V1).match, kind) for test, kind in _BY_PROPERTY]
 
 
 def is_unspaced(character: str) -> bool:

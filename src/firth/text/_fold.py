@@ -65,8 +65,14 @@ def fold(text: str, language: str, *, keep_case: bool = False) -> str:
 def each(change: Callable[..., str], words: Iterable[str], language: str, keep_case: bool = False) -> list[str]:
     """`tidy` or `fold` every word, in two calls: most words are ASCII, which needs far less work."""
     words = list(words)
-    changed = [
-        iter(change("\0".join(group), language, keep_case=keep_case).split("\0"))
-        for group in ([w for w in words if not w.isascii()], filter(str.isascii, words))
-    ]
-    return [next(changed[word.isascii()]) for word in words]
+    if not words:
+        return []
+    others = {at: word for at, word in enumerate(words) if not word.isascii()}
+    for at in others:
+        words[at] = ""
+    changed = change("\0".join(words), language, keep_case=keep_case).split("\0")
+    for at, word in zip(
+        others, change("\0".join(others.values()), language, keep_case=keep_case).split("\0"), strict=False
+    ):
+        changed[at] = word
+    return changed

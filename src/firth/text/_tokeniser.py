@@ -96,7 +96,7 @@ class Tokeniser(Settings):
                 lengths[kept],
                 np.searchsorted(kept, firsts),
             )
-        forms = _number_forms(text, starts, ends)
+        forms = Layer.of_spans(text, starts, ends)
         self._settle_full_stops(forms, breaks)
         return Tokens(text, bounds, firsts, forms, starts, lengths.astype(np.uint16), breaks)
 
@@ -130,14 +130,3 @@ def too_long_note(document: str) -> str:
         f"{document} holds a run of over {MAX_TOKEN_BYTES:,} bytes with no space. "
         "Its text is kept, but it is not counted as a word."
     )
-
-
-def _number_forms(text: Array, starts: Array, ends: Array) -> Layer:
-    from firth.text import _kernels
-
-    ids, places = np.empty(len(starts), np.int32), np.empty(len(starts) + 1, np.uint32)
-    spellings = np.empty(len(text) + len(starts), np.uint8)
-    slots = 1 << max(8, (len(starts) // 8).bit_length())
-    while (size := _kernels.number_types(text, starts, ends, np.full(slots, -1, np.int32), ids, spellings, places)) < 0:
-        slots *= 4
-    return Layer(str(spellings[:size].data, "utf-8").split("\0")[:-1], ids)

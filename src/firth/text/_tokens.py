@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from firth._arrays import Array, Numbering, offsets_of
+from firth._arrays import Array, Numbering, Strings, offsets_of
 
 MAX_TOKEN_BYTES = 0xFFFF
 
@@ -22,6 +22,29 @@ class Layer:
         numbering = Numbering()
         ids = numbering.number(strings)
         return cls(list(numbering), ids)
+
+    @classmethod
+    def of_spans(cls, text: Array, starts: Array, ends: Array) -> "Layer":
+        """Like `of`, for stretches of UTF-8, but compiled."""
+        from firth.text import _kernels
+
+        text = text.view()
+        text.flags.writeable = False  # One type, so one compilation.
+        starts, ends = starts.astype(np.uint32, copy=False), ends.astype(np.uint32, copy=False)
+        ids, places = np.empty(len(starts), np.int32), np.empty(len(starts) + 1, np.uint32)
+        spellings = np.empty(len(text) + len(starts), np.uint8)
+        size, slots = -1, 1 << max(8, (len(starts) // 8).bit_length())
+        while size < 0:
+            size = _kernels.number_types(text, starts, ends, np.full(slots, -1, np.int32), ids, spellings, places)
+            slots *= 4
+        return cls(str(spellings[:size].data, "utf-8").split("\0")[:-1], ids)
+
+    @classmethod
+    def of_lists(cls, lists: Sequence[Strings]) -> "Layer":
+        """Like `of`, for several lists end to end."""
+        text = np.concatenate([np.empty(0, np.uint8), *(strings.arrays["bytes"][:] for strings in lists)])
+        ends = np.flatnonzero(text == 0)
+        return cls.of_spans(text, np.append(0, ends + 1)[:-1], ends)
 
     @classmethod
     def joining(cls, layers: Sequence["Layer"]) -> "Layer":

@@ -1,0 +1,81 @@
+"""What the benchmarks share: finding the data, timing a process, and printing a table."""
+
+import compileall
+import lzma
+import os
+import platform
+import shutil
+import subprocess
+import sys
+import tempfile
+import time
+from dataclasses import dataclass
+from pathlib import Path
+
+import firth
+
+DATA = Path(os.environ.get("FIRTH_DATA", Path(__file__).parents[2] / "shared" / "data"))
+FIRTH = [sys.executable, "-m", "firth"]
+
+
+@dataclass(frozen=True)
+class Run:
+    seconds: float
+    gigabytes: float
+    output: str
+
+
+def timed(*command, **environment) -> Run:
+    """Wall time and peak resident memory of a new process."""
+    with tempfile.TemporaryFile("w+") as output, tempfile.TemporaryFile("w+") as errors:
+        started = time.perf_counter()
+        process = subprocess.Popen(map(str, command), stdout=output, stderr=errors, env=os.environ | environment)
+        _, status, usage = os.wait4(process.pid, 0)
+        seconds = time.perf_counter() - started
+        process.returncode = status
+        output.seek(0)
+        errors.seek(0)
+        if status:
+            sys.exit(f"{' '.join(map(str, command))} failed:\n{errors.read()}")
+        return Run(seconds, usage.ru_maxrss / (1e9 if sys.platform == "darwin" else 1e9 / 1024), output.read())
+
+
+def median_run(times, *command) -> Run:
+    return sorted((timed(*command) for _ in range(times)), key=lambda run: run.seconds)[times // 2]
+
+
+def stopwatch(function, *arguments, **options):
+    started = time.perf_counter()
+    result = function(*arguments, **options)
+    return time.perf_counter() - started, result
+
+
+def decompressed(part: str, work: Path) -> Path:
+    folder = work / part
+    if not folder.exists():
+        folder.mkdir()
+        for shard in (DATA / "corpora" / "wiki" / part).glob("*.xz"):
+            with lzma.open(shard) as source, (folder / shard.stem).open("wb") as target:
+                shutil.copyfileobj(source, target)
+    return folder
+
+
+def table(title, header, rows):
+    print(f"\n## {title}\n")
+    for row in [header, ["---"] * len(header), *rows]:
+        print("| " + " | ".join(f"{cell:.3f}" if isinstance(cell, float) else str(cell) for cell in row) + " |")
+    sys.stdout.flush()
+
+
+def main(sections):
+    """Run the sections named on the command line, or all, in a folder that is then deleted."""
+    by_name = {section.__name__: section for section in sections}
+    if unknown := set(sys.argv[1:]) - set(by_name):
+        sys.exit(f"No section {', '.join(unknown)}. The sections are {', '.join(by_name)}.")
+    if not DATA.is_dir():
+        sys.exit("Set FIRTH_DATA to the folder of corpora and gold sets.")
+    compileall.compile_dir(Path(firth.__file__).parent, quiet=1)
+    print(f"{os.cpu_count()} cores, {platform.machine()}, Python {platform.python_version()}")
+    with tempfile.TemporaryDirectory() as work:
+        for name in sys.argv[1:] or by_name:
+            by_name[name](Path(work))
