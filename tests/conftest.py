@@ -1,10 +1,18 @@
+import itertools
+import json
 import os
+import random
+from dataclasses import replace
+from typing import NamedTuple
 from pathlib import Path
 
 import pytest
-from hypothesis import settings
+from hypothesis import HealthCheck, settings
 
-settings.register_profile("quick", derandomize=True, deadline=None, max_examples=40, database=None)
+import firth
+from firth.cli._main import run
+
+settings.register_profile("quick", derandomize=True, deadline=None, max_examples=40, database=None, suppress_health_check=list(HealthCheck))
 settings.load_profile("quick")
 
 
@@ -15,3 +23,89 @@ def data():
     if not folder.is_dir():
         pytest.skip("no real data: set FIRTH_DATA to its folder")
     return folder
+
+
+@pytest.fixture
+def build(tmp_path):
+    """Builds a store from texts or records, by default with no space."""
+    numbers = itertools.count()
+
+    def build(texts=None, *, space=False, **options):
+        return firth.Corpus.build(tmp_path / f"{next(numbers)}.firth", texts=texts, space=space, **options)
+
+    return build
+
+
+TOPICS = {
+    "pets": ("cat dog rabbit hamster kitten kittens", "feeds strokes cuddles", "furry hungry sleepy"),
+    "music": ("violin cello viola flute piano violins", "plays tunes practises", "tuneful wooden resonant"),
+    "roads": ("car truck bus van lorry trucks", "drives parks repairs", "rusty speedy noisy"),
+}
+
+
+@pytest.fixture(scope="session")
+def records():
+    """Made-up text in which the nouns of each topic share their verbs and adjectives."""
+    chance = random.Random(0)
+
+    def sentence(topic):
+        noun, verb, adjective = (chance.choice(words.split()) for words in TOPICS[topic])
+        person, time = chance.choice(["Anna", "Boris", "Chen"]), chance.choice(["today", "often", "again"])
+        return f"{person} {verb} the {adjective} {noun} {time}."
+
+    return [
+        {"id": f"d{n}", "text": " ".join(sentence(topic) for _ in range(25)), "topic": topic, "year": 1900 + n}
+        for n, topic in enumerate(list(TOPICS) * 20)
+    ]
+
+
+@pytest.fixture(scope="session")
+def store(records, tmp_path_factory):
+    """A store of `records` with the default recipe in few dimensions. Tests must not change it."""
+    path = tmp_path_factory.mktemp("stores") / "topics.firth"
+    recipe = firth.Recipe()
+    steps = [replace(step, dimensions=12) if hasattr(step, "dimensions") else step for step in recipe.steps]
+    extra = [{"id": "rare", "text": "A zebra.\n\nHermit.\n\nHermit."}]
+    firth.Corpus.build(path, records + extra, space=replace(recipe, steps=steps))
+    return path
+
+
+@pytest.fixture(scope="session")
+def corpus(store):
+    return firth.Corpus.open(store)
+
+
+@pytest.fixture(scope="session")
+def space(corpus):
+    return corpus.space()
+
+
+class Outcome(NamedTuple):
+    status: int
+    out: str
+    err: str
+
+
+@pytest.fixture
+def cli(capsys, monkeypatch):
+    """Runs a command in this process."""
+    monkeypatch.setenv("FIRTH_THREADS", "")
+
+    def cli(*arguments):
+        capsys.readouterr()
+        status = run([str(argument) for argument in arguments])
+        return Outcome(status, *capsys.readouterr())
+
+    return cli
+
+
+@pytest.fixture
+def rows(cli):
+    """Runs a command that must succeed, and gives its rows."""
+
+    def rows(*arguments):
+        outcome = cli(*arguments, "--format", "json")
+        assert outcome.status == 0, outcome.err
+        return json.loads(outcome.out)
+
+    return rows

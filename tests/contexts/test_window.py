@@ -1,0 +1,116 @@
+from collections import Counter
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+import firth
+from firth import reduce, weight
+from firth.contexts import Window, _window
+
+sentences = st.lists(st.sampled_from(["ant", "bee", "cow", "doe", "elk"]), min_size=1, max_size=14)
+documents = st.lists(st.lists(st.lists(sentences, min_size=1, max_size=2), min_size=1, max_size=2), min_size=1, max_size=3)
+windows = st.builds(
+    Window,
+    st.integers(1, 4),
+    taper=st.booleans(),
+    directed=st.booleans(),
+    subsample=st.sampled_from([None, 0.1, 0.005]),
+    within=st.sampled_from(["sentence", "paragraph", "document"]),
+    max_contexts=st.sampled_from([None, 2]),
+)
+
+
+def naive_counts(documents, window, min_count):
+    runs = {
+        "sentence": [s for d in documents for p in d for s in p],
+        "paragraph": [[w for s in p for w in s] for d in documents for p in d],
+        "document": [[w for p in d for s in p for w in s] for d in documents],
+    }[window.within]
+    frequencies = Counter(word for run in runs for word in run)
+    keep = {
+        word: min(1, (window.subsample * frequencies.total() / f) ** 0.5) if window.subsample and f >= min_count else 1
+        for word, f in frequencies.items()
+    }
+    cells = Counter()
+    for run in runs:
+        for at, word in enumerate(run):
+            for slot, side in (("{} _", run[:at][::-1]), ("_ {}", run[at + 1 :])):
+                for n, context in enumerate(side[: window.size * 4]):
+                    room = max(0, window.size - sum(keep[between] for between in side[:n]))
+                    share = room / window.size if window.taper else min(room, 1)
+                    cells[word, slot.format(context) if window.directed else context] += keep[word] * keep[context] * share
+    return cells, sorted((w for w in frequencies if frequencies[w] >= min_count), key=lambda w: (-frequencies[w], w))
+
+
+@given(documents, windows, st.integers(1, 2))
+def test_counts_and_totals_against_nested_loops(build, monkeypatch, documents, window, min_count):
+    monkeypatch.setattr(_window, "_NEIGHBOURS_AT_ONCE", 200)
+    documents = [*documents, [[["ant", "ant"]]]]
+    corpus = build(["\n\n".join(" ".join(" ".join(s) + "." for s in p) for p in d) + "\n\nfin" for d in documents])
+    counts = corpus.count(window, terms=firth.Terms(min_count=min_count))
+    cells, rows = naive_counts([[*d, [["fin"]]] for d in documents], window, min_count)
+    assert counts.rows == rows
+    expected = [[cells[row, column] for column in counts.columns] for row in rows]
+    assert counts.matrix.toarray() == pytest.approx(np.array(expected), abs=1e-4)
+    (block,) = counts._rows.blocks
+    assert block.total == pytest.approx(cells.total(), abs=1e-3)
+    assert block.row_totals == pytest.approx([sum(v for (r, _), v in cells.items() if r == row) for row in rows], abs=1e-4)
+    totals = [sum(v for (_, c), v in cells.items() if c == column) for column in counts.columns]
+    assert block.column_totals == pytest.approx(totals, abs=1e-4)
+
+
+def test_more_types_than_fit_in_32_bit_keys(build):
+    size = 70_000
+    counts = build(" ".join(f"w{n:05}" for n in range(size))).count(Window(1), terms=firth.Terms(min_count=1))
+    matrix = counts.matrix
+    assert matrix.nnz == 2 * (size - 1)
+    assert (matrix.diagonal(1) == 1).all()
+    assert (matrix.diagonal(-1) == 1).all()
+    assert [n.item for n in counts.fit(weight.PPMI()).similar("w69997", 1)] == ["w69999"]
+
+
+def test_a_recipe_goes_to_json_and_back():
+    recipe = firth.Recipe(terms=firth.Terms(phrases=["Łódź city"]), where="year>1")
+    assert firth.Recipe.from_json(recipe.to_json()) == recipe
+
+
+def test_a_printed_recipe_gives_the_same_space_again(corpus, space):
+    recipe = firth.Recipe.from_json(space.recipe.to_json())
+    assert recipe.terms.min_count == 2
+    again = corpus.count(*recipe.contexts, terms=recipe.terms).fit(*recipe.steps)
+    assert (again.vectors == space.vectors).all()
+
+
+def test_a_fitted_space_can_be_saved_and_deleted(build, records):
+    corpus = build(records)
+    space = corpus.count(Window(2)).fit(weight.PPMI())
+    corpus.save_space("sparse", space)
+    assert corpus.space("sparse").explain("cat", "dog") == space.explain("cat", "dog")
+    with pytest.raises(firth.InputError, match="came from"):
+        build(records).save_space("sparse", space)
+    corpus.delete_space("sparse")
+    assert corpus.spaces() == []
+
+
+@pytest.mark.parametrize(
+    ("make", "message"),
+    [
+        (lambda: Window(0), "from 1 to 1,000"),
+        (lambda: Window("2"), "whole number"),
+        (lambda: Window(2, within="page"), "one of"),
+        (lambda: firth.Recipe(steps=[reduce.SVD(5), weight.PPMI()]), "first step"),
+        (lambda: firth.Recipe(steps=[reduce.Spelling()]), "after a reduction"),
+        (lambda: firth.Recipe(steps=[weight.PPMI]), "A step is"),
+        (lambda: replace(firth.Recipe(), contexts=[Window(2)]), "one share for each"),
+        (lambda: firth.Recipe.from_json("{"), "not valid JSON"),
+        (lambda: firth.Recipe.from_json('{"step": []}'), "the keys"),
+        (lambda: firth.Recipe.from_json('{"steps": [{"kind": "Window"}]}'), "one of"),
+        (lambda: firth.Recipe.from_json('{"steps": [{"kind": "SVD", "rank": 3}]}'), "dimensions, power"),
+    ],
+)
+def test_wrong_settings_are_refused_before_any_work(make, message):
+    with pytest.raises(firth.InputError, match=message):
+        make()

@@ -1,0 +1,30 @@
+import numpy as np
+import pytest
+
+from firth._arrays import Strings
+from firth.space._rows import Block, Rows
+from firth.space._sparse import Sparse
+
+
+def sparse_of(dense):
+    rows, columns = np.nonzero(dense)
+    return Sparse.stacking([(np.bincount(rows, minlength=len(dense)), columns, dense[rows, columns])], dense.shape[1])
+
+
+def rows_of(*matrices, labels=None):
+    blocks = [
+        Block(sparse_of(m), Strings.of(f"c{n}" for n in range(m.shape[1])), ("{}",), m.sum(1), m.sum(0), float(m.sum()))
+        for m in map(np.float64, matrices)
+    ]
+    names = Strings.of(labels or (f"r{n}" for n in range(len(matrices[0]))))
+    return Rows(names, names, np.full(len(names), 20), blocks)
+
+
+@pytest.fixture(name="sparse_of", scope="session")
+def sparse_of_fixture():
+    return sparse_of
+
+
+@pytest.fixture(name="rows_of", scope="session")
+def rows_of_fixture():
+    return rows_of

@@ -1,0 +1,54 @@
+import json
+
+import numpy as np
+import pytest
+
+import firth
+
+RATED = ["wordsim353", "simlex999", "men3000", "rarewords", "simverb3500"]
+
+
+@pytest.fixture(scope="module")
+def wiki(data, tmp_path_factory):
+    return firth.Corpus.build(tmp_path_factory.mktemp("wiki"), data / "corpora/wiki/part1")
+
+
+def test_quality(wiki, data):
+    files = [data / f"words/{name}.tsv" for name in [*RATED, "analogy_google", "analogy_msr"]]
+    *rated, google, msr = (row.score for row in firth.evaluate.score(wiki.space(), files))
+    assert np.mean(rated) > 0.52
+    assert google > 0.66
+    assert msr > 0.72
+
+
+@pytest.mark.parametrize("pair", ["violin cello", "car truck", "france germany", "big large", "doctor physician"])
+def test_the_first_fifty_contexts_carry_a_tenth_of_the_score(wiki, pair):
+    space = wiki.space()
+    shares = space.explain(*pair.split(), 50)[:50]
+    assert sum(row.share for row in shares) > space.similarity(*pair.split()) / 10
+    assert all(row.line_a or row.line_b for row in shares)
+
+
+def test_the_thread_count_changes_no_byte(data, tmp_path, monkeypatch):
+    for threads in "13":
+        monkeypatch.setenv("FIRTH_THREADS", threads)
+        firth.Corpus.build(tmp_path / threads, data / "corpora/wiki/part2/0.jsonl.xz")
+    assert (tmp_path / "1/firth.json").read_bytes() == (tmp_path / "3/firth.json").read_bytes()
+
+
+def test_fifty_thousand_words_need_no_flags(data, build):
+    texts = [document.fields["text"] for document in firth.read.Files(data / "corpora/wiki/part3/0.jsonl.xz")]
+    space = build(" ".join(" ".join(texts).split(" ")[:50_000]), space=True).space()
+    months = "january february march april may june july august september october november december"
+    assert len({n.item for n in space.similar("june")} & set(months.split())) >= 3
+
+
+def test_every_sample_file_gives_its_phrase(data, cli, rows, tmp_path):
+    samples = [s for s in json.loads((data / "files/expected.json").read_text()) if not s["file"].endswith(("txt", "bin"))]
+    for sample in samples:
+        options = ["--text-column", "Name"] if sample["file"].endswith("xlsx") else []
+        outcome = cli("build", store := tmp_path / sample["file"], data / "files" / sample["file"], "--no-space", *options)
+        if sample["needs_ocr"]:
+            assert "OCR" in outcome.err
+        else:
+            assert rows("concordance", store, sample["phrase"]), sample["file"]
