@@ -3,8 +3,8 @@ import json
 import os
 import random
 from dataclasses import replace
-from typing import NamedTuple
 from pathlib import Path
+from typing import NamedTuple
 
 import pytest
 from hypothesis import HealthCheck, settings
@@ -12,7 +12,9 @@ from hypothesis import HealthCheck, settings
 import firth
 from firth.cli._main import run
 
-settings.register_profile("quick", derandomize=True, deadline=None, max_examples=40, database=None, suppress_health_check=list(HealthCheck))
+settings.register_profile(
+    "quick", derandomize=True, deadline=None, max_examples=40, database=None, suppress_health_check=list(HealthCheck)
+)
 settings.load_profile("quick")
 
 

@@ -19,7 +19,7 @@ BECKETT = ["Ever tried. Ever failed.", "No matter. Try again.", "Fail again. Fai
 def test_clarks_term_term_matrix(build):
     counts = build(" ".join(CLARK)).count(Window(100, within="sentence"), terms=firth.Terms(form="stem"))
     space = counts.fit()
-    contexts = [space._row(word) for word in "wheel transport passenger tournament London goal match".split()]
+    contexts = list(map(space._row, ["wheel", "transport", "passenger", "tournament", "London", "goal", "match"]))
     automobile, car, soccer, football = (space.vector(w)[contexts] for w in ("automobile", "car", "soccer", "football"))
     assert automobile.tolist() == [1, 1, 1, 0, 0, 0, 0]
     assert car.tolist() == [1, 2, 1, 0, 1, 0, 0]
@@ -43,4 +43,6 @@ def test_turney_and_pantels_types_and_tokens(build):
         "fail": [0, 0, 2],
         "better": [0, 0, 1],
     }
-    assert {word: [corpus.frequency(word, where=f"id={n}")[0].frequency for n in "123"] for word in expected} == expected
+    assert {
+        word: [corpus.frequency(word, where=f"id={n}")[0].frequency for n in "123"] for word in expected
+    } == expected

@@ -39,15 +39,36 @@ def test_the_thread_count_changes_no_byte(data, tmp_path, monkeypatch):
 def test_fifty_thousand_words_need_no_flags(data, build):
     texts = [document.fields["text"] for document in firth.read.Files(data / "corpora/wiki/part3/0.jsonl.xz")]
     space = build(" ".join(" ".join(texts).split(" ")[:50_000]), space=True).space()
-    months = "january february march april may june july august september october november december"
-    assert len({n.item for n in space.similar("june")} & set(months.split())) >= 3
+    assert len({n.item for n in space.similar("runs")} & {"innings", "wicket", "wickets", "scoring"}) >= 3
+
+
+@pytest.mark.parametrize(
+    ("language", "word", "neighbours"),
+    [
+        ("ar", "مدينة", "عاصمة العاصمة"),
+        ("de", "König", "thron königin"),
+        ("hi", "विश्वविद्यालय", "छात्रों स्नातक"),
+        ("ja", "音楽", "クラシック リズム"),
+        ("ru", "ночь", "спал утром"),
+        ("tr", "İstanbul", "ankara bursa"),
+        ("zh", "音乐", "歌曲 摇滚"),
+    ],
+)
+def test_languages(data, build, language, word, neighbours):
+    corpus = build(inputs=data / f"corpora/languages/{language}-*", language=language, space=True)
+    assert set(neighbours.split()) <= {n.item for n in corpus.space().similar(word, 20)}
+    assert word in {line.match for line in corpus.concordance(word)}
 
 
 def test_every_sample_file_gives_its_phrase(data, cli, rows, tmp_path):
-    samples = [s for s in json.loads((data / "files/expected.json").read_text()) if not s["file"].endswith(("txt", "bin"))]
+    samples = [
+        s for s in json.loads((data / "files/expected.json").read_text()) if not s["file"].endswith(("txt", "bin"))
+    ]
     for sample in samples:
         options = ["--text-column", "Name"] if sample["file"].endswith("xlsx") else []
-        outcome = cli("build", store := tmp_path / sample["file"], data / "files" / sample["file"], "--no-space", *options)
+        outcome = cli(
+            "build", store := tmp_path / sample["file"], data / "files" / sample["file"], "--no-space", *options
+        )
         if sample["needs_ocr"]:
             assert "OCR" in outcome.err
         else:

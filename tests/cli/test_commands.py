@@ -105,7 +105,9 @@ def test_a_psycholinguists_workbook(cli, store, space, tmp_path):
         ["cat", "unicorn", 1, "=1+1", date(2024, 3, 2)],
         ["", "dog", 2, "null", date(2024, 3, 3)],
     ]
-    with xlsxwriter.Workbook(tmp_path / "in.xlsx", {"strings_to_formulas": False, "default_date_format": "d/m/yy"}) as book:
+    with xlsxwriter.Workbook(
+        tmp_path / "in.xlsx", {"strings_to_formulas": False, "default_date_format": "d/m/yy"}
+    ) as book:
         sheet = book.add_worksheet()
         for number, row in enumerate(given):
             sheet.write_row(number, 0, row)
@@ -122,7 +124,10 @@ def test_a_psycholinguists_workbook(cli, store, space, tmp_path):
 
 def test_pairs_without_a_header(cli, rows, store, tmp_path):
     (tmp_path / "p.csv").write_text("cat,dog\ncar,bus\n")
-    assert [row["column1"] for row in rows("similarity", store, "--pairs", tmp_path / "p.csv", "--no-header")] == ["cat", "car"]
+    assert [row["column1"] for row in rows("similarity", store, "--pairs", tmp_path / "p.csv", "--no-header")] == [
+        "cat",
+        "car",
+    ]
     assert "--no-header" in cli("similarity", store, "--pairs", tmp_path / "p.csv").err
 
 

@@ -49,7 +49,9 @@ def test_an_install_where_nothing_can_be_written(tmp_path):
 
 
 def test_a_closed_pipe_is_no_error(store):
-    process = subprocess.Popen([*FIRTH, "concordance", store, "*", "-k", "9000"], stdout=subprocess.PIPE, stderr=subprocess.PIPE)
+    process = subprocess.Popen(
+        [*FIRTH, "concordance", store, "*", "-k", "9000"], stdout=subprocess.PIPE, stderr=subprocess.PIPE
+    )
     process.stdout.readline()
     process.stdout.close()
     assert process.communicate()[1] == b""

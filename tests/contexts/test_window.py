@@ -11,7 +11,9 @@ from firth import reduce, weight
 from firth.contexts import Window, _window
 
 sentences = st.lists(st.sampled_from(["ant", "bee", "cow", "doe", "elk"]), min_size=1, max_size=14)
-documents = st.lists(st.lists(st.lists(sentences, min_size=1, max_size=2), min_size=1, max_size=2), min_size=1, max_size=3)
+documents = st.lists(
+    st.lists(st.lists(sentences, min_size=1, max_size=2), min_size=1, max_size=2), min_size=1, max_size=3
+)
 windows = st.builds(
     Window,
     st.integers(1, 4),
@@ -41,7 +43,9 @@ def naive_counts(documents, window, min_count):
                 for n, context in enumerate(side[: window.size * 4]):
                     room = max(0, window.size - sum(keep[between] for between in side[:n]))
                     share = room / window.size if window.taper else min(room, 1)
-                    cells[word, slot.format(context) if window.directed else context] += keep[word] * keep[context] * share
+                    cells[word, slot.format(context) if window.directed else context] += (
+                        keep[word] * keep[context] * share
+                    )
     return cells, sorted((w for w in frequencies if frequencies[w] >= min_count), key=lambda w: (-frequencies[w], w))
 
 
@@ -57,7 +61,9 @@ def test_counts_and_totals_against_nested_loops(build, monkeypatch, documents, w
     assert counts.matrix.toarray() == pytest.approx(np.array(expected), abs=1e-4)
     (block,) = counts._rows.blocks
     assert block.total == pytest.approx(cells.total(), abs=1e-3)
-    assert block.row_totals == pytest.approx([sum(v for (r, _), v in cells.items() if r == row) for row in rows], abs=1e-4)
+    assert block.row_totals == pytest.approx(
+        [sum(v for (r, _), v in cells.items() if r == row) for row in rows], abs=1e-4
+    )
     totals = [sum(v for (_, c), v in cells.items() if c == column) for column in counts.columns]
     assert block.column_totals == pytest.approx(totals, abs=1e-4)
 

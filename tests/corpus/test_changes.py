@@ -17,7 +17,9 @@ def observed(corpus):
 
 texts = st.lists(st.sampled_from(["red", "Red", "fox.", "owl", "茶", "é\n\n"]), max_size=6).map(" ".join)
 ids = st.sampled_from("abcdefgh")
-additions = st.lists(st.fixed_dictionaries({"id": ids, "text": texts, "year": st.integers(1, 3)}), min_size=1, max_size=3)
+additions = st.lists(
+    st.fixed_dictionaries({"id": ids, "text": texts, "year": st.integers(1, 3)}), min_size=1, max_size=3
+)
 
 
 @given(st.lists(additions | ids, max_size=8), st.sampled_from([150, 1 << 20]))

@@ -41,7 +41,9 @@ def test_rated_pairs_however_they_are_saved(space, tmp_path, header, line):
 
 
 def test_analogies_agree_with_asking_one_by_one(space, tmp_path):
-    questions = list(itertools.product(["cat"], ["furry", "feeds"], ["car", "viola"], ["rusty", "speedy", "noisy", "tunes"]))
+    questions = list(
+        itertools.product(["cat"], ["furry", "feeds"], ["car", "viola"], ["truck", "van", "noisy", "cello"])
+    )
     (tmp_path / "a.tsv").write_text("section\ta\tb\tc\td\n" + "".join("\t".join(["x", *q]) + "\n" for q in questions))
     right = [space.analogy(a, b, c, 1)[0].item == d for a, b, c, d in questions]
     assert 0 < score(space, [tmp_path / "a.tsv"])[0].score == pytest.approx(np.mean(right))

@@ -28,7 +28,9 @@ def test_balance_sets_the_ratio_of_norms(rows_of):
     assert found[:, 4:] == pytest.approx(b * np.linalg.norm(a) / np.linalg.norm(b) / 2)
 
 
-@given(st.integers(1, 40), st.lists(st.integers(1, 2500), min_size=1, max_size=2), st.integers(1, 130), st.floats(0, 0.2))
+@given(
+    st.integers(1, 40), st.lists(st.integers(1, 2500), min_size=1, max_size=2), st.integers(1, 130), st.floats(0, 0.2)
+)
 def test_products_against_dense_ones(sparse_of, monkeypatch, height, widths, columns, density):
     monkeypatch.setattr(_tiles, "_CELLS_AT_ONCE", 500)
     random = np.random.default_rng(height)

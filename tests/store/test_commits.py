@@ -59,7 +59,11 @@ def inject(patch, step, fail):
             self.file.close()
 
     open_ = Path.open
-    patch.setattr(Path, "open", lambda p, m="r", *a, **k: File(open_(p, m)) if m in ("wb", "xb") else open_(p, m, *a, **k))
+    patch.setattr(
+        Path,
+        "open",
+        lambda p, mode="r", *a, **k: File(open_(p, mode)) if mode in ("wb", "xb") else open_(p, mode, *a, **k),
+    )
     patch.setattr(os, "fsync", guarded(lambda descriptor: None))
     for name in ("replace", "unlink"):
         patch.setattr(Path, name, guarded(getattr(Path, name)))

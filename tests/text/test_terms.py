@@ -77,8 +77,8 @@ def test_listed_phrases_take_the_leftmost_longest_match(build):
 
 
 def test_phrases_are_found_by_association(build, records):
-    texts = [record["text"] for record in records] + [f"Anna likes ice hockey {n}." for n in range(20)]
-    corpus = build([*texts, "Boris likes tea. " * 200], terms=firth.Terms(phrases=True), space=True)
+    texts = [record["text"] for record in records] + [f"Boris says the ice hockey {n}." for n in range(20)]
+    corpus = build(texts, terms=firth.Terms(phrases=True), space=True)
     space = corpus.space()
     assert "ice hockey" in space.items
     assert not [item for item in space.items if " " in item and "the" in item.split()]
@@ -90,5 +90,5 @@ def test_scripts_without_spaces(build):
     corpus = build(["我喜欢绿茶。"], language="zh")
     assert set(vocabulary(corpus, characters="bigrams")) == {"我喜", "喜欢", "欢绿", "绿茶"}
     assert set(vocabulary(corpus, characters="single")) == set("我喜欢绿茶")
-    corpus = build([f"{who}喜欢{what}。" for who in "我你他她" for what in "茶水酒米"], language="zh")
-    assert vocabulary(corpus)["喜欢"] == 16
+    corpus = build([f"{who}喜欢{what}。" for who in "我你他她它谁爸妈" for what in "茶水酒米鱼肉花书"], language="zh")
+    assert vocabulary(corpus)["喜欢"] == 64

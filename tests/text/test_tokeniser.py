@@ -114,7 +114,9 @@ def test_spellings_that_look_like_one_word_are_one(language, spellings):
     assert len(set(each(fold, tokens, language))) == 1
 
 
-@pytest.mark.parametrize(("language", "a", "b"), [("en", "resume", "résumé"), ("tr", "sık", "sik"), ("hi", "कम", "काम")])
+@pytest.mark.parametrize(
+    ("language", "a", "b"), [("en", "resume", "résumé"), ("tr", "sık", "sik"), ("hi", "कम", "काम")]
+)
 def test_different_words_stay_different(language, a, b):
     assert fold(a, language) != fold(b, language)
 

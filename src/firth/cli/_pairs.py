@@ -8,6 +8,7 @@ from firth._report import note
 from firth.read._cells import cell_text
 
 _ADDED = ["similarity", "status", "frequency_a", "frequency_b"]
+_USUAL_HEADERS = {"a", "b", "x", "y", "word", "prime", "cue", "target", "first", "second", "left", "right"}
 
 
 def read_pairs(
@@ -19,6 +20,10 @@ def read_pairs(
     if len(table.columns) < 2:
         raise firth.InputError(f"{table.name} has one column. Pairs need two, parted by a comma, tab or semicolon.")
     return table.columns, [cells for _, cells in table.rows]
+
+
+def is_a_pair(header: list[str], space: "firth.Space") -> bool:
+    return all(name in space and name.lower() not in _USUAL_HEADERS for name in header)
 
 
 def scored(

@@ -6,6 +6,7 @@ from typing import Any
 import click
 
 import firth
+from firth._report import note
 from firth.cli import _options as shared
 from firth.cli._draw import drawn_explanation
 from firth.cli._recipe_options import word_list
@@ -47,13 +48,15 @@ def similarity_command(
     store: Path, words: tuple[str, ...], pairs: Path | None, space: str, out: Destination, **reading: Any
 ) -> None:
     """Give the cosine of two words, or of each pair in a file."""
-    from firth.cli._pairs import read_pairs, scored
+    from firth.cli._pairs import is_a_pair, read_pairs, scored
 
     if len(words) != (0 if pairs else 2):
         raise click.UsageError("Give two words, or --pairs FILE.")
     corpus = firth.Corpus.open(store)
     if pairs:
         columns, rows = read_pairs(pairs, corpus._index().language, **reading)
+        if not reading["no_header"] and is_a_pair(columns[:2], corpus.space(space)):
+            note(f"The first row ({', '.join(columns[:2])}) was read as the header. If it is a pair, add --no-header.")
     else:
         corpus.space(space).similarity(*words)  # An unknown word is an error here, with close spellings.
         columns, rows = ["a", "b"], [list(words)]

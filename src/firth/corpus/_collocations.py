@@ -23,6 +23,8 @@ def collocations(lexicon: Lexicon, item: str, window: int, min_frequency: int) -
 
     The score does not grow with the corpus, so it can be compared between sub-corpora.
     """
+    if not lexicon.index.token_count:
+        return []
     stream = term_stream(lexicon, also_join=[item])
     known = [key for key in lexicon.keys(item) if key in stream.keys]
     if not known:
@@ -36,7 +38,7 @@ def collocations(lexicon: Lexicon, item: str, window: int, min_frequency: int) -
             at = at[(at + step >= 0) & (at + step < len(stream.ids))]
             at = at[stream.breaks[at + max(step, 0)] < SENTENCE] + step
             is_near[at] = True
-    terms, together = np.unique(stream.ids[is_near], return_counts=True)
+    terms, together = np.unique(stream.ids[is_near & (stream.ids < len(stream.keys))], return_counts=True)
     scores = 14 + np.log2(2 * together / (len(hits) + stream.frequencies[terms]))
     rows = [
         Collocation(stream.labels[term], frequency, score)

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from fnmatch import translate
 from functools import partial
+from itertools import compress
 
 import numpy as np
 
@@ -95,7 +96,7 @@ class _Part:
 
     def slots(self, words: Lexicon, lemmas: Lexicon) -> list[Slot]:
         if self.has_wildcard:
-            slots = [Slot(partial(_wildcard_positions, fold(self.word, words.index.language)))]
+            slots = [Slot(partial(_wildcard_positions, words, self.word))]
         else:
             lexicon = lemmas if self.is_lemma else words
             patterns = [options[0] for options in lexicon.patterns(self.word)]
@@ -110,13 +111,18 @@ def _glob(pattern: str) -> Callable[[str], object]:
     return re.compile(translate(pattern.replace("[", "[[]"))).match
 
 
-def _wildcard_positions(pattern: str, segment: Segment) -> Array:
-    if pattern == "*":
+def _wildcard_positions(words: Lexicon, typed: str, segment: Segment) -> Array:
+    if typed == "*":
         return np.arange(len(segment.tokens))
+    pattern = fold(typed, words.index.language)
     candidates = segment.keys.starting_with(re.split(r"[*?]", pattern)[0])
     keys = list(segment.keys) if len(candidates) > 2000 else segment.keys
     matches = _glob(pattern)
-    return segment.positions(form for form in candidates if matches(keys[form]))
+    forms = [form for form in candidates if matches(keys[form])]
+    if words.terms.keep_case:
+        cased = words.map.keys([segment.forms[form] for form in forms])
+        forms = list(compress(forms, map(_glob(words.map.keys([typed])[0]), cased)))
+    return segment.positions(forms)
 
 
 def _tag_values(segment: Segment, tag: str) -> dict[str, list[int]]:

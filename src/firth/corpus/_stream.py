@@ -17,7 +17,7 @@ from firth.text._terms import default_min_count, language_stop_words
 from firth.text._tokens import Layer, carry_breaks
 
 # Two characters make a word far more readily than two words make a longer one.
-_CHARACTER_THRESHOLDS = (0.25, 0.35, 0.5)
+_CHARACTER_THRESHOLDS = (0.2, 0.6)
 _FUNCTION_WORD_SHARE = 0.002
 _FIRST_UNSPACED = "\u0e00"
 # The key of all rare terms, which no real one can have.

@@ -1,5 +1,6 @@
 """Picking documents by their metadata: `year>=1900`, `date=1914-08..1918`, `paper=Times|Herald`."""
 
+import math
 import operator
 import re
 import unicodedata
@@ -117,6 +118,8 @@ def _comparable(value: Scalar, text: str, is_id: bool, for_equality: bool) -> tu
         period = _period(text)
         return value.timetuple()[: len(period)], period
     if not isinstance(value, str):
+        if math.isnan(float(text)):
+            raise ValueError(text)
         return value, int(text) if text.isdecimal() else float(text)
     if not for_equality and re.fullmatch(r"-?\d+(\.\d+)?", text):
         # Text order would put 900 after 1900.
