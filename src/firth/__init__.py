@@ -6,8 +6,9 @@ from typing import TYPE_CHECKING
 from firth._errors import FirthError, InputError, MissingExtraError, StoreError, UnknownItemError
 
 if TYPE_CHECKING:
-    from firth import contexts, evaluate, read, reduce, weight
+    from firth import contexts, evaluate, plot, read, reduce, weight
     from firth._api._corpus import Corpus
+    from firth._api._outside import read_counts, read_vectors
     from firth.contexts._recipe import Recipe
     from firth.space._counts import Counts
     from firth.space._space import Space
@@ -27,7 +28,10 @@ __all__ = [
     "UnknownItemError",
     "contexts",
     "evaluate",
+    "plot",
     "read",
+    "read_counts",
+    "read_vectors",
     "reduce",
     "weight",
 ]
@@ -39,6 +43,8 @@ _HOMES = {
     "Recipe": "contexts._recipe",
     "Space": "space._space",
     "Terms": "text._terms",
+    "read_counts": "_api._outside",
+    "read_vectors": "_api._outside",
 }
 
 if not TYPE_CHECKING:

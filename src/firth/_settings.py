@@ -1,7 +1,7 @@
 """Frozen settings that go to JSON and back."""
 
 import math
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, fields
 from typing import Any, ClassVar, Self
 
@@ -10,6 +10,9 @@ from firth._errors import InputError
 
 @dataclass(frozen=True)
 class Settings:
+    """A kind that users can choose has a `_spec`, its name on the command line."""
+
+    _spec: ClassVar[str]
     _by_name: ClassVar[dict[str, type["Settings"]]] = {}
 
     def __init_subclass__(cls) -> None:
@@ -19,8 +22,14 @@ class Settings:
         return {"kind": type(self).__name__} | {f.name: getattr(self, f.name) for f in fields(self)}
 
     @classmethod
+    def _kinds(cls) -> list[type[Self]]:
+        """Those whose modules have been imported."""
+        family = [kind for kind in Settings._by_name.values() if issubclass(kind, cls)]
+        return [kind for kind in family if "_spec" in vars(kind)] or [cls]
+
+    @classmethod
     def _from_record(cls, record: object) -> Self:
-        kinds = {n: k for n, k in Settings._by_name.items() if issubclass(k, cls) and not k.__subclasses__()}
+        kinds = {kind.__name__: kind for kind in cls._kinds()}
         if not isinstance(record, Mapping) or str(record.get("kind")) not in kinds:
             raise InputError(f'Expected settings whose "kind" is one of {", ".join(kinds)}, not {record!r}.')
         kind = kinds[record["kind"]]
@@ -45,6 +54,24 @@ class Settings:
         if (value := getattr(self, name)) not in choices:
             listed = ", ".join(map(repr, choices))
             raise InputError(f"{type(self).__name__}'s {name} must be one of {listed}, not {value!r}.")
+
+    def _check_flags(self, *names: str) -> None:
+        for name in names:
+            self._check_choice(name, (False, True))
+            self._set(name, bool(getattr(self, name)))
+
+    def _check_words(self, name: str) -> None:
+        self._set(name, checked_words(f"{type(self).__name__}'s {name}", getattr(self, name)))
+
+
+def checked_words(name: str, value: Any) -> tuple[str, ...] | None:
+    """None, or one or more strings."""
+    if value is None:
+        return None
+    words = tuple(value) if isinstance(value, Iterable) and not isinstance(value, str) else (value,)
+    if not words or not all(isinstance(word, str) for word in words):
+        raise InputError(f"{name} must be one or more strings, not {value!r}.")
+    return words
 
 
 def checked_number(name: str, value: Any, low: float, high: float = math.inf, *, whole: bool = False) -> Any:

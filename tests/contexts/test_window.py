@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 import firth
 from firth import reduce, weight
-from firth.contexts import Window, _window
+from firth.contexts import Window, _window_count
 
 sentences = st.lists(st.sampled_from(["ant", "bee", "cow", "doe", "elk"]), min_size=1, max_size=14)
 documents = st.lists(
@@ -39,7 +39,7 @@ def naive_counts(documents, window, min_count):
     cells = Counter()
     for run in runs:
         for at, word in enumerate(run):
-            for slot, side in (("{} _", run[:at][::-1]), ("_ {}", run[at + 1 :])):
+            for slot, side in (("{}|L", run[:at][::-1]), ("{}|R", run[at + 1 :])):
                 for n, context in enumerate(side[: window.size * 4]):
                     room = max(0, window.size - sum(keep[between] for between in side[:n]))
                     share = room / window.size if window.taper else min(room, 1)
@@ -51,7 +51,7 @@ def naive_counts(documents, window, min_count):
 
 @given(documents, windows, st.integers(1, 2))
 def test_counts_and_totals_against_nested_loops(build, monkeypatch, documents, window, min_count):
-    monkeypatch.setattr(_window, "_NEIGHBOURS_AT_ONCE", 200)
+    monkeypatch.setattr(_window_count, "_NEIGHBOURS_AT_ONCE", 200)
     documents = [*documents, [[["ant", "ant"]]]]
     corpus = build(["\n\n".join(" ".join(" ".join(s) + "." for s in p) for p in d) + "\n\nfin" for d in documents])
     counts = corpus.count(window, terms=firth.Terms(min_count=min_count))
@@ -107,7 +107,7 @@ def test_a_fitted_space_can_be_saved_and_deleted(build, records):
         (lambda: Window(0), "from 1 to 1,000"),
         (lambda: Window("2"), "whole number"),
         (lambda: Window(2, within="page"), "one of"),
-        (lambda: firth.Recipe(steps=[reduce.SVD(5), weight.PPMI()]), "first step"),
+        (lambda: firth.Recipe(steps=[reduce.SVD(5), weight.PPMI()]), "after a reduction"),
         (lambda: firth.Recipe(steps=[reduce.Spelling()]), "after a reduction"),
         (lambda: firth.Recipe(steps=[weight.PPMI]), "A step is"),
         (lambda: replace(firth.Recipe(), contexts=[Window(2)]), "one share for each"),

@@ -1,5 +1,6 @@
 import numpy as np
 import pytest
+from scipy import sparse
 
 from firth._arrays import Strings
 from firth.space._rows import Block, Rows
@@ -13,8 +14,7 @@ def sparse_of(dense):
 
 def rows_of(*matrices, labels=None):
     blocks = [
-        Block(sparse_of(m), Strings.of(f"c{n}" for n in range(m.shape[1])), ("{}",), m.sum(1), m.sum(0), float(m.sum()))
-        for m in map(np.float64, matrices)
+        Block.of(sparse.csr_array(m), Strings.of(f"c{n}" for n in range(m.shape[1]))) for m in map(np.float64, matrices)
     ]
     names = Strings.of(labels or (f"r{n}" for n in range(len(matrices[0]))))
     return Rows(names, names, np.full(len(names), 20), blocks)

@@ -14,9 +14,11 @@ from firth._output import StrPath
 from firth._report import note
 from firth._settings import checked_number
 from firth._table import Table
-from firth.contexts._recipe import Recipe
-from firth.contexts._source import CorpusSource, count, selected
-from firth.contexts._window import MAX_SIZE, Window
+from firth.contexts._context import Context
+from firth.contexts._count import count, selected
+from firth.contexts._recipe import Recipe, RowKind
+from firth.contexts._source import CorpusSource
+from firth.contexts._window import MAX_SIZE
 from firth.corpus._index import Index
 from firth.corpus._lexicon import Lexicon, frequency_of
 from firth.space._counts import Counts
@@ -203,12 +205,24 @@ class Corpus:
             note(f"{word!r} {reason}, so it has no collocations.")
         return Table(Collocation, rows)
 
-    def count(self, *contexts: Window, terms: Terms | None = None, where: Where = ()) -> Counts:
-        """Count every word in each kind of context. Several kinds stand side by side, as blocks of columns."""
+    def count(
+        self,
+        *contexts: Context,
+        rows: RowKind = "words",
+        terms: Terms | None = None,
+        targets: Sequence[str] | None = None,
+        context_words: Sequence[str] | None = None,
+        where: Where = (),
+    ) -> Counts:
+        """Count the rows in each kind of context. Several kinds stand side by side, as blocks of columns.
+
+        The other arguments are as in a `Recipe`.
+        """
         index = self._index()
-        recipe = Recipe(terms=terms or index.terms, contexts=contexts, steps=(), where=where)
-        rows, min_count = count(index, recipe)
-        return Counts(rows, CorpusSource(self._index, recipe, min_count, index.revision))
+        lists = {"contexts": contexts or None, "targets": targets, "context_words": context_words}
+        recipe = Recipe(terms=terms or index.terms, rows=rows, steps=(), where=where, **lists)  # type: ignore[arg-type]
+        counted, min_count = count(index, recipe)
+        return Counts(counted, CorpusSource(self._index, recipe, min_count, index.revision))
 
     def space(self, name: str = DEFAULT_SPACE) -> Space:
         """Open a saved space."""
@@ -217,11 +231,10 @@ class Corpus:
     def spaces(self) -> Table[SpaceInfo]:
         state, rows = self._state(), Table[SpaceInfo](SpaceInfo)
         for name in state.spaces:
-            space, status = (
-                state.space(name, self._index),
-                "current" if state.is_current(name) else "out of date",
-            )
-            rows.append(SpaceInfo(name, len(space), space.dimensions, status, list(state.recipe(name).where)))
+            space, recipe = state.space(name, self._index), state.recipe(name)
+            kind, where = (recipe.rows, list(recipe.where)) if recipe else (None, [])
+            size, measure = space.dimensions, space._model.measure
+            rows.append(SpaceInfo(name, len(space), kind, size, measure, state.status(name), where))
         return rows
 
     def build_space(self, name: str, recipe: Recipe | None = None) -> Space:
@@ -231,14 +244,12 @@ class Corpus:
         return self.space(name)
 
     def save_space(self, name: str, space: Space) -> None:
-        """Save a space that was fitted on this object's counts, replacing any of that name."""
+        """Save a space that was fitted on this object's counts or came from outside, replacing any of that name."""
         check_name(name)
-        source = space._source
-        if not isinstance(source, CorpusSource) or source.current != self._index:
+        if isinstance(space._source, CorpusSource) and space._source.current != self._index:
             raise InputError("A space can only be saved through the corpus object that it came from.")
         with self._changing() as (state, change):
-            recipe = replace(source.requested, steps=space._requested)
-            state.saving(name, space._model, recipe, source.min_count, source.revision, change).commit(change)
+            state.saving(name, space, change).commit(change)
 
     def delete_space(self, name: str) -> None:
         with self._changing() as (state, change):
@@ -249,15 +260,25 @@ class Corpus:
         """Rebuild from its recipe each space that is out of date, and return their names."""
         with self._changing() as (state, change):
             refreshed = []
-            for name in [name for name in state.spaces if not state.is_current(name)]:
+            for name in list(state.spaces):
+                if state.status(name) != "out of date" or not (recipe := state.recipe(name)):
+                    continue
                 try:
-                    state = state.building(name, state.recipe(name), change)
+                    state = state.building(name, recipe, change)
                     refreshed.append(name)
                 except InputError as error:
                     note(f"The space {name} stays out of date. {error}")
             if refreshed:
                 state.commit(change)
         return refreshed
+
+    def update_space(self, name: str) -> Space:
+        """Take the documents added since into a space, without counting the earlier ones again."""
+        from firth._api._update import updated
+
+        with self._changing() as (state, change):
+            updated(state, name, change).commit(change)
+        return self.space(name)
 
     def _state(self) -> State:
         last = self._last
@@ -272,7 +293,7 @@ class Corpus:
         """Words as the named space reads them, or else the default space, or else the store."""
         state = self._state()
         name = space or (DEFAULT_SPACE if DEFAULT_SPACE in state.spaces else None)
-        terms = state.recipe(name).terms if name else state.index.terms
+        terms = recipe.terms if name and (recipe := state.recipe(name)) else state.index.terms
         return Lexicon(selected(state.index, where), terms), name
 
     @contextmanager

@@ -30,10 +30,12 @@ class Frequency:
 
 @dataclass(frozen=True)
 class SpaceInfo:
-    """`status` is `current` or `out of date`."""
+    """`status` is `current`, `out of date` or `imported`."""
 
     name: str
     items: int
+    rows: str | None
     dimensions: int
+    measure: str
     status: str
     where: list[str]

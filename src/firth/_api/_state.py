@@ -7,10 +7,12 @@ from typing import TYPE_CHECKING
 
 from firth._errors import InputError
 from firth._report import stage
+from firth.contexts._count import count
 from firth.contexts._recipe import Recipe
-from firth.contexts._source import CorpusSource, count
+from firth.contexts._source import CorpusSource
 from firth.corpus._index import Index
 from firth.space._model import Model
+from firth.space._source import NoText
 from firth.space._space import Space
 from firth.store._pack import Pack
 from firth.store._snapshot import Snapshot
@@ -21,7 +23,10 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True)
 class State:
-    """A space's pack records the recipe as it was asked for, and the revision of the index that it counted."""
+    """A space's pack records the recipe as it was asked for, and the revision of the index that it counted.
+
+    One that came from outside has neither.
+    """
 
     index: Index
     spaces: Mapping[str, Pack] = field(default_factory=dict)
@@ -44,27 +49,34 @@ class State:
             raise InputError(f"There is no space {name!r}. {known or f'Make it with: firth space STORE {name}'}")
         return self.spaces[name]
 
-    def recipe(self, name: str) -> Recipe:
-        return Recipe._from_record(self.pack(name).details["recipe"])
+    def recipe(self, name: str) -> Recipe | None:
+        record = self.pack(name).details.get("recipe")
+        return None if record is None else Recipe._from_record(record)
 
-    def is_current(self, name: str) -> bool:
-        return bool(self.pack(name).details["revision"] == self.index.revision)
+    def status(self, name: str) -> str:
+        if (revision := self.pack(name).details.get("revision")) is None:
+            return "imported"
+        return "current" if revision == self.index.revision else "out of date"
 
     def space(self, name: str, current: Callable[[], Index]) -> Space:
         pack, recipe = self.pack(name), self.recipe(name)
+        model = Model.unpacked(pack.arrays, pack.details)
+        if recipe is None:
+            return Space(model, NoText(self.index.language), model.steps)
         source = CorpusSource(current, recipe, pack.details["min_count"], pack.details["revision"])
-        return Space(Model.unpacked(pack.arrays, pack.details), source, recipe.steps)
+        return Space(model, source, recipe.steps)
 
     def building(self, name: str, recipe: Recipe, change: "Transaction") -> "State":
         check_name(name)
         rows, min_count = count(self.index, recipe)
-        return self.saving(name, Model.fit(rows, recipe.steps), recipe, min_count, self.index.revision, change)
+        source = CorpusSource(lambda: self.index, recipe, min_count, self.index.revision)
+        return self.saving(name, Space(Model.fit(rows, recipe.steps, recipe.measure), source, recipe.steps), change)
 
-    def saving(
-        self, name: str, model: Model, recipe: Recipe, min_count: int, revision: int, change: "Transaction"
-    ) -> "State":
-        arrays, details = model.packed()
-        details |= {"recipe": recipe._to_record(), "min_count": min_count, "revision": revision}
+    def saving(self, name: str, space: Space, change: "Transaction") -> "State":
+        arrays, details = space._model.packed()
+        if isinstance(source := space._source, CorpusSource):
+            recipe = replace(source.requested, steps=space._requested, measure=space._model.measure)
+            details |= {"recipe": recipe._to_record(), "min_count": source.min_count, "revision": source.revision}
         with stage("Saving"):
             return replace(self, spaces={**self.spaces, name: change.write("space", arrays, details)})
 

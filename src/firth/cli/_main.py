@@ -17,7 +17,11 @@ _COMMANDS = {
     "_store_commands": ["build", "add", "remove", "check", "info"],
     "_text_commands": ["frequency", "concordance", "collocations"],
     "_vector_commands": ["similar", "similarity", "analogy", "explain"],
-    "_space_commands": ["space", "spaces", "evaluate", "export"],
+    "_thesaurus_command": ["thesaurus"],
+    "_space_commands": ["space", "spaces"],
+    "_dimensions_command": ["dimensions"],
+    "_evaluation_commands": ["evaluate", "tune", "plot"],
+    "_exchange_commands": ["export", "import"],
 }
 
 

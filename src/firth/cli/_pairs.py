@@ -31,7 +31,8 @@ def scored(
 ) -> tuple[list[str], list[list[Any]]]:
     space = corpus.space(name)
     words = dict.fromkeys(cell_text(cell) for row in rows for cell in row[:2])
-    known = {entry.word: entry for entry in corpus.frequency(words, space=name, where=space.recipe.where)}
+    where = next(entry.where for entry in corpus.spaces() if entry.name == name)
+    known = {entry.word: entry for entry in corpus.frequency(words, space=name, where=where)}
     results = []
     for row in rows:
         a, b = pair = [known[cell_text(cell)] for cell in row[:2]]

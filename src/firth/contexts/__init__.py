@@ -1,5 +1,8 @@
 """What is counted."""
 
+from firth.contexts._syntax import Dependencies, Paths, Triples
+from firth.contexts._units import Documents, Paragraphs, Sentences
 from firth.contexts._window import Window
+from firth.contexts._word_patterns import WordPatterns
 
-__all__ = ["Window"]
+__all__ = ["Dependencies", "Documents", "Paragraphs", "Paths", "Sentences", "Triples", "Window", "WordPatterns"]

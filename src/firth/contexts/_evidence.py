@@ -1,4 +1,4 @@
-"""Finding the line of text behind a count."""
+"""Finding the line behind a plain window's count, straight from the positional index."""
 
 from collections.abc import Sequence
 
@@ -7,10 +7,12 @@ import numpy as np
 from firth.contexts._window import BOUNDARIES, Window
 from firth.corpus._lines import Span
 from firth.corpus._matching import Matches
+from firth.corpus._segment import Segment
 from firth.space._source import Quotation
 from firth.text._scan import SPACE
 
 _MARGIN = 40
+_LONGEST = 40
 _CANDIDATES = 2000
 
 
@@ -31,8 +33,14 @@ def nearest_line(
     if not options:
         return None
     _, first, last, _, segment = min(options, key=lambda option: (option[0], option[3]))
+    return quotation(segment, first, last)
+
+
+def quotation(segment: Segment, first: int, last: int) -> Quotation:
     span = Span.of(segment, first, last)
-    if last >= segment.arrays["passage_tokens"][span.passage + 1]:  # A title and its text, say.
+    if (
+        last - first > _LONGEST or last >= segment.arrays["passage_tokens"][span.passage + 1]
+    ):  # Or a title and its text.
         rest = Span.of(segment, last, last)
         first_span = Span.of(segment, first, first)
         text = f"{_around(first_span)} … {_around(rest)}"

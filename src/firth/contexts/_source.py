@@ -4,40 +4,29 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from functools import lru_cache
+from typing import TYPE_CHECKING
 
 from firth._errors import InputError, StoreError
 from firth._report import note, plural
-from firth._tasks import release_memory
+from firth.contexts._count import selected
 from firth.contexts._evidence import nearest_line
-from firth.contexts._recipe import Recipe
-from firth.contexts._window import count_windows
+from firth.contexts._recipe import UNITS, Recipe
+from firth.contexts._window import Window
 from firth.corpus._index import Index
 from firth.corpus._lexicon import Lexicon, frequency_of
-from firth.corpus._stream import term_stream
-from firth.space._rows import Rows
 from firth.space._source import Quotation
 from firth.space._step import Step
 
+if TYPE_CHECKING:
+    from firth.contexts._witness import Witness
 
-def selected(index: Index, where: str | Sequence[str]) -> Index:
-    if not where:
-        return index
-    from firth.corpus._where import select
-
-    return select(index, where)
-
-
-def count(index: Index, recipe: Recipe) -> tuple[Rows, int]:
-    """The recipe's counts, and the minimum count that was used."""
-    chosen = selected(index, recipe.where)
-    if not chosen.token_count:
-        where = f" where {' and '.join(recipe.where)}" if recipe.where else ""
-        raise InputError(f"There are no words to count{where}.")
-    stream = term_stream(Lexicon(chosen, recipe.terms))
-    for segment in chosen.segments:
-        segment.pack.release()
-    release_memory()
-    return count_windows(stream, recipe.contexts), stream.min_count
+_EXAMPLES = {
+    "tokens": "WORD@ID#1",
+    "documents": "their ids",
+    "paragraphs": "ID#1",
+    "sentences": "ID#1",
+    "slots": "drink|obj",
+}
 
 
 class CorpusSource:
@@ -47,8 +36,20 @@ class CorpusSource:
         self.current, self.requested, self.min_count, self.revision = current, recipe, min_count, revision
         self._warned_of = revision
         self.language = current().language
-        self.keys = lru_cache(1 << 16)(Lexicon(current(), recipe.terms).keys)
+        self._word_keys = lru_cache(1 << 16)(Lexicon(current(), recipe.terms).keys)
         self._last: tuple[Index, Lexicon] | None = None
+        self._witness: Witness | None = None
+
+    def keys(self, item: str) -> list[str]:
+        word, rest = self._parts(item)
+        return [item, item.strip()] if word is None else [key + rest for key in self._word_keys(word)]
+
+    def _parts(self, item: str) -> tuple[str | None, str]:
+        """The word in an item, if it has one, and what follows it."""
+        if self.requested.rows in UNITS:
+            return None, item
+        at = {"tokens": item.find("@", 1), "slots": item.rfind("|")}.get(self.requested.rows, -1)
+        return (item, "") if at < 0 else (item[:at], item[at:].strip())
 
     def _lexicon(self) -> Lexicon:
         index, last = self.current(), self._last
@@ -57,7 +58,9 @@ class CorpusSource:
         return last[1]
 
     def why_absent(self, item: str) -> str:
-        lexicon = self._lexicon()
+        lexicon, rows = self._lexicon(), self.requested.rows
+        if rows != "words":
+            return f"absent (the items are {rows}, named like {_EXAMPLES[rows]})"
         frequency, _ = frequency_of(lexicon.find(item))
         if not frequency:
             return "absent"
@@ -65,15 +68,27 @@ class CorpusSource:
             return "stop word"
         if frequency < self.min_count:
             return f"too rare ({plural(frequency, 'occurrence')}; the minimum is {self.min_count})"
+        if (targets := self.requested.targets) and not any(self.keys(item) == self.keys(word) for word in targets):
+            return "not a target"
         if all(matches.ends[0] > matches.starts[0] for matches in lexicon.find(item)):
             return "not one term (see --phrases)"
         if lexicon.index.revision != self.revision:
             return "new since the space was built"
         return "too rare outside longer terms"
 
-    def quote(self, item: str, context: str, *, is_counted: bool) -> Quotation | None:
-        lexicon = self._lexicon()
-        return nearest_line(lexicon.find(item), lexicon.find(context), self.requested.contexts, anywhere=is_counted)
+    def quote(self, item: str, context: str, slot: str, *, is_counted: bool) -> Quotation | None:
+        lexicon, recipe = self._lexicon(), self.requested
+        windows = [kind for kind in recipe.contexts if isinstance(kind, Window) and kind._is_plain]
+        if recipe.rows == "words" and len(windows) == len(recipe.contexts):
+            return nearest_line(lexicon.find(item), lexicon.find(context), windows, anywhere=is_counted)
+        from firth.contexts._witness import Witness
+
+        if not self._witness or self._witness.lexicon is not lexicon:
+            try:
+                self._witness = Witness(lexicon, recipe)
+            except InputError:  # The documents with the parses or the column have been removed.
+                return None
+        return self._witness.quote(item, context, slot) if is_counted else None
 
     def warn_if_stale(self) -> None:
         with suppress(StoreError):  # A space that is already open can answer without its store.
@@ -81,5 +96,6 @@ class CorpusSource:
                 self._warned_of = revision
                 note("This space is out of date: documents have changed. Refresh it: firth spaces STORE --refresh")
 
-    def recipe(self, steps: Sequence[Step]) -> Recipe:
-        return replace(self.requested, terms=replace(self.requested.terms, min_count=self.min_count), steps=steps)
+    def recipe(self, steps: Sequence[Step], measure: str) -> Recipe:
+        terms = replace(self.requested.terms, min_count=self.min_count)
+        return replace(self.requested, terms=terms, steps=steps, measure=measure)

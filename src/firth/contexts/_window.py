@@ -1,53 +1,54 @@
 """Words as the contexts of the words near them."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import KW_ONLY, dataclass
 from typing import Literal
 
 import numpy as np
 
-from firth._arrays import Array, Strings
-from firth._errors import InputError
-from firth._report import Advance, stage
-from firth._settings import Settings
-from firth._tasks import balanced_slices, run, slices
-from firth.corpus._postings import invert
+from firth._arrays import Array
+from firth.contexts._context import Batch, Context, Events
+from firth.contexts._text import Text
 from firth.corpus._stream import TermStream
-from firth.space._rows import Block, Rows
-from firth.space._sparse import Piece, Sparse
 from firth.text import _scan
+from firth.text._tokens import Layer
 
 MAX_SIZE = 1000
 BOUNDARIES = {"sentence": _scan.SENTENCE, "paragraph": _scan.PARAGRAPH, "document": _scan.DOCUMENT}
 # How many times its size a window may stretch over words that subsampling thins out.
 _STRETCH = 4
-_NEIGHBOURS_AT_ONCE = 1 << 22
 
 
 @dataclass(frozen=True)
-class Window(Settings):
-    """Count the `size` words on each side of a word, `within` its sentence, paragraph or document.
+class Window(Context):
+    """The `size` words on each side of a word, `within` its sentence, paragraph or document.
 
     - `taper`: the nearest word counts 1, and each further one 1 / `size` less.
-    - `directed`: left and right are different contexts, which brings out grammatical likeness.
+    - `directed`: left and right are different contexts, `the|L` and `the|R`, which brings out grammatical likeness.
+    - `positional`: so is each distance, as in `the|2L`.
+    - `tags`: so is each part of speech (`pos`) or fine `tag`, as in `scored|VBD`.
     - `subsample`: thin out words whose share f of the text is above this, as word2vec does, keeping
       √(`subsample` / f) of each. Nothing is random: a token counts, and takes up room in the window, by that
       fraction.
     - `max_contexts`: only this many of the commonest words are contexts.
     """
 
+    _spec = "window"
+
     size: int = 2
     _: KW_ONLY
     taper: bool = False
     directed: bool = False
+    positional: bool = False
+    tags: Literal["pos", "tag"] | None = None
     subsample: float | None = None
     within: Literal["sentence", "paragraph", "document"] = "paragraph"
     max_contexts: int | None = None
 
     def __post_init__(self) -> None:
         self._check_number("size", 1, MAX_SIZE, whole=True)
-        self._check_choice("taper", (False, True))
-        self._check_choice("directed", (False, True))
+        self._check_flags("taper", "directed", "positional")
+        self._check_choice("tags", (None, "pos", "tag"))
         self._check_number("subsample", 1e-12, 1, optional=True)
         self._check_choice("within", tuple(BOUNDARIES))
         self._check_number("max_contexts", 1, whole=True, optional=True)
@@ -56,58 +57,44 @@ class Window(Settings):
     def _reach(self) -> int:
         return self.size * (_STRETCH if self.subsample else 1)
 
+    @property
+    def _slope(self) -> float:
+        return 1 / self.size if self.taper else 1.0
 
-def count_windows(stream: TermStream, windows: Sequence[Window]) -> Rows:
-    """Uses up `stream`. Memory: 8 bytes a token, besides the cells."""
-    from firth.contexts._kernels import BREAK_BITS
+    @property
+    def _is_plain(self) -> bool:
+        """Whether the compiled kernel can count it."""
+        return not (self.positional or self.tags)
 
-    if not stream.labels:
-        raise InputError(f"No word occurs {stream.min_count} times. Give a lower --min-count, or more text.")
-    with stage("Counting", len(stream.ids) * sum(window.size for window in windows)) as advance:
-        offsets, positions = invert(stream.ids, len(stream.labels) + 1)
-        packed = stream.ids
-        packed.resize(len(packed) + 1, refcheck=False)
-        for part in slices(len(stream.breaks), 1 << 20):
-            packed[part] = packed[part] << BREAK_BITS | stream.breaks[part]
-        packed[-1] = _scan.DOCUMENT
-        packed[0] = packed[0] >> BREAK_BITS << BREAK_BITS | _scan.DOCUMENT
-        blocks = [_count(window, stream, packed, offsets, positions, advance) for window in windows]
-    return Rows(Strings.of(stream.labels), Strings.of(stream.keys), stream.frequencies, blocks)
+    def _kept_shares(self, stream: TermStream) -> Array:
+        """For each term, and last for the rare ones."""
+        shares = np.ones(len(stream.labels) + 1, np.float32)
+        if self.subsample:
+            shares[:-1] = np.minimum(1, np.sqrt(self.subsample * len(stream.breaks) / stream.frequencies))
+        return shares
 
+    def _events(self, text: Text) -> Events:
+        ids, breaks, shares = text.stream.ids, text.breaks, self._kept_shares(text.stream)
+        tags = text.layer(self.tags) if self.tags else Layer([""], np.zeros(text.index.token_count, np.uint8))
+        tag_at = tags.ids[text.tokens]
+        distances = [str(n + 1) for n in range(self._reach)] if self.positional else [""]
+        places = [n + side for n in distances for side in "LR"] if self.directed or self.positional else [""]
 
-def _count(
-    window: Window, stream: TermStream, packed: Array, offsets: Array, positions: Array, advance: Advance
-) -> Block:
-    from firth.contexts import _kernels
+        def at(positions: Array) -> Iterator[Batch]:
+            own = shares[ids[positions]]
+            for is_right in (0, 1):
+                which, here, room = np.arange(len(positions)), positions, np.full(len(positions), float(self.size))
+                for distance in range(self._reach):
+                    goes_on = (room > 0) & (breaks[here + is_right] < BOUNDARIES[self.within])
+                    which, here, room = which[goes_on], here[goes_on] + 2 * is_right - 1, room[goes_on]
+                    kept, place = shares[ids[here]], (2 * distance + is_right) % len(places)
+                    slots = tag_at[here].astype(np.int64) * len(places) + place
+                    yield Batch(which, here, ids[here], slots, own[which] * kept * np.minimum(room * self._slope, 1))
+                    if not len(room := room - kept):
+                        break
 
-    terms = len(stream.labels)
-    contexts = min(terms, window.max_contexts or terms)
-    slots = ("{} _", "_ {}") if window.directed else ("{}",)
-    width = contexts * len(slots)
-    keep = np.ones(terms + 1, np.float32)
-    if window.subsample:
-        keep[:-1] = np.minimum(1, np.sqrt(window.subsample * len(positions) / stream.frequencies))
-    shape = (contexts, contexts * window.directed, window._reach, BOUNDARIES[window.within])
-    slope = 1 / window.size if window.taper else 1.0
-    # The row after the last term's stands for all the rare words, and counts only towards the totals.
-    row_totals, column_totals = np.empty(terms + 1), np.zeros(width)
+        def name(slot: int) -> str:
+            return "|".join(filter(None, [tags.values[slot // len(places)], places[slot % len(places)]]))
 
-    def count(rows: slice) -> tuple[slice, Piece, Array]:
-        own = offsets[rows.start : rows.stop + 1]
-        most = int(np.minimum(np.diff(own) * 2 * window._reach, width).sum())
-        lengths, totals = np.empty(len(own) - 1, np.int64), np.zeros(width)
-        columns, values = np.empty(most, np.int32), np.empty(most, np.float32)
-        settings = keep, keep[rows], shape, float(window.size), slope
-        _kernels.count_windows(packed, own, positions, *settings, lengths, columns, values, row_totals[rows], totals)
-        lengths = lengths[: terms - rows.start]
-        return rows, (lengths, columns[: lengths.sum()], values[: lengths.sum()]), totals
-
-    def pieces() -> Iterator[Piece]:
-        for rows, piece, totals in run(count, balanced_slices(offsets, _NEIGHBOURS_AT_ONCE // (2 * window._reach))):
-            np.add(column_totals, totals, out=column_totals)
-            advance(int(offsets[rows.stop] - offsets[rows.start]) * window.size)
-            yield piece
-
-    cells = Sparse.stacking(pieces(), width)
-    labels = Strings.of(stream.labels[:contexts])
-    return Block(cells, labels, slots, row_totals[:-1], column_totals, float(row_totals.sum()))
+        contexts = text.stream.labels[: self.max_contexts]
+        return Events(at, contexts, 2 * self._reach, len(tags.values) * len(places), name, not self._is_plain)

@@ -26,7 +26,10 @@ _RARE = "\0"
 
 @dataclass
 class TermStream:
-    """Terms are numbered from the commonest down, ties by label. All rarer ones share the next number."""
+    """Terms are numbered from the commonest down, ties by label. All rarer ones share the next number.
+
+    `starts` marks the live tokens that begin a term, unless all do. `stopped` lists the stop words taken out.
+    """
 
     ids: Array
     breaks: Array
@@ -34,6 +37,8 @@ class TermStream:
     keys: list[str]
     frequencies: Array
     min_count: int
+    starts: Array | None
+    stopped: Array
 
 
 def term_stream(lexicon: Lexicon, also_join: Sequence[str] = ()) -> TermStream:
@@ -47,14 +52,18 @@ def term_stream(lexicon: Lexicon, also_join: Sequence[str] = ()) -> TermStream:
     _join_characters(ids, breaks, vocabulary, terms.characters)
     if terms.phrases is True:
         _join_words(ids, breaks, vocabulary, lexicon, max(min_count, 2))
+    stopped = stopped[ids[stopped] == unjoined]
+    ids[stopped] = SWALLOWED
     if lexicon.stop_words:
-        ids[stopped[ids[stopped] == unjoined]] = SWALLOWED
         joined = range(single_terms, len(vocabulary))
         ids[np.isin(ids, [term for term in joined if vocabulary.keys[term] in lexicon.stop_words])] = SWALLOWED
-        kept = np.flatnonzero(ids != SWALLOWED)
-        ids, breaks = ids[kept], carry_breaks(breaks, kept)
-    elif not (present := ids != SWALLOWED).all():
-        ids, breaks = ids[present], breaks[present]
+    starts = None
+    if (ids == SWALLOWED).any():
+        starts = ids != SWALLOWED
+        ids, breaks = (
+            ids[starts],
+            carry_breaks(breaks, np.flatnonzero(starts)) if lexicon.stop_words else breaks[starts],
+        )
 
     frequencies = tally(ids, len(vocabulary))
     frequencies[vocabulary.numbers[_RARE]] = 0
@@ -64,7 +73,7 @@ def term_stream(lexicon: Lexicon, also_join: Sequence[str] = ()) -> TermStream:
     numbers[order] = np.arange(len(order))
     renumber(ids, numbers)
     labels, keys = ([names[term] for term in order.tolist()] for names in (vocabulary.labels, vocabulary.keys))
-    return TermStream(ids, breaks, labels, keys, frequencies[order], min_count)
+    return TermStream(ids, breaks, labels, keys, frequencies[order], min_count, starts, stopped)
 
 
 def _single_tokens(lexicon: Lexicon, min_count: int) -> tuple[Array, Array, Vocabulary]:

@@ -51,6 +51,20 @@ def select(index: Index, where: Where) -> Index:
     return replace(index, segments=tuple(segments))
 
 
+def column_values(index: Index, column: str) -> list[str]:
+    """Each live document's value as text, empty where it has none."""
+    records = [record for segment in index.segments for record in compress(_records(segment), segment.live_mask)]
+    name = _known(column, list(dict.fromkeys(name for record in records for name in record)))
+    values = (record.get(name, "") for record in records)
+    return [", ".join(map(str, value)) if isinstance(value, list) else str(value) for value in values]
+
+
+def _known(name: str, columns: list[str]) -> str:
+    if (column := _plain(name.strip("\"'"))) not in columns:
+        raise InputError(f"No document has the column {name!r}. The columns are: {some(columns, 30)}.")
+    return column
+
+
 def _records(segment: Segment) -> list[dict[str, Any]]:
     return [
         {_plain(name): value for name, value in _metadata.decode(record).items()} | {"id": id_}
@@ -76,10 +90,9 @@ def _split(condition: str) -> list[str]:
 
 def _test(condition: str, columns: list[str]) -> Callable[[dict[str, Any]], bool]:
     match = _CONDITION.fullmatch(condition)
-    if not match or (column := _plain(match[1].strip("\"'"))) not in columns:
-        name = match[1] if match else condition
-        raise InputError(f"No document has the column {name!r}. The columns are: {some(columns, 30)}.")
-    sign, wanted = match[2], match[3]
+    if not match:
+        raise InputError(f'Write a condition as "year>=1900" or "paper=Times", not {condition!r}.')
+    column, sign, wanted = _known(match[1], columns), match[2], match[3]
     is_quoted = len(wanted) > 1 and wanted[0] == wanted[-1] and wanted[0] in "\"'"
     if not is_quoted and (wanted[:1] in ("<", ">", "=") or re.search(r"(?i) or .*[<>=]", wanted)):
         raise InputError(f"Cannot read {condition!r}. Use one of = != < <= > >=, and a|b for either value.")

@@ -11,7 +11,8 @@ from firth.space._sparse import Sparse
 
 def aligned(rows: Rows, like: Rows) -> Rows:
     """A copy of `rows` with the columns of `like`. Row totals still count the contexts that are left out."""
-    if [block.slots for block in rows.blocks] != [block.slots for block in like.blocks]:
+    pairs = zip(rows.blocks, like.blocks, strict=False)
+    if len(rows.blocks) != len(like.blocks) or any(any(a.slots) != any(b.slots) for a, b in pairs):
         raise InputError("These counts are not of the same kinds of context as the space.")
     return replace(rows, blocks=list(map(_aligned_block, rows.blocks, like.blocks)))
 

@@ -3,6 +3,7 @@
 from typing import Any
 
 from firth._arrays import Array
+from firth.space._measures import measure_of
 from firth.space._model import Model
 from firth.space._rows import Rows
 from firth.space._source import Source
@@ -12,7 +13,7 @@ from firth.space._step import Step, check_steps
 
 
 class Counts:
-    """What `Corpus.count` gives: a row for each word, the commonest first, and a column for each context."""
+    """What `Corpus.count` gives: a row for each item, such as a word, and a column for each context."""
 
     def __init__(self, rows: Rows, source: Source) -> None:
         self._rows, self._source = rows, source
@@ -26,7 +27,7 @@ class Counts:
 
     @property
     def columns(self) -> list[str]:
-        """`red _` is *red* on the left. With several kinds of context, `2:red` is *red* in the second."""
+        """`red|L` is *red* on the left. With several kinds of context, `2:red` is *red* in the second."""
         return self._rows.column_labels()
 
     @property
@@ -39,7 +40,7 @@ class Counts:
         """A copy of the counts as a SciPy `csr_array`."""
         return side_by_side(self._rows.copy().cells)
 
-    def fit(self, *steps: Step) -> Space:
+    def fit(self, *steps: Step, measure: str = "cosine") -> Space:
         """Weight and reduce a copy of the counts. With no reduction the space stays sparse."""
-        check_steps(steps, len(self._rows.blocks))
-        return Space(Model.fit(self._rows.copy(), steps), self._source, steps)
+        measure_of(measure, check_steps(steps, len(self._rows.blocks)))
+        return Space(Model.fit(self._rows.copy(), steps, measure), self._source, steps)

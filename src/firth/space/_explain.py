@@ -13,6 +13,7 @@ import numpy as np
 
 from firth._arrays import Array
 from firth.space._model import Model
+from firth.space._rows import column_label
 from firth.space._source import Source
 
 
@@ -39,18 +40,18 @@ def explain(model: Model, source: Source, a: int, b: int, similarity: float, k: 
     rows = []
     for context in sorted(filter(shares.get, shares), key=lambda context: -shares[context])[:k]:
         quotes = [
-            source.quote(model.rows.labels[row], context, is_counted=context in split)
+            source.quote(model.rows.labels[row], *context, is_counted=context in split)
             for row, split in zip((a, b), splits, strict=True)
         ]
         is_direct = all(quote or context in split for quote, split in zip(quotes, splits, strict=True))
         lines, ids = [q.text if q else None for q in quotes], [q.id if q else None for q in quotes]
-        rows.append(Share(context, shares[context], "direct" if is_direct else "indirect", *lines, *ids))
+        rows.append(Share(column_label(*context), shares[context], "direct" if is_direct else "indirect", *lines, *ids))
     if model.blend:
         rows.append(Share(f"({model.blend})", similarity - sum(shares.values()), "spelling"))
     return [*rows, Share("(other contexts)", similarity - sum(row.share for row in rows), "remainder")]
 
 
-def _split(model: Model, row: int, other: int) -> dict[str, float]:
+def _split(model: Model, row: int, other: int) -> dict[tuple[str, str], float]:
     columns, values = model.rows.sparse_row(row)
     if model.projection is None:
         shares = values / model.lengths[row] * model.unit(other)[columns]
@@ -62,14 +63,16 @@ def _split(model: Model, row: int, other: int) -> dict[str, float]:
     return _by_context(model, columns, shares)
 
 
-def _by_context(model: Model, columns: Array, shares: Array) -> dict[str, float]:
+def _by_context(model: Model, columns: Array, shares: Array) -> dict[tuple[str, str], float]:
     """A word may be a context in several blocks and on both sides, but is one context to a reader."""
-    totals: dict[str, float] = defaultdict(float)
+    totals: dict[tuple[str, str], float] = defaultdict(float)
     shift = 0
     for block in model.rows.blocks:
         inside = (columns >= shift) & (columns < shift + block.cells.width)
-        contexts = list(block.contexts)
-        for column, share in zip((columns[inside] - shift).tolist(), shares[inside].tolist(), strict=True):
-            totals[contexts[column % len(contexts)]] += share
+        own, contexts = columns[inside] - shift, list(block.contexts)
+        slots = list(block.slots) if block.slots_matter else [""] * len(block.slots)
+        cells = block.column_contexts[:][own].tolist(), block.column_slots[:][own].tolist(), shares[inside].tolist()
+        for context, slot, share in zip(*cells, strict=True):
+            totals[contexts[context], slots[slot]] += share
         shift += block.cells.width
     return dict(totals)

@@ -7,8 +7,16 @@ from typing import BinaryIO
 import numpy as np
 
 from firth._errors import InputError
+from firth._output import StrPath, replacing
 from firth._tasks import slices
 from firth.space._model import Model
+
+
+def export(model: Model, path: StrPath, to: str) -> None:
+    if to != "word2vec":
+        raise InputError(f"The only format to export to is word2vec, not {to!r}.")
+    with replacing(path) as file:
+        write_word2vec(model, file)
 
 
 def word2vec_keys(labels: list[str]) -> Iterator[str]:

@@ -12,7 +12,7 @@ from firth._tasks import release_memory, serial_blas
 from firth.space._rows import Block, Rows
 from firth.space._sparse import side_by_side
 from firth.space._step import Stage, State, Step
-from firth.space._weight import squared_lengths
+from firth.space._weighting import squared_lengths
 
 
 @dataclass
@@ -24,9 +24,10 @@ class Model:
     states: tuple[State, ...]
     lengths: Array
     key_order: Array
+    measure: str = "cosine"
 
     @classmethod
-    def fit(cls, rows: Rows, steps: Sequence[Step]) -> "Model":
+    def fit(cls, rows: Rows, steps: Sequence[Step], measure: str = "cosine") -> "Model":
         """Uses up `rows`."""
         resolved, states = [], []
         with serial_blas():
@@ -43,7 +44,7 @@ class Model:
             squares[squares < squares.max(initial=0) * 1e-12] = 0
         keys = list(rows.keys)
         key_order = np.array(sorted(range(len(keys)), key=keys.__getitem__), np.int32)
-        return cls(rows, tuple(resolved), tuple(states), np.sqrt(squares), key_order)
+        return cls(rows, tuple(resolved), tuple(states), np.sqrt(squares), key_order, measure)
 
     def replay(self, rows: Rows) -> Any:
         """The vectors of other counts over the same contexts. Uses up `rows`."""
@@ -85,7 +86,8 @@ class Model:
             arrays |= prefixed(f"block{n}", block_arrays)
         for n, state in enumerate(self.states):
             arrays |= prefixed(f"step{n}", state)
-        return arrays, {"blocks": [d for _, d in blocks], "steps": [step._to_record() for step in self.steps]}
+        steps = [step._to_record() for step in self.steps]
+        return arrays, {"blocks": [d for _, d in blocks], "steps": steps, "measure": self.measure}
 
     @classmethod
     def unpacked(cls, arrays: Mapping[str, Indexable], details: Mapping[str, Any]) -> "Model":
@@ -98,4 +100,5 @@ class Model:
             tuple(under(f"step{n}", arrays) for n in range(len(steps))),
             arrays["lengths"][:],
             arrays["key_order"][:],
+            details["measure"],
         )

@@ -2,18 +2,17 @@
 
 from bisect import bisect_left
 from collections.abc import Iterable, Sequence
-from typing import TYPE_CHECKING, Any, Literal
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from firth._arrays import Array
 from firth._errors import InputError, UnknownItemError
-from firth._output import StrPath, replacing
+from firth._output import StrPath
 from firth._report import note, some
 from firth._settings import checked_number
 from firth._table import Table
 from firth.space._explain import Share, explain
-from firth.space._export import write_word2vec
 from firth.space._model import Model
 from firth.space._neighbours import Neighbour, nearest, rounded
 from firth.space._query import Query
@@ -23,6 +22,7 @@ from firth.space._step import Step
 if TYPE_CHECKING:
     from firth.contexts._recipe import Recipe
     from firth.space._counts import Counts
+    from firth.space._dimensions import Loading
 
 
 class Space:
@@ -64,7 +64,7 @@ class Space:
     @property
     def recipe(self) -> "Recipe":
         """Every setting that made this space, with those that follow the corpus's size filled in."""
-        recipe: Recipe = self._source.recipe(self._model.steps)
+        recipe: Recipe = self._source.recipe(self._model.steps, self._model.measure)
         return recipe
 
     def status(self, item: str) -> str:
@@ -125,13 +125,19 @@ class Space:
 
         return self._model.replay(aligned(counts._rows, self._model.rows))
 
-    def export(self, path: StrPath, to: Literal["word2vec"] = "word2vec") -> None:
-        """Write the vectors in word2vec's text format. Spaces within terms become underscores."""
-        if to != "word2vec":
-            raise InputError(f"The only format to export to is word2vec, not {to!r}.")
+    def top_items(self, k: int = 10) -> "Table[Loading]":
+        """The `k` items and contexts that stand highest in each dimension or topic."""
+        from firth.space._dimensions import top_items
+
         self._source.warn_if_stale()
-        with replacing(path) as file:
-            write_word2vec(self._model, file)
+        return top_items(self._model, checked_number("k", k, 1, whole=True))
+
+    def export(self, path: StrPath, to: str = "word2vec") -> None:
+        """Write the vectors as `word2vec`, `word2vec-binary`, `glove`, `matrix-market` or `projector`."""
+        from firth.space._export import export
+
+        self._source.warn_if_stale()
+        export(self._model, path, to)
 
     def _find(self, item: str) -> int | None:
         if not isinstance(item, str):

@@ -39,6 +39,14 @@ class Sparse:
         return cls(offsets_of(np.concatenate(lengths)), columns, values, width)
 
     @classmethod
+    def of(cls, matrix: Any) -> "Sparse":
+        """A copy of a SciPy matrix."""
+        rows = matrix.tocsr(copy=True)
+        rows.sum_duplicates()
+        rows.eliminate_zeros()
+        return cls.stacking([(np.diff(rows.indptr), rows.indices, rows.data)], rows.shape[1])
+
+    @classmethod
     def from_arrays(cls, arrays: Mapping[str, Indexable], width: int) -> "Sparse":
         return cls(arrays["offsets"], arrays["columns"], arrays["values"], width)
 

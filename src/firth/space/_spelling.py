@@ -32,6 +32,7 @@ class Spelling(Step):
     words need no help. Replayed on a word that it was not fitted on, the step adds nothing.
     """
 
+    _spec = "spelling"
     _stage = Stage.BLENDING
 
     strength: float = 1.2

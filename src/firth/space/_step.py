@@ -21,10 +21,29 @@ class Stage(IntEnum):
     BLENDING = 2
 
 
+class Values(IntEnum):
+    """What is known of some values. Each kind is also of the kinds after it."""
+
+    COUNTS = 0
+    NON_NEGATIVE = 1
+    ANY = 2
+
+    def require(self, needed: "Values", name: str) -> None:
+        if self > needed == Values.COUNTS:
+            raise InputError(f"{name} needs raw counts, so it cannot come after a weighting or a reduction.")
+        if self > needed:
+            raise InputError(f"{name} needs values that are never negative, such as counts, PPMI, tf-idf or NMF.")
+
+
 @dataclass(frozen=True)
 class Step(Settings, ABC):
+    """A linear reduction keeps, as `projection` in its state, the P by which a row x has the vector x P."""
+
     _stage: ClassVar[Stage]
-    _needs_counts: ClassVar[bool] = False
+    _needs: ClassVar[Values] = Values.ANY
+
+    def _gives(self, given: Values) -> Values:
+        return Values.ANY
 
     def _check(self, blocks: int) -> None:
         """Refuse, before any work, counts with this many blocks if the step cannot take them."""
@@ -42,15 +61,18 @@ class Step(Settings, ABC):
         """Change these rows, which may be new ones, in place."""
 
 
-def check_steps(steps: Sequence[Step], blocks: int) -> None:
+def check_steps(steps: Sequence[Step], blocks: int) -> Values:
+    """Refuse a wrong combination. Returns what is known of the values that a right one leaves."""
+    values = Values.COUNTS if blocks else Values.ANY
     for at, step in enumerate(steps):
         if not isinstance(step, Step):
             raise InputError(f"A step is something like weight.PPMI() or reduce.SVD(300), not {step!r}.")
         name, stages = type(step).__name__, [earlier._stage for earlier in steps[:at]]
-        if step._needs_counts and at:
-            raise InputError(f"{name} needs raw counts, so it must be the first step.")
         if step._stage <= Stage.REDUCTION and Stage.REDUCTION in stages:
             raise InputError(f"{name} works on contexts, so it cannot come after a reduction.")
         if step._stage == Stage.BLENDING and (Stage.REDUCTION not in stages or Stage.BLENDING in stages):
             raise InputError(f"{name} must come once, after a reduction such as SVD.")
+        values.require(step._needs, name)
         step._check(blocks)
+        values = step._gives(values)
+    return values

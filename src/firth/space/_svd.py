@@ -34,6 +34,7 @@ class SVD(Step):
     Each dimension's sign is fixed so that its largest entry in V is positive.
     """
 
+    _spec = "svd"
     _stage = Stage.REDUCTION
 
     dimensions: int | None = None

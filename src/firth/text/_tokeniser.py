@@ -45,7 +45,7 @@ class Tokeniser(Settings):
         self._check_choice("method", (*METHODS, "custom"))
 
     @cached_property
-    def _kinds(self) -> Kinds:
+    def _character_kinds(self) -> Kinds:
         return Kinds(self.language, pretokenised=self.method in ("whitespace", "custom"))
 
     def split(self, query: str) -> list[tuple[str, int]]:
@@ -58,12 +58,14 @@ class Tokeniser(Settings):
         return self._scan(query)
 
     def holds_word(self, text: str) -> bool:
-        return any(self._kinds[ord(character)] <= _scan.FLAG for character in text)
+        return any(self._character_kinds[ord(character)] <= _scan.FLAG for character in text)
 
     def _scan(self, query: str) -> list[tuple[str, int]]:
         text = query.encode(errors="replace")
         starts, ends, breaks = ([0] * len(text) for _ in range(3))
-        count = _scan.scan(text, [0, len(text)], self._kinds, self.rejoin_hyphens, starts, ends, breaks, [0, 0])
+        count = _scan.scan(
+            text, [0, len(text)], self._character_kinds, self.rejoin_hyphens, starts, ends, breaks, [0, 0]
+        )
         return [
             (
                 text[starts[i] : ends[i]].decode(),
@@ -108,7 +110,7 @@ class Tokeniser(Settings):
         table[:0x80] = 1
         _kernels.mark_code_points(text, table)
         codes = np.flatnonzero(table)
-        table[codes] = [self._kinds[code] for code in codes.tolist()]
+        table[codes] = [self._character_kinds[code] for code in codes.tolist()]
         return table
 
     def _settle_full_stops(self, forms: Layer, breaks: Array) -> None:

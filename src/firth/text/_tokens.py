@@ -52,6 +52,10 @@ class Layer:
         ids = np.concatenate([numbering.number(layer.values)[layer.ids] for layer in layers])
         return cls(list(numbering), ids)
 
+    def sorted(self) -> "Layer":
+        order = sorted(range(len(self.values)), key=self.values.__getitem__)
+        return Layer([self.values[value] for value in order], np.argsort(order).astype(np.int32)[self.ids])
+
     def keeping(self, kept: Array) -> "Layer":
         used, ids = np.unique(self.ids[kept], return_inverse=True)
         return Layer([self.values[value] for value in used.tolist()], ids.astype(np.int32))

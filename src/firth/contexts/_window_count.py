@@ -1,0 +1,69 @@
+"""Counting plain windows with the compiled kernel."""
+
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+
+from firth._arrays import Array, Strings
+from firth._report import Advance, stage
+from firth._tasks import balanced_slices, run, slices
+from firth.contexts._text import Text
+from firth.contexts._window import BOUNDARIES, Window
+from firth.corpus._stream import TermStream
+from firth.space._rows import Block
+from firth.space._sparse import Piece, Sparse
+from firth.text import _scan
+
+_NEIGHBOURS_AT_ONCE = 1 << 22
+
+
+def count_windows(text: Text, windows: Sequence[Window]) -> list[Block]:
+    """Uses up the stream. Memory: 8 bytes a token, besides the cells."""
+    from firth.contexts._kernels import BREAK_BITS
+
+    stream = text.stream
+    with stage("Counting", len(stream.ids) * sum(window.size for window in windows)) as advance:
+        offsets, positions = text.postings
+        packed = stream.ids
+        packed.resize(len(packed) + 1, refcheck=False)
+        for part in slices(len(stream.breaks), 1 << 20):
+            packed[part] = packed[part] << BREAK_BITS | stream.breaks[part]
+        packed[-1] = _scan.DOCUMENT
+        packed[0] = packed[0] >> BREAK_BITS << BREAK_BITS | _scan.DOCUMENT
+        return [_count(window, stream, packed, offsets, positions, advance) for window in windows]
+
+
+def _count(
+    window: Window, stream: TermStream, packed: Array, offsets: Array, positions: Array, advance: Advance
+) -> Block:
+    from firth.contexts import _kernels
+
+    terms = len(stream.labels)
+    contexts = min(terms, window.max_contexts or terms)
+    slots = ["L", "R"] if window.directed else [""]
+    width = contexts * len(slots)
+    keep = window._kept_shares(stream)
+    shape = (contexts, contexts * window.directed, window._reach, BOUNDARIES[window.within])
+    # The row after the last term's stands for all the rare words, and counts only towards the totals.
+    row_totals, column_totals = np.empty(terms + 1), np.zeros(width)
+
+    def count(rows: slice) -> tuple[slice, Piece, Array]:
+        own = offsets[rows.start : rows.stop + 1]
+        most = int(np.minimum(np.diff(own) * 2 * window._reach, width).sum())
+        lengths, totals = np.empty(len(own) - 1, np.int64), np.zeros(width)
+        columns, values = np.empty(most, np.int32), np.empty(most, np.float32)
+        settings = keep, keep[rows], shape, float(window.size), window._slope
+        _kernels.count_windows(packed, own, positions, *settings, lengths, columns, values, row_totals[rows], totals)
+        lengths = lengths[: terms - rows.start]
+        return rows, (lengths, columns[: lengths.sum()], values[: lengths.sum()]), totals
+
+    def pieces() -> Iterator[Piece]:
+        for rows, piece, totals in run(count, balanced_slices(offsets, _NEIGHBOURS_AT_ONCE // (2 * window._reach))):
+            np.add(column_totals, totals, out=column_totals)
+            advance(int(offsets[rows.stop] - offsets[rows.start]) * window.size)
+            yield piece
+
+    cells = Sparse.stacking(pieces(), width)
+    names = Strings.of(stream.labels[:contexts]), Strings.of(slots)
+    column_slots, column_contexts = np.divmod(np.arange(width, dtype=np.int32), contexts)
+    return Block(cells, *names, column_contexts, column_slots, row_totals[:-1], column_totals, float(row_totals.sum()))
