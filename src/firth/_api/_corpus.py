@@ -29,6 +29,7 @@ from firth.text._tokeniser import METHODS, Tokeniser
 
 if TYPE_CHECKING:
     from firth._api._inputs import Inputs, Texts, TokeniserFunction
+    from firth._api._preferences import Preference
     from firth.corpus._collocations import Collocation
     from firth.corpus._concordance import Line
     from firth.store._transaction import Transaction
@@ -204,6 +205,20 @@ class Corpus:
             reason = "is a stop word" if lexicon.is_stop_word(word) else "is too rare" if frequency else "is absent"
             note(f"{word!r} {reason}, so it has no collocations.")
         return Table(Collocation, rows)
+
+    def preferences(
+        self, word: str, relation: str, fillers: Sequence[str] | None = None, *, k: int = 10, space: str = DEFAULT_SPACE
+    ) -> "Table[Preference]":
+        """How well words fit a slot, such as the `obj` of *drink*: the `k` that fit best, or else the `fillers`."""
+        from firth._api._preferences import Preference, preferences
+
+        k, vectors, recipe = checked_number("k", k, 1, whole=True), self.space(space), self._state().recipe(space)
+        if recipe and recipe.rows != "words":
+            raise InputError(f"Preferences need a space of words, and {space} is of {recipe.rows}.")
+        terms, where = (recipe.terms, recipe.where) if recipe else (self._index().terms, ())
+        slots = self.count(rows="slots", terms=terms, where=where)
+        listed = [fillers] if isinstance(fillers, str) else fillers
+        return Table(Preference, preferences(slots, f"{word}|{relation}", vectors, listed, k))
 
     def count(
         self,

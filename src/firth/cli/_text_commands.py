@@ -58,3 +58,19 @@ def concordance_command(store: Path, query: tuple[str, ...], k: int | None, out:
 def collocations_command(store: Path, out: Destination, **options: Any) -> None:
     """List the words that occur with a word, by logDice."""
     out.show(firth.Corpus.open(store).collocations(**options))
+
+
+@click.command("preferences")
+@shared.store
+@click.argument("word")
+@click.argument("relation")
+@click.argument("fillers", nargs=-1, metavar="[FILLER]...")
+@shared.limit(10)
+@shared.space
+@shared.answers
+def preferences_command(store: Path, fillers: tuple[str, ...], out: Destination, **options: Any) -> None:
+    """Say how well words fit an argument slot.
+
+    For example: drink obj, or drink obj tea stone. It needs parsed text.
+    """
+    out.show(firth.Corpus.open(store).preferences(fillers=fillers or None, **options))
