@@ -13,11 +13,13 @@ from firth._report import note, some
 from firth._settings import checked_number
 from firth._table import Table
 from firth.space._explain import Share, explain
+from firth.space._measures import Cosine, Measure, measure_of
 from firth.space._model import Model
-from firth.space._neighbours import Neighbour, nearest, rounded
+from firth.space._neighbours import Neighbour, nearest, nearest_in_angle
 from firth.space._query import Query
+from firth.space._scoring import Scorer
 from firth.space._source import Source
-from firth.space._step import Step
+from firth.space._step import Step, check_steps
 
 if TYPE_CHECKING:
     from firth.contexts._recipe import Recipe
@@ -79,9 +81,10 @@ class Space:
         dense: Array = vector[0] if isinstance(vector, np.ndarray) else vector.toarray()[0]
         return dense
 
-    def similarity(self, a: str, b: str) -> float:
-        """The cosine of the two items' vectors."""
-        return float(rounded(self._unit(a) @ self._unit(b)))
+    def similarity(self, a: str, b: str, *, measure: str | None = None) -> float:
+        """How close `b` is to `a`, by the space's own measure or another, such as `lin` or `skew:0.9`."""
+        scorer = Scorer.of(self._model, self._measure(measure), [self._row(a)])
+        return float(scorer.scores(np.array([self._row(b)]))[0][0])
 
     def similar(
         self,
@@ -91,21 +94,39 @@ class Space:
         among: Iterable[str] | None = None,
         min_frequency: int = 0,
         max_frequency: int | None = None,
+        measure: str | None = None,
     ) -> Table[Neighbour]:
         """The `k` items nearest to the query, other than its own.
 
         Several items are added together. `suit NOT lawsuit` takes out of *suit* all that lies along
         *lawsuit*. `violin OR piano` ranks by the cosine with the plane that the two span.
         """
+        k, chosen = checked_number("k", k, 1, whole=True), self._measure(measure)
         parsed = Query.parse(query, self.__contains__)
-        allowed = self._allowed(parsed.items, among, min_frequency, max_frequency)
-        return self._nearest(parsed.directions(self._unit), allowed, k)
+        rows = list(map(self._row, parsed.items))
+        candidates = self._candidates(rows, among, min_frequency, max_frequency)
+        if len(rows) > 1 and isinstance(chosen, Cosine):
+            return Table(Neighbour, nearest_in_angle(self._model, parsed.directions(self._unit), candidates, k))
+        if parsed.negated or len(parsed.alternatives) > 1:
+            raise InputError(f"NOT and OR work on angles, not with the measure {chosen._spec}. Add --measure cosine.")
+        return Table(Neighbour, nearest(Scorer.of(self._model, chosen, rows), candidates, k))
+
+    def thesaurus(self, k: int = 10, *, items: Iterable[str] | None = None, measure: str | None = None) -> Any:
+        """The `k` nearest neighbours of each item, or only of `items`."""
+        from firth.space.pairs._entry import Entry
+
+        for item in self.items if items is None else items:
+            if item in self:
+                for rank, found in enumerate(self.similar([f'"{item}"'], k, measure=measure), 1):
+                    yield Entry(item, rank, found.item, found.similarity)
 
     def analogy(self, a: str, b: str, c: str, k: int = 10) -> Table[Neighbour]:
-        """`a` is to `b` as `c` is to what? The items nearest to b - a + c, other than those three."""
+        """`a` is to `b` as `c` is to what? The items nearest to b - a + c, other than those three, always by cosine."""
+        k = checked_number("k", k, 1, whole=True)
         offset = self._unit(b) - self._unit(a) + self._unit(c)
         direction = offset / (np.linalg.norm(offset) or 1)
-        return self._nearest(direction[None], self._allowed([a, b, c]), k)
+        candidates = self._candidates(list(map(self._row, (a, b, c))))
+        return Table(Neighbour, nearest_in_angle(self._model, direction[None], candidates, k))
 
     def explain(self, a: str, b: str, k: int = 10) -> Table[Share]:
         """The `k` contexts that add most to the similarity, then spelling's share, then the remainder.
@@ -114,7 +135,7 @@ class Space:
         """
         k = checked_number("k", k, 1, whole=True)
         rows = self._row(a), self._row(b)
-        return Table(Share, explain(self._model, self._source, *rows, self.similarity(a, b), k))
+        return Table(Share, explain(self._model, self._source, *rows, self.similarity(a, b, measure="cosine"), k))
 
     def project(self, counts: "Counts") -> Any:
         """Replay the fitted steps on other counts, such as a sub-corpus's: a vector for each of their rows.
@@ -173,20 +194,27 @@ class Space:
     def _unit(self, item: str) -> Array:
         return self._model.unit(self._row(item))
 
-    def _allowed(
-        self, own: list[str], among: Iterable[str] | None = None, low: int = 0, high: int | None = None
-    ) -> Array:
-        frequencies = self._model.rows.frequencies[:]
-        allowed: Array = frequencies >= checked_number("min_frequency", low, 0)
-        if high is not None:
-            allowed &= frequencies <= checked_number("max_frequency", high, low)
-        if among is not None:
-            rows = {item: self._usable_row(item) for item in ([among] if isinstance(among, str) else among)}
-            if missing := [item for item, row in rows.items() if row is None]:
-                note(f"No vector for {len(missing):,} of the {len(rows):,} listed items: {some(missing)}.")
-            allowed &= np.isin(np.arange(len(self)), [row for row in rows.values() if row is not None])
-        allowed[[self._row(item) for item in own]] = False
-        return allowed
+    def _measure(self, spec: str | None) -> Measure:
+        model = self._model
+        return measure_of(model.measure if spec is None else spec, check_steps(model.steps, len(model.rows.blocks)))
 
-    def _nearest(self, directions: Array, allowed: Array, k: int) -> Table[Neighbour]:
-        return Table(Neighbour, nearest(self._model, directions, allowed, checked_number("k", k, 1, whole=True)))
+    def _listed(self, items: Iterable[str]) -> Array:
+        """The rows of those items that have a vector, each once."""
+        rows = {item: self._usable_row(item) for item in ([items] if isinstance(items, str) else items)}
+        if missing := [item for item, row in rows.items() if row is None]:
+            note(f"No vector for {len(missing):,} of the {len(rows):,} listed items: {some(missing)}.")
+        return np.array([row for row in dict.fromkeys(rows.values()) if row is not None], np.int64)
+
+    def _candidates(
+        self, own: list[int], among: Iterable[str] | None = None, low: int = 0, high: int | None = None
+    ) -> Array:
+        rows = np.flatnonzero(self._model.lengths > 0) if among is None else self._listed(among)
+        if checked_number("min_frequency", low, 0) or high is not None:
+            if not self._model.rows.blocks:
+                raise InputError("Imported vectors have no frequencies to limit. List the items wanted with --among.")
+            frequencies = self._model.rows.frequencies[:][rows]
+            most = np.inf if high is None else checked_number("max_frequency", high, low)
+            rows = rows[(frequencies >= low) & (frequencies <= most)]
+        for row in own:
+            rows = rows[rows != row]
+        return rows

@@ -1,0 +1,1 @@
+"""All pairs of rows: exact searches, and approximate ones that report their recall."""
