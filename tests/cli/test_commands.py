@@ -3,13 +3,10 @@ import io
 import json
 import re
 from datetime import date
-from pathlib import Path
 
 import pytest
 import xlsxwriter
 from python_calamine import CalamineWorkbook
-
-from firth.cli._main import program
 
 
 @pytest.mark.parametrize(
@@ -144,11 +141,3 @@ def test_text_stays_text(cli, rows, tmp_path):
     cli("concordance", tmp_path / "s", "fox", "-o", tmp_path / "out.csv")
     _, row = csv.reader(io.StringIO((tmp_path / "out.csv").read_text("utf-8")))
     assert [cell[:2] for cell in row[:4]] == ["'-", "'=", "fo", "' "]
-
-
-def test_every_command_and_option_is_documented():
-    docs = "".join(page.read_text("utf-8") for page in (Path(__file__).parents[2] / "docs").glob("*.md"))
-    for name in program.list_commands(None):
-        assert f"`{name}" in docs
-        for option in (flag for p in program.get_command(None, name).params for flag in p.opts if flag[0] == "-"):
-            assert option in docs

@@ -31,7 +31,7 @@ NAMED = {
     "hal": ("window:10,taper,directed,within=document", ["normalise"], "euclidean"),
     "random-indexing": ("window:2,directed,subsample=1e-4", ["random-indexing"], "cosine"),
     "lin": ("dependency", ["ppmi:1"], "lin"),
-    "dependency": ("path:2,labelled", ["ppmi", "svd:basis=20000"], "cosine"),
+    "dependency": ("path:2", ["ppmi", "svd:basis=20000"], "cosine"),
 }
 _TO_SUIT: Any = None
 

@@ -1,0 +1,32 @@
+import re
+from pathlib import Path
+
+import pytest
+
+from firth.cli._main import program
+
+ROOT = Path(__file__).parents[1]
+PAGES = {path: path.read_text("utf-8") for path in [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]}
+
+
+def test_every_command_and_option_is_documented():
+    docs, missing = "".join(PAGES.values()), []
+    for name in program.list_commands(None):
+        flags = [flag for p in program.get_command(None, name).params for flag in p.opts if flag[0] == "-"]
+        missing += [(name, word) for word in [f"`{name}", *flags] if word not in docs]
+    assert missing == []
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links_lead_somewhere(page):
+    for file, anchor in re.findall(r"\]\((?!http)([\w/.-]*)#?([\w-]*)\)", PAGES[page]):
+        target = PAGES[(page.parent / file).resolve() if file else page]
+        headings = [re.sub(r"[^\w -]", "", h).lower().replace(" ", "-") for h in re.findall(r"(?m)^#+ (.*)", target)]
+        assert not anchor or anchor in headings
+
+
+def test_the_python_example_runs(tmp_path, monkeypatch, capsys):
+    monkeypatch.chdir(tmp_path)
+    (example,) = re.findall(r"(?s)```python\n(.*?)```", PAGES[ROOT / "docs" / "python.md"])
+    exec(example, {})
+    assert '"kind": "PPMI"' in capsys.readouterr().out
