@@ -3,8 +3,9 @@
 import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
+from firth._arrays import Indexable
 from firth._errors import InputError
 from firth._report import stage
 from firth.contexts._count import count
@@ -25,7 +26,7 @@ if TYPE_CHECKING:
 class State:
     """A space's pack records the recipe as it was asked for, and the revision of the index that it counted.
 
-    One that came from outside has neither.
+    One that came from outside has neither. One that is `updated` took documents in, so a rebuild would differ.
     """
 
     index: Index
@@ -56,7 +57,9 @@ class State:
     def status(self, name: str) -> str:
         if (revision := self.pack(name).details.get("revision")) is None:
             return "imported"
-        return "current" if revision == self.index.revision else "out of date"
+        if revision != self.index.revision:
+            return "out of date"
+        return "updated" if self.pack(name).details.get("updated") else "current"
 
     def space(self, name: str, current: Callable[[], Index]) -> Space:
         pack, recipe = self.pack(name), self.recipe(name)
@@ -77,6 +80,11 @@ class State:
         if isinstance(source := space._source, CorpusSource):
             recipe = replace(source.requested, steps=space._requested, measure=space._model.measure)
             details |= {"recipe": recipe._to_record(), "min_count": source.min_count, "revision": source.revision}
+        return self.writing(name, arrays, details, change)
+
+    def writing(
+        self, name: str, arrays: Mapping[str, Indexable], details: Mapping[str, Any], change: "Transaction"
+    ) -> "State":
         with stage("Saving"):
             return replace(self, spaces={**self.spaces, name: change.write("space", arrays, details)})
 

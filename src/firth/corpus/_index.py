@@ -19,6 +19,7 @@ class Index:
     """`revision` rises with each change to the documents; `numbered` is the last id that was made up.
 
     `terms` serves where no space says otherwise. `annotator` is the spaCy model that parses new text.
+    `prefixes` has each earlier revision whose documents are all still here, at the start, and how many they are.
     """
 
     tokeniser: Tokeniser
@@ -27,6 +28,7 @@ class Index:
     segments: tuple[Segment, ...] = ()
     revision: int = 0
     numbered: int = 0
+    prefixes: tuple[tuple[int, int], ...] = ()
 
     @classmethod
     def from_record(cls, record: Mapping[str, Any], packs: Mapping[str, Pack]) -> "Index":
@@ -41,6 +43,7 @@ class Index:
             tuple(segments),
             record["revision"],
             record["numbered"],
+            tuple(map(tuple, record.get("prefixes", ()))),
         )
 
     def to_record(self, live: Pack | None) -> dict[str, Any]:
@@ -53,6 +56,7 @@ class Index:
             "live": live.path.name if live else None,
             "revision": self.revision,
             "numbered": self.numbered,
+            "prefixes": self.prefixes,
         }
 
     def live_masks(self) -> dict[str, Array]:

@@ -105,15 +105,26 @@ def add(index: Index, documents: Iterable[Document], annotate: Annotator | None,
     if replaced:
         ids = some([id_ for id_, _ in replaced])
         note(f"{plural(len(replaced), 'document')} replaced an earlier one with the same id: {ids}.")
-    grown = replace(index, segments=index.segments + added, numbered=numbered)
-    return _tidied(grown.without([place for _, place in replaced]), change)
+    prefixes = (*index.prefixes, (index.revision, index.document_count)) if index.segments else ()
+    grown = replace(index, segments=index.segments + added, numbered=numbered, prefixes=prefixes)
+    return _tidied(_without(grown, [place for _, place in replaced]), change)
 
 
 def remove(index: Index, ids: Iterable[str], change: Transaction) -> Index:
     places, ids = dict(index.places()), list(ids)
     if missing := [id_ for id_ in ids if id_ not in places]:
         raise InputError(f"No document has the id {some(missing)}, so nothing was removed.")
-    return _tidied(index.without([places[id_] for id_ in ids]), change)
+    return _tidied(_without(index, [places[id_] for id_ in ids]), change)
+
+
+def _without(index: Index, places: list[tuple[int, int]]) -> Index:
+    """A revision that held one of these documents is no longer a prefix."""
+    if not places:
+        return index
+    segment, document = min(places)
+    intact = sum(earlier.document_count for earlier in index.segments[:segment])
+    intact += int(index.segments[segment].live_mask[:document].sum())
+    return replace(index.without(places), prefixes=tuple(prefix for prefix in index.prefixes if prefix[1] <= intact))
 
 
 def _tidied(index: Index, change: Transaction) -> Index:

@@ -14,10 +14,10 @@ def aligned(rows: Rows, like: Rows) -> Rows:
     pairs = zip(rows.blocks, like.blocks, strict=False)
     if len(rows.blocks) != len(like.blocks) or any(any(a.slots) != any(b.slots) for a, b in pairs):
         raise InputError("These counts are not of the same kinds of context as the space.")
-    return replace(rows, blocks=list(map(_aligned_block, rows.blocks, like.blocks)))
+    return replace(rows, blocks=list(map(aligned_block, rows.blocks, like.blocks)))
 
 
-def _aligned_block(block: Block, like: Block) -> Block:
+def aligned_block(block: Block, like: Block) -> Block:
     places = {label: column for column, label in enumerate(like.column_labels())}
     lengths, columns, values = block.cells.piece(slice(0, block.cells.height))
     columns = np.array([places.get(label, -1) for label in block.column_labels()], np.int64)[columns]

@@ -1,7 +1,7 @@
 """Some rows of a sparse or a dense space, in the one form that measures work on."""
 
 from dataclasses import dataclass
-from functools import cached_property
+from typing import Any
 
 import numpy as np
 
@@ -17,7 +17,14 @@ class Cells:
     lengths: Array | None = None
     columns: Array | None = None
 
-    @cached_property
+    @classmethod
+    def of(cls, matrix: Any) -> "Cells":
+        """The rows of a NumPy array or a SciPy `csr_array`."""
+        if isinstance(matrix, np.ndarray):
+            return cls(matrix.astype(np.float64), matrix.shape[1])
+        return cls(matrix.data.astype(np.float64), matrix.shape[1], np.diff(matrix.indptr), matrix.indices)
+
+    @property
     def owners(self) -> Array:
         """The row of each sparse cell."""
         assert self.lengths is not None
@@ -47,3 +54,6 @@ class Side:
 
     values: list[Array]
     sizes: Array | None = None
+
+    def sizes_at(self, index: Any) -> Array | None:
+        return None if self.sizes is None else self.sizes[index]

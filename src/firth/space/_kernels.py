@@ -126,3 +126,54 @@ def agreement(offsets: Array, members: Array, vectors: Array, weights: Array, co
                 own += vector[axis] * vector[axis]
                 others += rest * rest
             cosines[at] = product / (np.sqrt(own * others) + 1e-9)
+
+
+@intrinsic  # type: ignore[untyped-decorator]
+def _add_in_any_order(typing_context: Any, total: Any, term: Any) -> Any:
+    """Lets the compiler turn a sum into vector instructions."""
+
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        return builder.fadd(*arguments, flags=["reassoc", "nsz"])
+
+    return types.float32(types.float32, types.float32), generate
+
+
+@kernel
+def share_out(
+    offsets: Array, columns: Array, values: Array, weights: Array, topics: Array, by_row: Array, by_column: Array
+) -> None:
+    """Share each cell among the topics in proportion to weights[row] × topics[column], and add the shares up.
+
+    `by_column` is skipped if it is empty.
+    """
+    for row in range(len(offsets) - 1):
+        own, total = weights[row], by_row[row]
+        for cell in range(offsets[row], offsets[row + 1]):
+            topic, expected = topics[columns[cell]], np.float32(0)
+            for axis in range(len(own)):
+                expected = _add_in_any_order(expected, own[axis] * topic[axis])
+            scale = values[cell] / expected
+            for axis in range(len(own)):
+                total[axis] += own[axis] * topic[axis] * scale
+            if len(by_column):
+                target = by_column[columns[cell]]
+                for axis in range(len(own)):
+                    target[axis] += own[axis] * topic[axis] * scale
+
+
+@kernel
+def learn_cells(
+    rows: Array, columns: Array, values: Array, left: Array, right: Array, rate: float, decay: float
+) -> None:
+    """For each cell, move its row's and its column's vector towards each other by the error in their product."""
+    for cell in range(len(values)):
+        a, b = left[rows[cell]], right[columns[cell]]
+        product = squares = np.float32(0)
+        for axis in range(len(a)):
+            product = _add_in_any_order(product, a[axis] * b[axis])
+            squares = _add_in_any_order(squares, a[axis] * a[axis] + b[axis] * b[axis])
+        # Long vectors take shorter steps, so that none overshoots.
+        step = rate / (1 + rate * (squares + abs(values[cell] - product)))
+        pull, kept = np.float32(step * (values[cell] - product)), np.float32(1 - step * decay)
+        for axis in range(len(a)):
+            a[axis], b[axis] = kept * a[axis] + pull * b[axis], kept * b[axis] + pull * a[axis]

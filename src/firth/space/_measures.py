@@ -30,7 +30,7 @@ class Measure(Settings):
 
     _needs: ClassVar[Values] = Values.NON_NEGATIVE
     _term: ClassVar[int] = PRODUCT
-    _same_sides: ClassVar[bool] = True
+    _symmetric: ClassVar[bool] = True
     # Some of x's cells add to the key at most their length, or twice their share of x's mass.
     _bound: ClassVar[Literal["length", "mass"] | None] = None
 
@@ -143,7 +143,7 @@ class KullbackLeibler(Measure):
     -Σ pᵢ log(pᵢ / qᵢ), after a share `smoothing` of each distribution is spread evenly over all the contexts.
     """
 
-    _spec, _same_sides = "kullback-leibler", False
+    _spec, _symmetric = "kullback-leibler", False
     smoothing: float = 0.01
 
     def __post_init__(self) -> None:
@@ -185,7 +185,7 @@ class SkewDivergence(Measure):
     -KL(p ‖ α q + (1 - α) p)
     """
 
-    _spec, _term, _same_sides = "skew", SKEW, False
+    _spec, _term, _symmetric = "skew", SKEW, False
     alpha: float = 0.99
 
     def __post_init__(self) -> None:
@@ -279,7 +279,7 @@ class LinMeasure(Measure):
     Σ(xᵢ + yᵢ) over the shared contexts / (Σx + Σy)
     """
 
-    _spec, _same_sides = "lin", False
+    _spec = "lin"
 
     def _side(self, cells: Cells, is_query: bool) -> Side:
         both = [cells.values, _present(cells)]
@@ -295,7 +295,7 @@ class WeedsPrecision(Measure):
     Σqᵢ over the shared contexts. It favours rare neighbours.
     """
 
-    _spec, _same_sides = "precision", False
+    _spec, _symmetric = "precision", False
 
     def _side(self, cells: Cells, is_query: bool) -> Side:
         return Side([_present(cells) if is_query else cells.proportions()])
@@ -307,7 +307,7 @@ class WeedsRecall(Measure):
     Σpᵢ over the shared contexts. It favours frequent neighbours.
     """
 
-    _spec, _same_sides = "recall", False
+    _spec, _symmetric = "recall", False
 
     def _side(self, cells: Cells, is_query: bool) -> Side:
         return Side([cells.proportions() if is_query else _present(cells)])
@@ -319,7 +319,7 @@ class WeedsHarmonicMean(Measure):
     2 P R / (P + R)
     """
 
-    _spec, _same_sides = "harmonic-mean", False
+    _spec = "harmonic-mean"
 
     def _side(self, cells: Cells, is_query: bool) -> Side:
         both = [cells.proportions(), _present(cells)]

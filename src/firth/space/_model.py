@@ -12,7 +12,7 @@ from firth._tasks import release_memory, serial_blas
 from firth.space._rows import Block, Rows
 from firth.space._sparse import side_by_side
 from firth.space._step import Stage, State, Step
-from firth.space._weighting import squared_lengths
+from firth.space._weighting import ratio, squared_lengths
 
 
 @dataclass
@@ -36,15 +36,14 @@ class Model:
                 resolved.append(step := step._resolved(rows))
                 states.append(step._fit(rows))
                 step._apply(states[-1], rows)
-        if rows.vectors is None:
-            squares = sum(map(squared_lengths, rows.cells))
-        else:
-            squares = np.einsum("ij,ij->i", rows.vectors[:], rows.vectors[:], dtype=np.float64)
-            # What is left of a row that lies outside the kept dimensions is rounding error.
-            squares[squares < squares.max(initial=0) * 1e-12] = 0
+        return cls.of(rows, resolved, states, measure)
+
+    @classmethod
+    def of(cls, rows: Rows, steps: Sequence[Step], states: Sequence[State], measure: str) -> "Model":
+        """From rows that have been through the steps."""
         keys = list(rows.keys)
         key_order = np.array(sorted(range(len(keys)), key=keys.__getitem__), np.int32)
-        return cls(rows, tuple(resolved), tuple(states), np.sqrt(squares), key_order, measure)
+        return cls(rows, tuple(steps), tuple(states), _lengths(rows), key_order, measure)
 
     def replay(self, rows: Rows) -> Any:
         """The vectors of other counts over the same contexts. Uses up `rows`."""
@@ -102,3 +101,16 @@ class Model:
             arrays["key_order"][:],
             details["measure"],
         )
+
+
+def _lengths(rows: Rows) -> Array:
+    if rows.vectors is None:
+        lengths: Array = np.sqrt(sum(map(squared_lengths, rows.cells)))
+        return lengths
+    squares = np.einsum("ij,ij->i", rows.vectors[:], rows.vectors[:], dtype=np.float64)
+    # What is left of a row that lies outside the kept dimensions is rounding error.
+    is_noise = (squares > 0) & (squares < squares.max(initial=0) * 1e-12)
+    if is_noise.any() and rows.blocks:  # In raw counts, a rare word was that much shorter to begin with.
+        kept = ratio(squares, sum(map(squared_lengths, rows.cells)))
+        is_noise &= kept < kept[squares.argmax()] * 1e-4
+    return np.sqrt(np.where(is_noise, 0, squares))

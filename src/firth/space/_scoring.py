@@ -23,14 +23,12 @@ def rounded(scores: Array) -> Array:
 
 
 def cells_of(model: Model, rows: Array) -> Cells:
-    if (vectors := model.rows.vectors) is not None:
-        values = vectors[int(rows[0])][None] if len(rows) == 1 else model.matrix[rows]
-        return Cells(values.astype(np.float64), values.shape[1])
-    if len(rows) == 1:  # Without reading the whole matrix.
-        columns, values = model.rows.sparse_row(int(rows[0]))
-        return Cells(values, model.rows.width, np.array([len(values)]), columns)
-    part = model.matrix[rows]
-    return Cells(part.data.astype(np.float64), model.rows.width, np.diff(part.indptr), part.indices)
+    if len(rows) > 1:
+        return Cells.of(model.matrix[rows])
+    if model.rows.vectors is not None:  # One row is read without reading all.
+        return Cells.of(model.rows.vectors[int(rows[0])][None])
+    columns, values = model.rows.sparse_row(int(rows[0]))
+    return Cells(values, model.rows.width, np.array([len(values)]), columns)
 
 
 def batches(model: Model, rows: Array) -> Iterator[slice]:

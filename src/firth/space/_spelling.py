@@ -24,7 +24,9 @@ _DOUBT = 0.05
 
 @dataclass(frozen=True)
 class Spelling(Step):
-    """Add to each word's unit vector the vector that its character 4- and 5-grams predict.
+    """After a reduction, let rare words learn from words that are spelt like them.
+
+    Each word's unit vector is added to the vector that its character 4- and 5-grams predict.
 
     The prediction is a ridge regression of all the vectors on their grams. A word takes part in a gram only
     as far as it is used like the gram's other words, so *violins* learns from *violinist*, but *mustang* not
@@ -49,7 +51,8 @@ class Spelling(Step):
             frequencies = rows.frequencies[:]
             targets = unit_rows(rows.vectors[:])
             has_vector = np.asarray(targets.any(axis=1))
-            np.subtract(targets, targets[has_vector].mean(axis=0), out=targets, where=has_vector[:, None])
+            if has_vector.any():
+                np.subtract(targets, targets[has_vector].mean(axis=0), out=targets, where=has_vector[:, None])
             trust = (np.log1p(frequencies) / 4 * has_vector).astype(np.float32)
             grams = _gated_grams(list(rows.labels), targets, trust)
             predicted = _regress(grams, targets, trust)

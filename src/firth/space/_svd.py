@@ -23,7 +23,9 @@ _ROWS_AT_ONCE = 2048
 
 @dataclass(frozen=True)
 class SVD(Step):
-    """X ≈ U Σ Vᵀ, and a row's vector is its row of U Σ^`power`, that is x V Σ^(`power` - 1).
+    """Truncated singular value decomposition, as in LSA: the best fit by least squares.
+
+    X ≈ U Σ Vᵀ, and a row's vector is its row of U Σ^`power`, that is x V Σ^(`power` - 1).
 
     - `dimensions`: by default from 50 to 300, rising with the size of the corpus.
     - `power`: 1 is classic LSA. Lower values even out the dimensions, which suits word similarity.
@@ -64,12 +66,22 @@ class SVD(Step):
         values, projection = truncated_svd(rows.cells, height, self.dimensions, self.passes, self.seed)
         if len(values) < self.dimensions:
             note(f"These counts have only {plural(len(values), 'dimension')}, not {self.dimensions}.")
-        projection *= (values ** (self.power - 1)).astype(np.float32)
-        return {"projection": projection, "singular_values": values}
+        return svd_state(values, projection, self.power)
 
     def _apply(self, state: State, rows: Rows) -> None:
         with stage("Projecting"):
             rows.vectors = product(rows.cells, state["projection"][:])
+
+
+def svd_state(values: Array, right: Array, power: float) -> State:
+    """Uses up `right`."""
+    right *= (values ** (power - 1)).astype(np.float32)
+    return {"projection": right, "singular_values": values}
+
+
+def sketch_size(rank: int) -> int:
+    """Spare dimensions make the last wanted ones more exact, and cost nothing up to the end of a panel."""
+    return -(-(rank + _SPARE_DIMENSIONS) // PANEL) * PANEL
 
 
 def truncated_svd(blocks: Sequence[Sparse], height: int, rank: int, passes: int, seed: int) -> tuple[Array, Array]:
@@ -79,7 +91,7 @@ def truncated_svd(blocks: Sequence[Sparse], height: int, rank: int, passes: int,
     are wide.
     """
     width = sum(block.width for block in blocks)
-    sketch = min(-(-(rank + _SPARE_DIMENSIONS) // PANEL) * PANEL, height)
+    sketch = min(sketch_size(rank), height)
     with stage("Reducing", passes + 1) as advance:
         tiles = tiles_of(blocks, slice(0, height))
         basis = np.random.default_rng(seed).standard_normal((height, sketch), np.float32)
@@ -89,12 +101,27 @@ def truncated_svd(blocks: Sequence[Sparse], height: int, rank: int, passes: int,
         # A second time, because the first loses accuracy where singular values are far apart.
         right = transposed_product(tiles, width, _orthonormal(basis))
         del tiles
-        squares, rotation = _principal_axes(right)
-        rank = min(rank, int((squares > squares[0] * _NOISE**2).sum()))
-        values = np.sqrt(squares[:rank])
-        right = _multiply(right, (rotation[:, :rank] / values).astype(np.float32))
-        right *= np.where(right.max(axis=0, initial=0) >= -right.min(axis=0, initial=0), 1, -1).astype(np.float32)
+        return singular_pairs(right, rank)
+
+
+def singular_pairs(tall: Array, rank: int) -> tuple[Array, Array]:
+    """The largest singular values of tall.T that are not rounding error, and its right singular vectors."""
+    values, rotation = leading_axes(tall, rank)
+    right = multiply(tall, (rotation / values).astype(np.float32))
+    right *= signs_of(right)
     return values, right
+
+
+def leading_axes(tall: Array, rank: int) -> tuple[Array, Array]:
+    """The same, of `tall` itself."""
+    squares, axes = _principal_axes(tall)
+    rank = min(rank, int((squares > squares[0] * _NOISE**2).sum()))
+    return np.sqrt(squares[:rank]), axes[:, :rank]
+
+
+def signs_of(columns: Array) -> Array:
+    """What makes each column's largest entry positive."""
+    return np.where(columns.max(axis=0, initial=0) >= -columns.min(axis=0, initial=0), 1, -1).astype(np.float32)
 
 
 def _principal_axes(tall: Array) -> tuple[Array, Array]:
@@ -112,10 +139,10 @@ def _principal_axes(tall: Array) -> tuple[Array, Array]:
 def _orthonormal(tall: Array) -> Array:
     squares, axes = _principal_axes(tall)
     lengths = np.sqrt(np.maximum(squares, squares[0] * 1e-12 + 1e-60))
-    return _multiply(tall, (axes / lengths).astype(np.float32))
+    return multiply(tall, (axes / lengths).astype(np.float32))
 
 
-def _multiply(tall: Array, small: Array) -> Array:
+def multiply(tall: Array, small: Array) -> Array:
     result = np.empty((len(tall), small.shape[1]), np.float32)
     run_all(lambda rows: np.matmul(tall[rows], small, out=result[rows]), slices(len(tall), _ROWS_AT_ONCE))
     return result

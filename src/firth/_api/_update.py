@@ -1,0 +1,130 @@
+"""Taking added documents into a space without counting the earlier ones again."""
+
+from dataclasses import replace
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from firth._api._additions import Additions, added_documents
+from firth._api._state import State
+from firth._errors import InputError
+from firth._report import note, plural, some
+from firth._tasks import serial_blas
+from firth.contexts._context import Context
+from firth.contexts._recipe import UNITS, Recipe
+from firth.contexts._window import Window
+from firth.space._align import aligned
+from firth.space._incremental import BATCH, IncrementalSVD, extended_svd
+from firth.space._merge import in_common_columns, stacked, summed
+from firth.space._model import Model
+from firth.space._random import RandomIndexing
+from firth.space._rows import Rows
+from firth.space._step import Stage
+from firth.space._svd import SVD
+
+if TYPE_CHECKING:
+    from firth.store._transaction import Transaction
+
+
+def updated(state: State, name: str, change: "Transaction") -> State:
+    pack, recipe, index = state.pack(name), state.recipe(name), state.index
+    if recipe is None:
+        raise InputError(f"The space {name} was not counted from the store's text, so it cannot be updated.")
+    if pack.details["revision"] == index.revision:
+        note(f"The space {name} has all the documents already.")
+        return state
+    counted = dict(index.prefixes).get(pack.details["revision"])
+    if counted is None:
+        raise _refusal(name, "documents that it counted have been removed or replaced")
+    if reason := _obstacle(recipe):
+        raise _refusal(name, reason)
+    model, added = Model.unpacked(pack.arrays, pack.details), added_documents(index, recipe, counted)
+    report = f"None of the added documents belongs in the space {name}."
+    if added.document_count:
+        terms = replace(recipe.terms, min_count=pack.details["min_count"])
+        model, how = _taking_in(name, model, Additions.of(index, added, replace(recipe, terms=terms)))
+        report = f"The space {name} took in {plural(added.document_count, 'document')}{how}"
+    arrays, details = model.packed()
+    is_updated = bool(added.document_count or pack.details.get("updated"))
+    details = pack.details | details | {"revision": index.revision, "updated": is_updated}
+    state = state.writing(name, arrays, details, change)
+    note(report)
+    return state
+
+
+def _refusal(name: str, reason: str) -> InputError:
+    return InputError(f"The space {name} cannot be updated: {reason}. Rebuild it: firth spaces STORE --refresh")
+
+
+def _is_additive(recipe: Recipe) -> bool:
+    """Whether the space keeps raw counts, and learns nothing from them that would be slow to learn again."""
+    return all(isinstance(step, RandomIndexing) or step._stage == Stage.BLENDING for step in recipe.steps)
+
+
+def _obstacle(recipe: Recipe) -> str | None:
+    if recipe.rows in UNITS:
+        return None
+    if recipe.rows != "words":
+        return f"its rows are {recipe.rows}"
+    if not _is_additive(recipe):
+        return "new text changes every word's vector, which only random indexing of unweighted counts can follow"
+    if any(getattr(context, "max_contexts", None) for context in recipe.contexts):
+        return "it keeps only the commonest contexts, which new text changes"
+    return None
+
+
+def _taking_in(name: str, model: Model, additions: Additions) -> tuple[Model, str]:
+    recipe, old, new = additions.recipe, additions.relabelled(model.rows), additions.count()
+    if recipe.rows != "words" and (grown := sorted(set(old.keys).intersection(new.keys))):
+        raise _refusal(name, f"the new documents belong to rows that it has already ({some(grown)})")
+    if _is_additive(recipe):
+        return _adding_counts(model, old, new, recipe)
+    words = new.column_labels()
+    unknown = {words[column] for column in np.unique(new.cells[0].columns[:])}.difference(old.column_labels())
+    model, how = _adding_rows(model, old, aligned(new, old))
+    left_out = f", and {plural(len(unknown), 'new word')} left out" if unknown else ""
+    return model, f" {how}, with the weights that it had{left_out}."
+
+
+def _adding_counts(model: Model, old: Rows, new: Rows, recipe: Recipe) -> tuple[Model, str]:
+    least = [_least_total(context, recipe) for context in recipe.contexts]
+    pairs = list(map(in_common_columns, old.blocks, new.blocks, least))
+    wide, new = replace(old, blocks=[pair[0] for pair in pairs]), replace(new, blocks=[pair[1] for pair in pairs])
+    if recipe.rows == "words":
+        rows, words = summed(wide, new), len(set(new.keys).difference(old.keys))
+    else:
+        rows, words = stacked(wide, new), wide.width - old.width
+    how = f" by adding their counts, with {plural(words, 'new word')}."
+    if words and recipe.terms.min_count != 1:
+        how += " A word that was too rare before is counted only in the new text."
+    return Model.fit(rows, model.steps, model.measure), how
+
+
+def _least_total(context: Context, recipe: Recipe) -> int:
+    """As in a fresh count, a word in a slot needs the minimum count to get a column."""
+    is_plain = not context._is_word or (isinstance(context, Window) and context._is_plain)
+    return 0 if is_plain else recipe.terms.min_count or 0
+
+
+def _adding_rows(model: Model, old: Rows, new: Rows) -> tuple[Model, str]:
+    """The new rows are weighted as the old were. A reduction, if there is one, is the last step."""
+    states, last = list(model.states), model.steps[-1]
+    with serial_blas():
+        for step, state in zip(model.steps, states, strict=True):
+            if step._stage == Stage.WEIGHTING:
+                step._apply(state, new)
+        rows, how = stacked(old, new), "as new rows"
+        fitted = min(len(new), (getattr(last, "basis", None) or len(rows)) - len(old))
+        if isinstance(last, SVD | IncrementalSVD) and fitted > 0:
+            assert last.dimensions
+            batch, how = getattr(last, "batch", BATCH), "by Brand's update of its SVD"
+            states[-1] = extended_svd(states[-1], new.cells, fitted, last.dimensions, last.power, batch)
+            last._apply(states[-1], rows)
+        elif isinstance(last, RandomIndexing):
+            states[-1], how = last._fit(rows), "by random indexing"
+            last._apply(states[-1], rows)
+        elif old.vectors is not None:
+            last._apply(states[-1], new)
+            assert new.vectors is not None
+            rows.vectors, how = np.vstack([old.vectors[:], new.vectors[:]]), "by folding in"
+    return Model.of(rows, model.steps, states, model.measure), how

@@ -1,0 +1,78 @@
+"""The frame for reductions with a set number of dimensions."""
+
+from abc import abstractmethod
+from dataclasses import dataclass
+
+import numpy as np
+
+from firth._arrays import Array
+from firth._errors import InputError
+from firth._report import note, plural, stage
+from firth.space._rows import Rows
+from firth.space._step import Stage, State, Step
+from firth.space._svd import MAX_DIMENSIONS
+from firth.space._tiles import product
+
+# Of (rows + contexts) × dimensions: 4 GB for one copy of the vectors and the projection.
+MAX_NUMBERS = 1_000_000_000
+
+
+@dataclass(frozen=True)
+class Reduction(Step):
+    """One that is not linear keeps what each dimension holds of each context, if anything, as `components`.
+
+    `strengths` or `singular_values` has a number for each dimension.
+    """
+
+    _stage = Stage.REDUCTION
+
+    dimensions: int = 100
+
+    def __post_init__(self) -> None:
+        self._check_number("dimensions", 1, MAX_DIMENSIONS, whole=True)
+
+    @abstractmethod
+    def _learn(self, rows: Rows) -> State:
+        """The state, from rows that have at least one cell."""
+
+    def _infer(self, state: State, rows: Rows) -> Array:
+        """Each row's vector, which must not depend on the other rows. A linear reduction needs none."""
+        raise NotImplementedError
+
+    def _fit(self, rows: Rows) -> State:
+        if self.dimensions > (most := MAX_NUMBERS // max(len(rows) + rows.width, 1)):
+            raise InputError(
+                f"For {len(rows):,} rows and {rows.width:,} contexts, {type(self).__name__}'s limit is "
+                f"{plural(most, 'dimension')}. Ask for fewer, or give a higher --min-count."
+            )
+        empty: State = {"projection": np.zeros((rows.width, 0), np.float32), "singular_values": np.zeros(0)}
+        state = self._learn(rows) if cell_count(rows) else empty
+        found = len(state.get("singular_values", state.get("strengths", range(self.dimensions))))
+        if found < self.dimensions:
+            note(f"These counts have only {plural(found, 'dimension')}, not {self.dimensions}.")
+        return state
+
+    def _apply(self, state: State, rows: Rows) -> None:
+        if "projection" not in state:
+            rows.vectors = self._infer(state, rows)
+            return
+        with stage("Projecting"):
+            rows.vectors = product(rows.cells, state["projection"][:])
+
+    def _rank(self, rows: Rows) -> int:
+        return min(self.dimensions, int(np.count_nonzero(row_lengths(rows))), rows.width)
+
+
+def cell_count(rows: Rows) -> int:
+    return sum(len(cells.values) for cells in rows.cells)
+
+
+def row_lengths(rows: Rows) -> Array:
+    """How many cells each row has."""
+    lengths: Array = np.sum([np.diff(cells.offsets[:]) for cells in rows.cells], axis=0)
+    return lengths
+
+
+def passes_for(rows: Rows, dimensions: int, least: int, most: int) -> int:
+    """A small matrix needs more passes to settle than a large one, and can afford them."""
+    return int(np.clip(2e9 // max(cell_count(rows) * dimensions, 1), least, most))
