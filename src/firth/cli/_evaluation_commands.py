@@ -1,4 +1,4 @@
-"""Commands that score spaces."""
+"""Commands that score, tune and draw spaces."""
 
 from pathlib import Path
 from typing import Any
@@ -7,18 +7,84 @@ import click
 
 import firth
 from firth.cli import _options as shared
+from firth.cli._choices_help import WithChoices
 from firth.cli._render import Destination
+from firth.cli._terminal import say
+
+_gold = shared.together(
+    click.argument("files", nargs=-1, required=True, type=shared.PATH, metavar="FILE..."),
+    click.option(
+        "--kind",
+        type=click.Choice(["pairs", "choices", "analogies", "categories", "priming", "thesaurus"]),
+        help="What the files test. Default: what their columns show.",
+    ),
+    click.option(
+        "--top",
+        type=shared.COUNT,
+        default=30_000,
+        metavar="N",
+        help="Analogies use the N commonest words. Default: 30000.",
+    ),
+    shared.encoding,
+    shared.sheet,
+)
+
+
+def _axis(flag: str, name: str, usual: str) -> shared.Decorator:
+    return click.option(flag, name, multiple=True, metavar="SPEC", help=f"One to try; repeat it. Default: {usual}.")
 
 
 @click.command("evaluate")
 @shared.store
-@click.argument("files", nargs=-1, required=True, type=shared.PATH, metavar="FILE...")
-@click.option(
-    "--top", type=shared.COUNT, default=30_000, metavar="N", help="Analogies use the N commonest words. Default: 30000."
-)
-@shared.encoding
+@_gold
 @shared.space
+@shared.threads
 @shared.answers
 def evaluate_command(store: Path, space: str, out: Destination, **options: Any) -> None:
-    """Score a space against rated pairs or analogies."""
+    """Score a space against gold files or WordNet.
+
+    A FILE holds rated pairs, synonym questions, analogies, categories, priming pairs or a thesaurus. It may also be
+    a WordNet folder, or the word wordnet for the one that is installed.
+    """
     out.show(firth.evaluate.score(firth.Corpus.open(store).space(space), **options))
+
+
+@click.command("tune", cls=WithChoices)
+@shared.store
+@_axis("--context", "contexts", "window:2")
+@_axis("--weight", "weights", "ppmi")
+@_axis("--reduce", "reductions", "svd")
+@_axis("--measure", "measures", "cosine")
+@click.option("--space", "spaces", multiple=True, metavar="NAME", help="Compare a saved space too. May be repeated.")
+@click.option("--save", metavar="NAME", help="Build the best combination as this space.")
+@click.option("--seed", type=click.IntRange(0), default=0, metavar="N", help="Deals items into halves. Default: 0.")
+@shared.where
+@_gold
+@shared.threads
+@shared.answers
+def tune_command(store: Path, out: Destination, **options: Any) -> None:
+    """Find the choices that score best on gold files.
+
+    Every combination is ranked on half of the items, and reported on the other half. With no choices, the space
+    words meets windows of 2, 5 and 10, with and without SVD. To try specs together, quote them: "svd spelling".
+    """
+    out.show(firth.evaluate.tune(firth.Corpus.open(store), **options))
+
+
+@click.command("plot")
+@shared.store
+@click.argument("items", nargs=-1, metavar="[ITEM]...")
+@click.option("-o", "--output", type=shared.PATH, required=True, metavar="FILE", help="A .png or .svg file.")
+@click.option("-k", type=click.IntRange(0), default=15, metavar="N", help="Neighbours of each item. Default: 15.")
+@click.option("--spectrum", is_flag=True, help="Draw the singular values instead.")
+@shared.space
+def plot_command(store: Path, items: tuple[str, ...], output: Path, k: int, spectrum: bool, space: str) -> None:
+    """Draw items among their neighbours, or a spectrum."""
+    if bool(items) == spectrum:
+        raise click.UsageError("Give either some items or --spectrum.")
+    opened = firth.Corpus.open(store).space(space)
+    if spectrum:
+        firth.plot.spectrum(opened, output)
+    else:
+        firth.plot.neighbours(opened, items, output, k=k)
+    say(f"Drew {output}.")

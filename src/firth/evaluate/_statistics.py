@@ -1,6 +1,6 @@
 """Metrics, with 95% bootstrap intervals."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -9,31 +9,41 @@ from firth._arrays import Array
 
 RESAMPLES = 1000
 
+# Takes how many times each item counts, and gives NaN where the items are too few or too alike for a value.
+Statistic = Callable[[Array], float]
+
 
 @dataclass(frozen=True)
 class Estimate:
-    """All None where the items are too few or too alike to give a value."""
-
     score: float | None = None
     low: float | None = None
     high: float | None = None
 
 
-def bootstrap(statistic: Callable[[Array], float], count: int) -> Estimate:
-    """`statistic` takes how many times each of `count` items was drawn."""
-    if not count or np.isnan(score := statistic(np.ones(count, np.int64))):
+def point(parts: Sequence[tuple[Statistic, Array]]) -> float | None:
+    """The mean of several statistics, each over the items that its mask picks."""
+    value = np.mean([statistic(mask.astype(np.int64)) if mask.any() else np.nan for statistic, mask in parts])
+    return None if np.isnan(value) else float(value)
+
+
+def bootstrap(parts: Sequence[tuple[Statistic, Array]]) -> Estimate:
+    """The same mean, with the middle 95% of its values when each part's items are drawn again with replacement."""
+    if (score := point(parts)) is None:
         return Estimate()
-    random = np.random.default_rng(0)
-    draws = (np.bincount(random.integers(count, size=count), minlength=count) for _ in range(RESAMPLES))
-    low, high = np.nanpercentile([statistic(times) for times in draws], [2.5, 97.5]).tolist()
-    return Estimate(score, low, high)
+    random, means = np.random.default_rng(0), np.zeros(RESAMPLES)
+    for statistic, mask in parts:
+        items = np.flatnonzero(mask)
+        draws = (items[random.integers(len(items), size=len(items))] for _ in range(RESAMPLES))
+        means += [statistic(np.bincount(draw, minlength=len(mask))) / len(parts) for draw in draws]
+    return Estimate(score, *np.nanpercentile(means, [2.5, 97.5]).tolist())
 
 
-def mean(values: Array) -> Estimate:
-    return bootstrap(lambda times: float(np.average(values, weights=times)), len(values))
+def mean(values: Array) -> Statistic:
+    finite = np.nan_to_num(values)
+    return lambda times: float((finite * times).sum() / times.sum())
 
 
-def spearman(x: Array, y: Array) -> Estimate:
+def spearman(x: Array, y: Array) -> Statistic:
     """Ties take their mean rank. Ranks in a resample come from running totals, so nothing is sorted again."""
     groups = [np.unique(values, return_inverse=True)[1] for values in (x, y)]
 
@@ -46,4 +56,11 @@ def spearman(x: Array, y: Array) -> Estimate:
         spread = np.sqrt((times * a * a).sum() * (times * b * b).sum())
         return float((times * a * b).sum() / spread) if spread else np.nan
 
-    return bootstrap(correlation, len(x))
+    return correlation
+
+
+def purity(clusters: Array, classes: Array) -> Statistic:
+    """The share of the items that are in their cluster's commonest class."""
+    cells, which = np.unique(np.stack([clusters, classes]), axis=1, return_inverse=True)
+    starts = np.unique(cells[0], return_index=True)[1]
+    return lambda times: float(np.maximum.reduceat(np.bincount(which.ravel(), times), starts).sum() / times.sum())

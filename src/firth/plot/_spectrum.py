@@ -1,0 +1,54 @@
+"""A space's singular values."""
+
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from firth._arrays import Array
+from firth._errors import InputError
+from firth._output import StrPath
+from firth._tasks import serial_blas
+from firth.plot._canvas import canvas, check_destination
+from firth.space._model import Model
+from firth.space._space import Space
+from firth.space._svd import _principal_axes, truncated_svd
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+_SPARSE_DIMENSIONS = 100
+
+
+def spectrum(space: Space, path: StrPath | None = None) -> "Figure":
+    """Draw the singular values, largest first, on a logarithmic scale. It is saved if a `path` is given.
+
+    They are those that an SVD found; or else those of the vectors, the first 100 if they are sparse.
+    """
+    check_destination(path)
+    if not space._model.lengths.any():
+        raise InputError("No item in this space has a vector, so it has no spectrum.")
+    values, subject = _singular_values(space._model)
+    with canvas(path) as figure:
+        from matplotlib import ticker
+
+        figure.set_layout_engine("constrained")
+        axes = figure.add_subplot(xlabel="dimension", ylabel="singular value", title=f"Spectrum of {subject}")
+        axes.semilogy(np.arange(1, len(values) + 1), values, ".-", color="#005a9c", linewidth=1, markersize=4)
+        axes.xaxis.set_major_locator(ticker.MaxNLocator(integer=True, min_n_ticks=1))
+        axes.yaxis.set_major_locator(ticker.LogLocator(subs=(1, 2, 5) if values[0] < 1000 * values[-1] else (1,)))
+        axes.yaxis.set_major_formatter("{x:,.8g}")
+        axes.yaxis.set_minor_formatter(ticker.NullFormatter())
+        axes.spines[["top", "right"]].set_visible(False)
+        axes.grid(color="#e5e5e5")
+    return figure
+
+
+def _singular_values(model: Model) -> tuple[Array, str]:
+    for state in model.states:
+        if "singular_values" in state:
+            return state["singular_values"][:], "the weighted counts"
+    with serial_blas():
+        if model.rows.vectors is None:
+            return truncated_svd(model.rows.cells, len(model.rows), _SPARSE_DIMENSIONS, 5, 0)[0], "the sparse vectors"
+        squares = _principal_axes(model.matrix)[0]
+    return np.sqrt(squares[squares > squares[0] * 1e-10]), "the vectors"
