@@ -6,16 +6,38 @@ from typing import Any
 import click
 
 import firth
+from firth._report import plural
 from firth.cli import _options as shared
 from firth.cli._terminal import say
+
+_FORMATS = click.Choice(["word2vec", "word2vec-binary", "glove", "matrix-market", "projector"])
 
 
 @click.command("export")
 @shared.store
 @click.option("-o", "--output", "path", type=shared.PATH, required=True, metavar="FILE", help="The file to write.")
-@click.option("--to", type=click.Choice(["word2vec"]), default="word2vec", help="The format.")
+@click.option("--to", type=_FORMATS, default="word2vec", help="The format. Default: word2vec.")
 @shared.space
 def export_command(store: Path, space: str, **options: Any) -> None:
     """Write a space's vectors for other tools."""
     firth.Corpus.open(store).space(space).export(**options)
     say(f"Wrote {options['path']}.")
+
+
+@click.command("import")
+@shared.store
+@click.argument("name")
+@click.argument("file", type=click.Path(readable=False, allow_dash=True))
+@click.option("--from", "format", type=_FORMATS, help="The format. Default: what the file's content shows.")
+@click.option("--labels", type=shared.PATH, metavar="FILE", help="The rows' labels, for a file of numbers alone.")
+@click.option("--limit", type=shared.COUNT, metavar="N", help="Read only the first N vectors.")
+@shared.encoding
+def import_command(store: Path, name: str, file: str, **options: Any) -> None:
+    """Bring in another tool's vectors as a named space, replacing any of that name."""
+    from firth._api._state import check_name
+
+    corpus = firth.Corpus.open(store)
+    check_name(name)
+    space = firth.read_vectors(file, **options)
+    corpus.save_space(name, space)
+    say(f"The space {name} has {plural(len(space), 'item')} in {plural(space.dimensions, 'dimension')}.")
