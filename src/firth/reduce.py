@@ -8,12 +8,14 @@ from firth.space._random import RandomIndexing, RandomProjection
 from firth.space._scaling import IterativeScaling
 from firth.space._spelling import Spelling
 from firth.space._svd import SVD
+from firth.space._tensors import PARAFAC, Tucker
 from firth.space._topics import DCA, LDA, PLSI
 
 __all__ = [
     "DCA",
     "LDA",
     "NMF",
+    "PARAFAC",
     "PLSI",
     "SVD",
     "HebbianSVD",
@@ -23,4 +25,5 @@ __all__ = [
     "RandomIndexing",
     "RandomProjection",
     "Spelling",
+    "Tucker",
 ]

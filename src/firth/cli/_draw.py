@@ -4,6 +4,7 @@ Rich's tables would double the time of a look-up, and take seconds over a long c
 """
 
 from collections.abc import Collection, Iterable, Iterator, Sequence
+from itertools import groupby
 from typing import Any
 
 from firth.cli._terminal import harmless
@@ -33,9 +34,16 @@ def drawn_explanation(columns: list[str], rows: Iterable[Sequence[Any]]) -> Iter
         share = dict(zip(columns, row, strict=True))
         quotes = [(share[f"id_{x}"], share[f"line_{x}"]) for x in "ab" if share[f"line_{x}"]]
         first, *rest = dict.fromkeys(quotes) or [("", "")]
-        lines.append([share["context"], f"{share['share']:.4f}", share["kind"], *first])
+        amount = "" if share["share"] is None else f"{share['share']:.4f}"
+        lines.append([share["context"], amount, share["kind"], *first])
         lines += [["", "", "", *quote] for quote in rest]
     return drawn(["context", "share", "kind", "id", "line"], lines, right=["share"])
+
+
+def drawn_thesaurus(columns: list[str], rows: Iterable[Sequence[Any]]) -> Iterator[str]:
+    """A line for each item, so that nothing need wait for the widths of columns."""
+    for item, entries in groupby(rows, key=lambda row: row[0]):
+        yield f"{_text(item)}: " + ", ".join(f"{_text(row[2])} {_text(row[3])}" for row in entries)
 
 
 def _text(value: Any) -> str:

@@ -6,11 +6,12 @@ from typing import Any
 import click
 
 import firth
+from firth._exchange import FORMATS
 from firth._report import plural
 from firth.cli import _options as shared
 from firth.cli._terminal import say
 
-_FORMATS = click.Choice(["word2vec", "word2vec-binary", "glove", "matrix-market", "projector"])
+_FORMATS = click.Choice(FORMATS)
 
 
 @click.command("export")

@@ -47,6 +47,7 @@ space = click.option("--space", default="words", metavar="NAME", help="The space
 where = click.option(
     "--where", multiple=True, metavar="CONDITION", help='Only documents such that, say, "year>=1900". May be repeated.'
 )
+measure = click.option("--measure", metavar="SPEC", help="Such as lin or jaccard. Default: the space's own.")
 encoding = click.option("--encoding", metavar="NAME", help="The encoding of text files, such as cp1251.")
 sheet = click.option("--sheet", metavar="NAME", help="The sheet to read in a workbook.")
 threads = click.option(

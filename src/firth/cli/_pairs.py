@@ -27,22 +27,29 @@ def is_a_pair(header: list[str], space: "firth.Space") -> bool:
 
 
 def scored(
-    corpus: "firth.Corpus", name: str, columns: list[str], rows: list[list[Any]]
+    corpus: "firth.Corpus", name: str, measure: str | None, columns: list[str], rows: list[list[Any]]
 ) -> tuple[list[str], list[list[Any]]]:
     space = corpus.space(name)
-    words = dict.fromkeys(cell_text(cell) for row in rows for cell in row[:2])
-    where = next(entry.where for entry in corpus.spaces() if entry.name == name)
-    known = {entry.word: entry for entry in corpus.frequency(words, space=name, where=where)}
-    results = []
+    space._measure(measure)  # A wrong one is an error even if no pair is known.
+    statuses = {item: space.status(item) for item in dict.fromkeys(cell_text(c) for row in rows for c in row[:2])}
+    frequencies, results = _frequencies(corpus, name, space, list(filter(None, statuses))), []
     for row in rows:
-        a, b = pair = [known[cell_text(cell)] for cell in row[:2]]
-        faults = [f"{w.word}: {w.status}" if w.word else "empty cell" for w in pair if w.status != "ok"]
-        similarity = None if faults else space.similarity(a.word, b.word)
-        frequencies = [word.frequency if word.word else None for word in pair]
-        results.append([*row, similarity, "; ".join(dict.fromkeys(faults)) or "ok", *frequencies])
+        pair = list(map(cell_text, row[:2]))
+        faults = [f"{item}: {statuses[item]}" if item else "empty cell" for item in pair if statuses[item] != "ok"]
+        similarity = None if faults else space.similarity(*pair, measure=measure)
+        results.append([*row, similarity, "; ".join(dict.fromkeys(faults)) or "ok", *map(frequencies.get, pair)])
     if lacking := sum(row[len(columns)] is None for row in results):
         note(f"No similarity for {lacking:,} of the {len(rows):,} pairs; their status says why.")
     return _distinct(columns) + _ADDED, results
+
+
+def _frequencies(corpus: "firth.Corpus", name: str, space: "firth.Space", items: list[str]) -> dict[str, int]:
+    """A word's is known even if it has no vector. Imported vectors have none."""
+    recipe, rows = corpus._state().recipe(name), space._model.rows
+    if recipe and recipe.rows == "words":
+        return {entry.word: entry.frequency for entry in corpus.frequency(items, space=name, where=recipe.where)}
+    found = {item: space._find(item) for item in items} if rows.blocks else {}
+    return {item: int(rows.frequencies[row]) for item, row in found.items() if row is not None}
 
 
 def _distinct(columns: list[str]) -> list[str]:

@@ -20,6 +20,7 @@ from firth.cli._render import Destination
 @click.option("--among", type=shared.PATH, metavar="FILE", help="Only the words that this file lists.")
 @click.option("--min-frequency", type=click.IntRange(0), default=0, metavar="N", help="Only words this frequent.")
 @click.option("--max-frequency", type=click.IntRange(0), metavar="N", help="Only words this rare.")
+@shared.measure
 @shared.encoding
 @shared.space
 @shared.answers
@@ -40,14 +41,15 @@ def similar_command(
 @click.argument("words", nargs=-1, metavar="[A B]")
 @click.option("--pairs", type=shared.PATH, metavar="FILE", help="A table whose first two columns are compared.")
 @click.option("--no-header", is_flag=True, help="The table's first row is a pair too.")
+@shared.measure
 @shared.sheet
 @shared.encoding
 @shared.space
 @shared.answers
 def similarity_command(
-    store: Path, words: tuple[str, ...], pairs: Path | None, space: str, out: Destination, **reading: Any
+    store: Path, words: tuple[str, ...], pairs: Path | None, space: str, measure: str | None, out: Destination, **reading: Any
 ) -> None:
-    """Give the cosine of two words, or of each pair in a file."""
+    """Give the similarity of two words, or of each pair in a file."""
     from firth.cli._pairs import is_a_pair, read_pairs, scored
 
     if len(words) != (0 if pairs else 2):
@@ -60,7 +62,7 @@ def similarity_command(
     else:
         corpus.space(space).similarity(*words)  # An unknown word is an error here, with close spellings.
         columns, rows = ["a", "b"], [list(words)]
-    out.write(*scored(corpus, space, columns, rows))
+    out.write(*scored(corpus, space, measure, columns, rows))
 
 
 @click.command("analogy")
@@ -81,6 +83,7 @@ def analogy_command(store: Path, space: str, out: Destination, **options: Any) -
 @click.argument("a")
 @click.argument("b")
 @shared.limit(10, "contexts")
+@shared.measure
 @shared.space
 @shared.answers
 def explain_command(store: Path, space: str, out: Destination, **options: Any) -> None:

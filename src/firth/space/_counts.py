@@ -1,12 +1,13 @@
 """Counts of rows in contexts."""
 
-from typing import Any
+from typing import Any, Literal
 
 from firth._arrays import Array
+from firth._errors import InputError
 from firth.space._measures import measure_of
 from firth.space._model import Model
 from firth.space._rows import Rows
-from firth.space._source import Source
+from firth.space._source import NoText, Source
 from firth.space._space import Space
 from firth.space._sparse import side_by_side
 from firth.space._step import Step, check_steps
@@ -39,6 +40,18 @@ class Counts:
     def matrix(self) -> Any:
         """A copy of the counts as a SciPy `csr_array`."""
         return side_by_side(self._rows.copy().cells)
+
+    def slices(self, mode: Literal["contexts", "slots"]) -> "Counts":
+        """The same tensor of rows × contexts × slots, with a row for each slice along another mode.
+
+        The old rows become its contexts, and the remaining mode its slots.
+        """
+        if mode not in ("contexts", "slots") or len(self._rows.blocks) != 1:
+            raise InputError("Slices are along 'contexts' or 'slots', of counts with one kind of context.")
+        (block,), cells = self._rows.blocks, side_by_side(self._rows.cells).tocoo()
+        numbers = [cells.row, block.column_contexts[:][cells.col], block.column_slots[:][cells.col]]
+        labels, order = [self._rows.labels, block.contexts, block.slots], (1, 0, 2) if mode == "contexts" else (2, 0, 1)
+        return Counts(Rows.of_tensor(cells.data, [numbers[n] for n in order], [labels[n] for n in order]), NoText())
 
     def fit(self, *steps: Step, measure: str = "cosine") -> Space:
         """Weight and reduce a copy of the counts. With no reduction the space stays sparse."""

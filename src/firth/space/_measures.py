@@ -31,6 +31,7 @@ class Measure(Settings):
     _needs: ClassVar[Values] = Values.NON_NEGATIVE
     _term: ClassVar[int] = PRODUCT
     _symmetric: ClassVar[bool] = True
+    _is_distance: ClassVar[bool] = False
     # Some of x's cells add to the key at most their length, or twice their share of x's mass.
     _bound: ClassVar[Literal["length", "mass"] | None] = None
 
@@ -78,7 +79,7 @@ class Euclidean(Measure):
     -√Σ(xᵢ - yᵢ)²
     """
 
-    _spec, _needs = "euclidean", Values.ANY
+    _spec, _needs, _is_distance = "euclidean", Values.ANY, True
 
     def _side(self, cells: Cells, is_query: bool) -> Side:
         return Side([cells.values], cells.total(cells.values**2) / 2)
@@ -99,7 +100,7 @@ class Manhattan(Measure):
     -Σ|xᵢ - yᵢ|
     """
 
-    _spec, _needs, _term = "manhattan", Values.ANY, COMMON
+    _spec, _needs, _term, _is_distance = "manhattan", Values.ANY, COMMON, True
 
     def _side(self, cells: Cells, is_query: bool) -> Side:
         return Side([cells.values], cells.total(np.abs(cells.values)))
@@ -126,7 +127,7 @@ class Hellinger(Bhattacharyya):
     -√(1 - Σ√(pᵢ qᵢ))
     """
 
-    _spec = "hellinger"
+    _spec, _is_distance = "hellinger", True
 
     def _finish(self, key: Any) -> Any:
         # The root would magnify the rounding error between equal rows.
@@ -143,7 +144,7 @@ class KullbackLeibler(Measure):
     -Σ pᵢ log(pᵢ / qᵢ), after a share `smoothing` of each distribution is spread evenly over all the contexts.
     """
 
-    _spec, _symmetric = "kullback-leibler", False
+    _spec, _symmetric, _is_distance = "kullback-leibler", False, True
     smoothing: float = 0.01
 
     def __post_init__(self) -> None:
@@ -166,7 +167,7 @@ class JensenShannon(Measure):
     -(KL(p ‖ m) + KL(q ‖ m)) / 2, where m = (p + q) / 2.
     """
 
-    _spec, _term = "jensen-shannon", MIXTURE
+    _spec, _term, _is_distance = "jensen-shannon", MIXTURE, True
 
     def _side(self, cells: Cells, is_query: bool) -> Side:
         return Side([cells.proportions()])
@@ -185,7 +186,7 @@ class SkewDivergence(Measure):
     -KL(p ‖ α q + (1 - α) p)
     """
 
-    _spec, _term, _symmetric = "skew", SKEW, False
+    _spec, _term, _symmetric, _is_distance = "skew", SKEW, False, True
     alpha: float = 0.99
 
     def __post_init__(self) -> None:

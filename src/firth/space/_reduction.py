@@ -36,8 +36,9 @@ class Reduction(Step):
         """The state, from rows that have at least one cell."""
 
     def _infer(self, state: State, rows: Rows) -> Array:
-        """Each row's vector, which must not depend on the other rows. A linear reduction needs none."""
-        raise NotImplementedError
+        """Each row's vector, which must not depend on the other rows. Only a non-linear reduction has its own."""
+        with stage("Projecting"):
+            return product(rows.cells, state["projection"][:])
 
     def _fit(self, rows: Rows) -> State:
         if self.dimensions > (most := MAX_NUMBERS // max(len(rows) + rows.width, 1)):
@@ -53,11 +54,7 @@ class Reduction(Step):
         return state
 
     def _apply(self, state: State, rows: Rows) -> None:
-        if "projection" not in state:
-            rows.vectors = self._infer(state, rows)
-            return
-        with stage("Projecting"):
-            rows.vectors = product(rows.cells, state["projection"][:])
+        rows.vectors = Reduction._infer(self, state, rows) if "projection" in state else self._infer(state, rows)
 
     def _rank(self, rows: Rows) -> int:
         return min(self.dimensions, int(np.count_nonzero(row_lengths(rows))), rows.width)

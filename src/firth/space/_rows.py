@@ -1,6 +1,6 @@
 """The things to compare, on their way from counts to vectors."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, field, replace
 from typing import Any
 
@@ -81,6 +81,21 @@ class Rows:
     blocks: list[Block] = field(default_factory=list)
     vectors: Indexable | None = None
 
+    @classmethod
+    def of(cls, labels: Strings, block: Block) -> "Rows":
+        return cls(labels, labels, block.row_totals[:].round().astype(np.int64), [block])
+
+    @classmethod
+    def of_tensor(cls, counts: Array, numbers: Sequence[Array], labels: Sequence[Strings]) -> "Rows":
+        """Each count has a number among the labels of the rows, the contexts and the slots. Repeats add up."""
+        from scipy import sparse
+
+        items, contexts, slots = labels
+        pairs, columns = np.unique(numbers[1].astype(np.int64) * len(slots) + numbers[2], return_inverse=True)
+        block = Block.of(sparse.csr_array((counts, (numbers[0], columns)), shape=(len(items), len(pairs))), contexts)
+        block.column_contexts, block.column_slots = (mode.astype(np.int32) for mode in np.divmod(pairs, len(slots)))
+        return cls.of(items, replace(block, slots=slots, slots_matter=True))
+
     def __len__(self) -> int:
         return len(self.labels)
 
@@ -101,7 +116,7 @@ class Rows:
         (block,), names = self.blocks, Strings.of(labels)
         turned = Block.of(side_by_side([block.cells]).T, self.labels)
         turned.row_totals, turned.column_totals, turned.total = block.column_totals, block.row_totals, block.total
-        return Rows(names, names, block.column_totals[:].round().astype(np.int64), [turned])
+        return Rows.of(names, turned)
 
     def column_labels(self) -> list[str]:
         """With several blocks, each label starts with its block's number."""

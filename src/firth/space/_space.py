@@ -25,6 +25,7 @@ if TYPE_CHECKING:
     from firth.contexts._recipe import Recipe
     from firth.space._counts import Counts
     from firth.space._dimensions import Loading
+    from firth.space.pairs._thesaurus import Thesaurus
 
 
 class Space:
@@ -111,14 +112,28 @@ class Space:
             raise InputError(f"NOT and OR work on angles, not with the measure {chosen._spec}. Add --measure cosine.")
         return Table(Neighbour, nearest(Scorer.of(self._model, chosen, rows), candidates, k))
 
-    def thesaurus(self, k: int = 10, *, items: Iterable[str] | None = None, measure: str | None = None) -> Any:
-        """The `k` nearest neighbours of each item, or only of `items`."""
-        from firth.space.pairs._entry import Entry
+    def thesaurus(
+        self,
+        k: int | None = None,
+        *,
+        threshold: float | None = None,
+        items: Iterable[str] | None = None,
+        measure: str | None = None,
+        method: str = "exact",
+    ) -> "Thesaurus":
+        """The neighbours of each item, or only of `items`, as a stream: the `k` best that reach `threshold`.
 
-        for item in self.items if items is None else items:
-            if item in self:
-                for rank, found in enumerate(self.similar([f'"{item}"'], k, measure=measure), 1):
-                    yield Entry(item, rank, found.item, found.similarity)
+        With neither, `k` is 10. The methods `minhash`, `lsh` and `ann` may miss some; the result has their `recall`.
+        """
+        from firth.space.pairs._problem import Wanted
+        from firth.space.pairs._thesaurus import Thesaurus
+
+        self._source.warn_if_stale()
+        wanted = Wanted(
+            (10 if threshold is None else None) if k is None else min(checked_number("k", k, 1, whole=True), len(self)),
+            None if threshold is None else checked_number("threshold", threshold, -1e30, 1e30),
+        )
+        return Thesaurus(self._model, self._candidates([], items), self._measure(measure), wanted, method)
 
     def analogy(self, a: str, b: str, c: str, k: int = 10) -> Table[Neighbour]:
         """`a` is to `b` as `c` is to what? The items nearest to b - a + c, other than those three, always by cosine."""
@@ -128,14 +143,13 @@ class Space:
         candidates = self._candidates(list(map(self._row, (a, b, c))))
         return Table(Neighbour, nearest_in_angle(self._model, direction[None], candidates, k))
 
-    def explain(self, a: str, b: str, k: int = 10) -> Table[Share]:
+    def explain(self, a: str, b: str, k: int = 10, *, measure: str | None = None) -> Table[Share]:
         """The `k` contexts that add most to the similarity, then spelling's share, then the remainder.
 
-        The shares sum to `similarity(a, b)`.
+        The shares sum to `similarity(a, b)`. Where it has no exact split, the rows are evidence, with no share.
         """
         k = checked_number("k", k, 1, whole=True)
-        rows = self._row(a), self._row(b)
-        return Table(Share, explain(self._model, self._source, *rows, self.similarity(a, b, measure="cosine"), k))
+        return Table(Share, explain(self._model, self._source, self._measure(measure), self._row(a), self._row(b), k))
 
     def project(self, counts: "Counts") -> Any:
         """Replay the fitted steps on other counts, such as a sub-corpus's: a vector for each of their rows.

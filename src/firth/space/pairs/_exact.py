@@ -14,7 +14,7 @@ from firth.space._cells import Cells
 from firth.space._measures import Dot, Euclidean, KullbackLeibler, Manhattan
 from firth.space._neighbours import SLACK
 from firth.space.pairs._kernels import LANES, offer, select
-from firth.space.pairs._problem import Found, Problem, Wanted
+from firth.space.pairs._problem import Found, Problem, Wanted, in_blocks
 from firth.space.pairs._pruning import allowance, pruned
 from firth.space.pairs._sums import DenseSums, SparseSums, padded
 
@@ -43,8 +43,7 @@ class Exact:
         block = (
             self.index.block if wanted.k and wanted.k < _MOST_HELD else min(LANES, (1 << 22) // len(self.problem) + 1)
         )
-        with serial_blas():
-            yield from run(lambda part: self._neighbours(queries[part], wanted), slices(len(queries), block))
+        return in_blocks(partial(self._neighbours, wanted=wanted), queries, block)
 
     def _neighbours(self, queries: Array, wanted: Wanted) -> Found:
         k = wanted.k if wanted.k and wanted.k < len(self.problem) else 0

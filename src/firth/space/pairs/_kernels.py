@@ -1,11 +1,11 @@
-"""The inner loops of the exact search. Indices are unsigned where it matters, which spares a test for negatives."""
+"""The inner loops of the searches. Indices are unsigned where it matters, which spares a test for negatives."""
 
 import numpy as np
 
 from firth._arrays import Array
 from firth._jit import kernel
 from firth.space._terms import COMMON, PRODUCT, SKEW, term
-from firth.space.pairs._lanes import LANES, SQUARE, above, add_product, load, lowest_bit, store, transpose, zeros
+from firth.space._lanes import LANES, SQUARE, above, add_product, bit_count, load, lowest_bit, store, transpose, zeros
 
 _exact_term = kernel(term)
 _F = np.float32
@@ -197,3 +197,45 @@ def exact_sums(
         for cell in range(starts[at], starts[at + 1]):
             dense[own_columns[cell]] = 0
     return sums
+
+
+@kernel
+def lowest_bits_of_minima(offsets: Array, columns: Array, values: Array, hashes: Array) -> Array:
+    """For each row and each of 64 hash functions, the last bit of the least hash of a context with a positive value."""
+    words, least = np.zeros(len(offsets) - 1, np.uint64), np.empty(64, np.uint32)
+    for row in range(len(words)):
+        least[:] = 0xFFFFFFFF
+        for cell in range(offsets[row], offsets[row + 1]):
+            if values[cell] > 0:
+                own = hashes[columns[cell]]
+                for bit in range(len(own)):
+                    least[bit] = min(least[bit], own[bit])
+        for bit in range(64):
+            words[row] |= np.uint64(least[bit] & 1) << np.uint64(bit)
+    return words
+
+
+@kernel
+def closest_signatures(signatures: Array, queries: Array, count: int) -> Array:
+    """The `count` columns that differ from each query's in the fewest bits, end to end. Ties go to the first."""
+    words, total = signatures.shape
+    found, distances, filled = np.empty(len(queries) * count, np.int64), np.empty(total, np.uint16), 0
+    for query in queries:
+        distances[:] = 0
+        for word in range(words):
+            own, others = signatures[word, query], signatures[word]
+            for at in range(total):
+                distances[at] += bit_count(own ^ others[at])
+        tally = np.zeros(64 * words + 1, np.int32)
+        for distance in distances:
+            tally[distance] += 1
+        furthest, ties = 0, count
+        while tally[furthest] < ties:
+            ties -= tally[furthest]
+            furthest += 1
+        for at in range(total):
+            if distances[at] < furthest or (distances[at] == furthest and ties):
+                ties -= distances[at] == furthest
+                found[filled] = at
+                filled += 1
+    return found

@@ -1,6 +1,6 @@
 """What every search starts from, and how it ends: candidates are scored exactly, and ranked."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, NamedTuple
@@ -8,11 +8,14 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from firth._arrays import Array, offsets_of
-from firth._tasks import balanced_slices, run, slices
+from firth._tasks import balanced_slices, run, serial_blas, slices, thread_count
 from firth.space._cells import Cells, Side
 from firth.space._measures import Measure
 from firth.space._scoring import rounded
 from firth.space._terms import term
+
+# From queries to candidates: each one's place among the queries, and itself. Rows go by their place in `usable`.
+Propose = Callable[[Array], tuple[Array, Array]]
 
 
 @dataclass(frozen=True)
@@ -92,6 +95,15 @@ class Problem:
         best = ranks <= (wanted.k or len(self))
         return Found(queries[owners[best]], ranks[best], targets[order[best]], scores[order[best]])
 
+    def proposed(self, propose: Propose, wanted: Wanted, queries: Array) -> Iterator[Found]:
+        def search(some: Array) -> Found:
+            owners, places = propose(np.searchsorted(self.usable, some))
+            others = self.usable[places] != some[owners]
+            return self.ranked(some, owners[others], self.usable[places[others]], wanted)
+
+        _ = self.targets  # Made once, before the threads start.
+        return in_blocks(search, queries, 64)
+
     def _dense_scores(self, queries: Array, owners: Array, targets: Array) -> tuple[Array, Array]:
         measure, scores = self.measure, np.empty(len(targets))
         own = measure._side(Cells.of(self.matrix[queries]), True)
@@ -112,3 +124,12 @@ class Problem:
             sums.append(exact_sums(measure._term, *rows, matrix.shape[1], pairs, targets.astype(np.int64)))
         key = measure._key(sums, own.sizes_at(owners), self.targets.sizes_at(targets))
         return rounded(measure._finish(key)), sums[0] > 0
+
+
+def in_blocks(search: Callable[[Array], Found], queries: Array, block: int) -> Iterator[Found]:
+    """Results come in waves, so that BLAS is never left on one thread while the caller's own code runs."""
+    blocks = [queries[part] for part in slices(len(queries), block)]
+    for wave in slices(len(blocks), 8 * thread_count()):
+        with serial_blas():
+            found = list(run(search, blocks[wave]))
+        yield from found

@@ -1,4 +1,4 @@
-"""Bayardo, Ma and Srikant's pruning: a row's commonest contexts need no look-up if alone they cannot reach the threshold.
+"""Bayardo, Ma and Srikant's pruning: skip a row's commonest contexts if alone they cannot reach the threshold.
 
 They would make most of the work. Without them a rough key is too low by at most the `allowance`, so the search
 keeps each pair within that of the threshold, and the exact scores decide.

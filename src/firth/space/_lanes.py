@@ -1,6 +1,6 @@
-"""A value for each of 64 queries as one LLVM vector, so that their sums stay in registers.
+"""64 numbers as one LLVM vector, so that their sums stay in registers. Numba's own loops go through memory.
 
-Only `_kernels.py` imports this. Numba's cache does not see changes here: touch that file too.
+Numba's cache does not see changes here: touch the `_kernels.py` files too.
 """
 
 from typing import Any
@@ -68,6 +68,16 @@ def add_product(typing_context: Any, total: Any, lanes: Any, number: Any) -> Any
         return builder.fadd(arguments[0], product, flags=["contract"])
 
     return _LANES(total, lanes, types.float32), generate
+
+
+@intrinsic  # type: ignore[untyped-decorator]
+def add_in_any_order(typing_context: Any, total: Any, term: Any) -> Any:
+    """Lets the compiler turn a sum of single numbers into vector instructions."""
+
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        return builder.fadd(*arguments, flags=["reassoc", "nsz"])
+
+    return types.float32(types.float32, types.float32), generate
 
 
 @intrinsic  # type: ignore[untyped-decorator]

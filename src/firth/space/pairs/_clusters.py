@@ -1,0 +1,50 @@
+"""An approximate index from Faiss: rows are clustered, and kept as four bits for each two dimensions."""
+
+from collections.abc import Iterator
+from functools import partial
+from math import isqrt
+from typing import Any
+
+import numpy as np
+
+from firth._arrays import Array
+from firth._errors import import_extra
+from firth._report import stage
+from firth._tasks import slices
+from firth.space.pairs._problem import Problem, Propose
+
+# Below this there is too little to learn clusters from, and the exact search takes no time.
+FEWEST_ROWS = 2000
+
+
+class Clusters:
+    def __init__(self, problem: Problem) -> None:
+        from threadpoolctl import threadpool_limits
+
+        self._faiss: Any = import_extra("faiss", "ann", "The method ann")
+        self._rows, self._values = problem.usable, problem.targets.values[0]
+        count, width = len(self._rows), -(-self._values.shape[1] // 2) * 2
+        self._index = self._faiss.index_factory(width, f"IVF{isqrt(count)},PQ{width // 2}x4fs")
+        trained = np.random.default_rng(0).choice(count, min(count, 64 * isqrt(count)), replace=False)
+        # On one thread, Faiss makes the same index each time.
+        with stage("Clustering", count) as advance, threadpool_limits(1):
+            self._index.train(self._vectors(trained))
+            for part in slices(count, 1 << 14):
+                self._index.add(self._vectors(part))
+                advance(part.stop - part.start)
+
+    def _vectors(self, places: Array | slice) -> Array:
+        return np.pad(self._values[self._rows[places]], [(0, 0), (0, self._values.shape[1] % 2)])
+
+    def widening(self, k: int) -> Iterator[Propose]:
+        """Searches that look into ever more clusters."""
+        probes = 4
+        while probes <= self._index.nlist // 2:
+            yield partial(self._nearest, probes, min(3 * k + probes // 2, len(self._rows)))
+            probes += probes // 2
+
+    def _nearest(self, probes: int, count: int, places: Array) -> tuple[Array, Array]:
+        self._faiss.omp_set_num_threads(1)  # For this task's thread alone.
+        settings = self._faiss.SearchParametersIVF(nprobe=probes)
+        _, found = self._index.search(self._vectors(places), count, params=settings)
+        return np.nonzero(found >= 0)[0], found[found >= 0]

@@ -1,0 +1,123 @@
+"""Ways to find every row's neighbours. Whichever proposes them, their scores are exact."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import KW_ONLY, dataclass
+from functools import partial
+
+import numpy as np
+
+from firth._arrays import Array
+from firth._errors import InputError
+from firth._settings import Settings
+from firth.space.pairs._problem import Found, Problem, Wanted
+
+Search = Callable[[Array], Iterator[Found]]
+
+
+@dataclass(frozen=True)
+class Method(Settings):
+    def _check(self, problem: Problem, wanted: Wanted) -> None:
+        """Refuse, before any work, what the method cannot do."""
+
+    def _prepare(self, problem: Problem, wanted: Wanted, exact: Search) -> Search:
+        return exact
+
+
+class Exhaustive(Method):
+    """Every neighbour, through an inverted index or blocked products."""
+
+    _spec = "exact"
+
+
+@dataclass(frozen=True)
+class Hashing(Method):
+    """Each row gets a signature of `bits` bits, and the `candidates` with the nearest signatures are scored.
+
+    With `band`, the candidates are instead the rows that agree on a whole run of that many bits.
+    """
+
+    bits: int = 1024
+    _: KW_ONLY
+    candidates: int = 200
+    band: int | None = None
+    seed: int = 0
+
+    def __post_init__(self) -> None:
+        self._check_number("bits", 64, 16384, whole=True)
+        if self.bits % 64:
+            raise InputError(f"A signature's bits must be a multiple of 64, not {self.bits}.")
+        self._check_number("candidates", 1, whole=True)
+        self._check_choice("band", (None, 8, 16, 32, 64))
+        self._check_number("seed", 0, whole=True)
+
+    def _prepare(self, problem: Problem, wanted: Wanted, exact: Search) -> Search:
+        from firth.space.pairs import _signatures
+
+        word = _signatures.least_hashes if isinstance(self, MinHash) else _signatures.sides_of_planes
+        signatures = _signatures.signatures_of(problem, word, self.bits, self.seed)
+        if self.band:
+            propose = _signatures.sharing_a_band(signatures, self.band)
+        else:
+            propose = _signatures.nearest_signatures(signatures, max(self.candidates, 2 * (wanted.k or 0)))
+        return partial(problem.proposed, propose, wanted)
+
+
+class MinHash(Hashing):
+    """Broder's signatures, which keep the Jaccard similarity of sets of contexts. For sparse spaces."""
+
+    _spec = "minhash"
+
+    def _check(self, problem: Problem, wanted: Wanted) -> None:
+        if problem.is_dense:
+            raise InputError("minhash compares sets of contexts, so it needs a sparse space. Use lsh or ann.")
+
+
+class Hyperplanes(Hashing):
+    """Charikar's signatures, which keep cosines: a bit for each side of a random plane."""
+
+    _spec = "lsh"
+
+
+@dataclass(frozen=True)
+class ClusteredIndex(Method):
+    """Search only the nearest clusters, as many as it takes to reach `recall`. For large dense spaces."""
+
+    _spec = "ann"
+
+    recall: float = 0.97
+
+    def __post_init__(self) -> None:
+        self._check_number("recall", 0.1, 1)
+
+    def _check(self, problem: Problem, wanted: Wanted) -> None:
+        if not problem.is_dense:
+            raise InputError("ann needs a space with a reduction. For a sparse one, use exact, lsh or minhash.")
+        if problem.measure._spec not in ("cosine", "euclidean", "hellinger", "bhattacharyya"):
+            raise InputError("ann takes the measures cosine, euclidean, hellinger and bhattacharyya.")
+        if wanted.k is None:
+            raise InputError("ann finds a set number of neighbours: give -k as well as the threshold.")
+
+    def _prepare(self, problem: Problem, wanted: Wanted, exact: Search) -> Search:
+        from firth.space.pairs._clusters import FEWEST_ROWS, Clusters
+
+        if len(problem.usable) < FEWEST_ROWS:
+            return exact
+        index, trial = Clusters(problem), sample(problem.usable, seed=1)
+        truth = Found.joined(exact(trial))
+        for propose in index.widening(wanted.k or 1):
+            search = partial(problem.proposed, propose, wanted)
+            if recall_of(Found.joined(search(trial)), truth) >= self.recall:
+                return search
+        return exact
+
+
+def sample(rows: Array, seed: int) -> Array:
+    return np.sort(np.random.default_rng(seed).choice(rows, min(len(rows), 500), replace=False))
+
+
+def recall_of(found: Found, truth: Found) -> float:
+    """The share of the true neighbours that were found. One that ties with the last of them is as good."""
+    if not len(truth.queries):
+        return 1.0
+    last = np.searchsorted(truth.queries, found.queries, "right") - 1
+    return int(np.count_nonzero(found.scores >= truth.scores[last])) / len(truth.queries)
