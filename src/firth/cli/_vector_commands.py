@@ -47,7 +47,13 @@ def similar_command(
 @shared.space
 @shared.answers
 def similarity_command(
-    store: Path, words: tuple[str, ...], pairs: Path | None, space: str, measure: str | None, out: Destination, **reading: Any
+    store: Path,
+    words: tuple[str, ...],
+    pairs: Path | None,
+    space: str,
+    measure: str | None,
+    out: Destination,
+    **reading: Any,
 ) -> None:
     """Give the similarity of two words, or of each pair in a file."""
     from firth.cli._pairs import is_a_pair, read_pairs, scored

@@ -23,7 +23,9 @@ _COUNT_HEADERS = ("count", "counts", "frequency", "freq", "n", "weight", "value"
 
 
 def is_matrix_market(source: Source) -> bool:
-    return source.suffix not in WORKBOOK_SUFFIXES and next(text_blocks(source)).lstrip()[:14].lower() == "%%matrixmarket"
+    return (
+        source.suffix not in WORKBOOK_SUFFIXES and next(text_blocks(source)).lstrip()[:14].lower() == "%%matrixmarket"
+    )
 
 
 def read_matrix_market(source: Source) -> Any:

@@ -34,7 +34,9 @@ class _Tensor:
         )
         self.shape = len(rows), int(self.contexts.max()) + 1, int(self.slots.max()) + 1
         if self.shape[2] < 2:
-            raise InputError("These counts have no third mode. Use a context such as triple, dependency or word-pattern.")
+            raise InputError(
+                "These counts have no third mode. Use a context such as triple, dependency or word-pattern."
+            )
         self._tiles = tiles_of(self._cells, slice(0, len(rows)))
         self.by_slot = np.split(np.argsort(self.slots, kind="stable"), offsets_of(np.bincount(self.slots))[1:-1])
 

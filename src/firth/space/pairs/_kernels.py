@@ -4,8 +4,8 @@ import numpy as np
 
 from firth._arrays import Array
 from firth._jit import kernel
-from firth.space._terms import COMMON, PRODUCT, SKEW, term
 from firth.space._lanes import LANES, SQUARE, above, add_product, bit_count, load, lowest_bit, store, transpose, zeros
+from firth.space._terms import COMMON, PRODUCT, SKEW, term
 
 _exact_term = kernel(term)
 _F = np.float32
