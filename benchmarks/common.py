@@ -25,19 +25,25 @@ class Run:
     output: str
 
 
+# A child starts with its parent's peak memory, so a small process stands between.
+_LAUNCHER = """
+import os, sys, time
+started = time.perf_counter()
+_, status, usage = os.wait4(os.posix_spawn(sys.argv[1], sys.argv[1:], os.environ), 0)
+print(time.perf_counter() - started, usage.ru_maxrss, file=sys.stderr)
+sys.exit(status != 0)
+"""
+
+
 def timed(*command, **environment) -> Run:
     """Wall time and peak resident memory of a new process."""
-    with tempfile.TemporaryFile("w+") as output, tempfile.TemporaryFile("w+") as errors:
-        started = time.perf_counter()
-        process = subprocess.Popen(map(str, command), stdout=output, stderr=errors, env=os.environ | environment)
-        _, status, usage = os.wait4(process.pid, 0)
-        seconds = time.perf_counter() - started
-        process.returncode = status
-        output.seek(0)
-        errors.seek(0)
-        if status:
-            sys.exit(f"{' '.join(map(str, command))} failed:\n{errors.read()}")
-        return Run(seconds, usage.ru_maxrss / (1e9 if sys.platform == "darwin" else 1e9 / 1024), output.read())
+    words = [str(word) for word in command]
+    launcher = [sys.executable, "-S", "-c", _LAUNCHER, *words]
+    done = subprocess.run(launcher, capture_output=True, text=True, env=os.environ | environment, check=False)
+    if done.returncode:
+        sys.exit(f"{' '.join(words)} failed:\n{done.stderr}")
+    seconds, peak = map(float, done.stderr.split()[-2:])
+    return Run(seconds, peak / (1e9 if sys.platform == "darwin" else 1e9 / 1024), done.stdout)
 
 
 def median_run(times, *command) -> Run:

@@ -14,7 +14,7 @@ def test_spearman_and_its_interval_against_scipy():
     random = np.random.default_rng(1)
     x = random.integers(0, 9, 200)
     y = x + random.integers(0, 12, 200)
-    found = _statistics.spearman(x, y)
+    found = _statistics.bootstrap([(_statistics.spearman(x, y), np.ones(200, bool))])
     assert found.score == pytest.approx(stats.spearmanr(x, y).statistic)
     interval = stats.bootstrap(
         (x, y), lambda a, b: stats.spearmanr(a, b).statistic, paired=True, n_resamples=1000, method="percentile", rng=1

@@ -54,9 +54,10 @@ def read_vectors(
         if names is not None and labels:
             raise source.error(f"is in the {format} format, which has labels of its own.")
         if names is None:
-            if not labels and not (labels := labels_beside(file, "rows")).exists():
-                raise source.error(f"holds numbers alone. Name their labels with --labels, or put them in {labels}.")
-            names = read_labels(file_source(labels, cleanup, encoding, "en"), len(vectors), at_least=bool(limit))
+            if not (beside := labels_beside(file, "rows")).exists() and not labels:
+                raise source.error(f"holds numbers alone. Name their labels with --labels, or put them in {beside}.")
+            listed = file_source(labels or beside, cleanup, encoding, "en")
+            names = read_labels(listed, len(vectors), at_least=bool(limit))
     if len(wrong := np.flatnonzero(~(np.maximum(vectors.max(axis=1), -vectors.min(axis=1)) <= _LARGEST))):
         raise source.error(f"the vector of {names[wrong[0]]!r} holds something that is not a number within ±1e15.")
     firsts = {name: at for at, name in reversed(list(enumerate(names)))}

@@ -131,10 +131,10 @@ def _numbers(rows: list[Row], column: int, name: str) -> Array:
     reading, numbers = ColumnType(""), np.full(len(rows), np.nan)
     for line, cells in rows:
         reading.observe(cells[column], line)
+    mark = {"point": ".", "comma": ","}.get(reading.decimal_mark or "")
     for at, (line, cells) in enumerate(rows):
         if _is_missing(cell := cells[column]):
             continue
-        mark = reading.decimal_mark
         number = number_with_mark(cell, mark) if mark and isinstance(cell, str) else cell_number(cell)
         if number is None:
             raise InputError(f"{name}, line {line}: {cell_text(cell)!r} is not a plain number, such as 7.25.")

@@ -83,7 +83,7 @@ def _priming(space: Space, gold: Gold, rows: list[list[int]]) -> list[Marks]:
 def _analogies(space: Space, rows: Array, top: int) -> list[Marks]:
     candidates, places = commonest(space._model, top), np.full(len(space) + 1, -1)
     places[candidates] = np.arange(len(candidates))
-    known, right = (places[rows] >= 0).all(axis=1), np.zeros(len(rows))
+    known, right = places[rows].min(axis=1) >= 0, np.zeros(len(rows))
     right[known] = answered(space._model, candidates, places[rows[known]])
     return [Marks("accuracy", mean(right), known)]
 
@@ -105,7 +105,7 @@ def _thesaurus(space: Space, gold: Gold, rows: list[list[int]]) -> list[Marks]:
     asked = {labels[rows[at][0]]: gold.words[at][0] for at in np.flatnonzero(known).tolist()}
     neighbours: dict[str, list[str]] = {label: [] for label in asked}
     for entry in space.thesaurus(max(RANKS), items=list(asked.values())) if asked else ():
-        neighbours[entry.item if entry.item in asked else labels[space._row(entry.item)]].append(entry.neighbour)
+        neighbours[entry.item].append(entry.neighbour)
     hits = np.zeros((len(rows), max(RANKS)))
     for at in np.flatnonzero(known).tolist():
         found = neighbours[labels[rows[at][0]]]

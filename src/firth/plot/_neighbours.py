@@ -42,9 +42,7 @@ def neighbours(space: Space, items: str | Iterable[str], path: StrPath | None = 
     rows, groups = {label: row for row, label in enumerate(labels)}, {row: at for at, row in enumerate(own)}
     # A neighbour of several items goes with the nearest.
     for entry in sorted(space.thesaurus(k, items=asked) if k else (), key=lambda entry: -entry.similarity):
-        groups.setdefault(
-            rows[entry.neighbour], groups[rows[entry.item] if entry.item in rows else space._row(entry.item)]
-        )
+        groups.setdefault(rows[entry.neighbour], groups[rows[entry.item]])
     points = layout(similarities(space, np.array(list(groups))))
     caption = f"Nearness shows similarity ({space._model.measure}), as far as two dimensions can."
     with canvas(path) as figure:

@@ -30,9 +30,8 @@ _LANES = _Lanes("Lanes")
 
 
 def _pointer(context: Any, builder: Any, kind: Any, array: Any, at: Any, vector: Any) -> Any:
-    return builder.bitcast(
-        builder.gep(context.make_array(kind)(context, builder, array).data, [at]), vector.as_pointer()
-    )
+    data = context.make_array(kind)(context, builder, array).data
+    return builder.bitcast(builder.gep(data, [at]), vector.as_pointer())
 
 
 @intrinsic  # type: ignore[untyped-decorator]
@@ -43,7 +42,7 @@ def zeros(typing_context: Any) -> Any:
 @intrinsic  # type: ignore[untyped-decorator]
 def load(typing_context: Any, array: Any, at: Any) -> Any:
     def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        return builder.load(_pointer(context, builder, array, *arguments, _VECTOR), align=4)
+        return builder.load(_pointer(context, builder, array, arguments[0], arguments[1], _VECTOR), align=4)
 
     return _LANES(array, types.intp), generate
 
@@ -51,7 +50,7 @@ def load(typing_context: Any, array: Any, at: Any) -> Any:
 @intrinsic  # type: ignore[untyped-decorator]
 def store(typing_context: Any, array: Any, at: Any, lanes: Any) -> Any:
     def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        builder.store(arguments[2], _pointer(context, builder, array, *arguments[:2], _VECTOR), align=4)
+        builder.store(arguments[2], _pointer(context, builder, array, arguments[0], arguments[1], _VECTOR), align=4)
 
     return types.void(array, types.intp, lanes), generate
 
@@ -91,14 +90,14 @@ def transpose(typing_context: Any, source: Any, start: Any, target: Any, at: Any
             )
 
         half, apart = SQUARE // 2, arguments[1].type(LANES)
-        rows = [builder.load(strip(source, *arguments[:2], apart, row), align=4) for row in range(SQUARE)]
+        rows = [builder.load(strip(source, arguments[0], arguments[1], apart, row), align=4) for row in range(SQUARE)]
         masks = [
             ir.VectorType(_INT, SQUARE)([low + n // 2 + n % 2 * SQUARE for n in range(SQUARE)]) for low in (0, half)
         ]
         for _ in range(4):  # Four perfect shuffles.
             rows = [builder.shuffle_vector(rows[n], rows[n + half], mask) for n in range(half) for mask in masks]
         for row, values in enumerate(rows):
-            builder.store(values, strip(target, *arguments[2:], row), align=4)
+            builder.store(values, strip(target, arguments[2], arguments[3], arguments[4], row), align=4)
 
     return types.void(source, types.intp, target, types.intp, types.intp), generate
 

@@ -5,15 +5,17 @@ Its tasks are pure: what one is told of the others' results only spares it work.
 
 from collections.abc import Iterator
 from functools import partial
+from typing import Any
 
 import numpy as np
 
 from firth._arrays import Array
 from firth._tasks import run, serial_blas, slices
 from firth.space._cells import Cells
+from firth.space._lanes import LANES
 from firth.space._measures import Dot, Euclidean, KullbackLeibler, Manhattan
 from firth.space._neighbours import SLACK
-from firth.space.pairs._kernels import LANES, offer, select
+from firth.space.pairs._kernels import offer, select
 from firth.space.pairs._problem import Found, Problem, Wanted, in_blocks
 from firth.space.pairs._pruning import allowance, pruned
 from firth.space.pairs._sums import DenseSums, SparseSums, padded
@@ -140,16 +142,19 @@ class Exact:
                 keys[some] = measure._key(
                     [s[some] for s in sums], own, None if self._sizes is None else self._sizes[part]
                 )
-        margins = (np.zeros(len(queries), np.float32), 0.0) if slack is None else (slack, SLACK)
+        slack, relative = (np.zeros(len(queries), np.float32), 0.0) if slack is None else (slack, SLACK)
         bars = np.full(keys.shape[1], np.inf, np.float32) if bars is None else bars
         least_sum = -np.inf if problem.is_dense else 0.0
-        places = select(keys, sums[0], least_sum, queries - first, self._usable[part], best, floors, *margins, bars)
+        places = select(
+            keys, sums[0], least_sum, queries - first, self._usable[part], best, floors, slack, relative, bars
+        )
         owners, targets = np.divmod(places, keys.shape[1])
         return owners, targets + np.int64(first), keys.ravel()[places]
 
     def _slack(self, rows: Array, wanted: Wanted) -> Array:
         """How far a rough key may be out, apart from an error in proportion to itself."""
-        problem, measure, scales = self.problem, self.problem.measure, np.ones(len(rows))
+        problem, measure = self.problem, self.problem.measure
+        scales: Any = np.ones(len(rows))
         if isinstance(measure, Dot):
             scales = problem.lengths[rows] * problem.lengths.max()
         elif isinstance(measure, Euclidean | Manhattan):

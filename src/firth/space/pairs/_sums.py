@@ -8,8 +8,9 @@ import numpy as np
 from firth._arrays import Array, offsets_of
 from firth._tasks import run, slices
 from firth.space._cells import Cells, Side
+from firth.space._lanes import LANES
 from firth.space._terms import COMMON, MIXTURE, PRODUCT, SKEW
-from firth.space.pairs._kernels import LANES, first_postings, panel_sums, posting_sums
+from firth.space.pairs._kernels import first_postings, panel_sums, posting_sums
 from firth.space.pairs._problem import Problem
 
 # How many of the commonest contexts a task may put in its panel.
