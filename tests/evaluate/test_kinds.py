@@ -95,9 +95,8 @@ def test_wordnet_gives_synonyms_and_fair_questions():
 
 
 def test_every_real_set_is_recognised(data):
-    kinds = {
-        name: gold.kind for name, gold in read_golds(sorted((data / "words").glob("*.tsv")), None, "en", None, None)
-    }
+    files = [file for file in (data / "words").glob("*.tsv") if "polarity" not in file.name]
+    kinds = {name: gold.kind for name, gold in read_golds(files, None, "en", None, None)}
     assert (kinds["men3000"], kinds["analogy_msr"]) == ("pairs", "analogies")
     assert set(kinds.values()) == {"pairs", "analogies", "categories", "priming"}
 

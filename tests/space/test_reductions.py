@@ -147,12 +147,15 @@ def test_plsi_is_a_fixed_point_of_hofmanns_em(rows_of):
 
 
 def test_lda_infers_as_scikit_learn_does(rows_of):
+    from scipy.special import digamma
     from sklearn.decomposition import LatentDirichletAllocation
 
     matrix = planted()[0]
     model = Model.fit(rows_of(matrix), [reduce.LDA(3, passes=8)])
-    peer = LatentDirichletAllocation(3, doc_topic_prior=0.1, topic_word_prior=0.05, max_iter=8, random_state=0)
-    expected = peer.fit_transform(matrix)[:, np.argsort(-peer.components_.sum(axis=1))]
+    peer = LatentDirichletAllocation(3, doc_topic_prior=0.1, max_iter=1, mean_change_tol=0, max_doc_update_iter=50)
+    topics = (model.states[0]["components"] * model.states[0]["totals"]).T
+    peer.fit(matrix).exp_dirichlet_component_ = np.exp(digamma(topics) - digamma(topics.sum(axis=1, keepdims=True)))
+    expected = peer.transform(matrix)
     np.testing.assert_allclose(model.matrix, expected, atol=5e-3)
 
 

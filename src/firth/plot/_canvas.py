@@ -64,7 +64,7 @@ def fonts_for(texts: Iterable[str]) -> list[str]:
         if not missing:
             break
         with suppress(OSError, RuntimeError, ValueError):  # A font that is damaged, or has been removed.
-            file = font_manager.findfont(font_manager.FontProperties([name]), fallback_to_default=False)
+            file = font_manager.findfont(font_manager.FontProperties(family=[name]), fallback_to_default=False)
             covered = font_manager.get_font(file).get_charmap()
             if found := {character for character in missing if ord(character) in covered}:
                 fonts.append(name)

@@ -191,7 +191,8 @@ def exact_sums(
                     total += dense[np.uint32(columns[place])] * values[place]
             else:
                 for place in cells:
-                    if a := dense[np.uint32(columns[place])]:
+                    a = dense[np.uint32(columns[place])]
+                    if a != 0:
                         total += _exact_term(kind, a, values[place])
             sums[pair] = total
         for cell in range(starts[at], starts[at + 1]):
