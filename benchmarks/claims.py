@@ -60,7 +60,7 @@ def claims(work):
     compare("A window of 2 beats one of 10 at similarity", dense, wide, "SimLex", "P@1")
     compare("A window of 10 beats one of 2 at relatedness", wide, dense, "MEN")
     window = scores(PPMI, text="parsed")
-    for name, context in [("Grammatical relations", contexts.Dependency()), ("Dependency paths", contexts.Path(2))]:
+    for name, context in [("Grammatical relations", contexts.Dependencies()), ("Dependency paths", contexts.Paths(2))]:
         compare(
             f"{name} beat a window of 2", scores(PPMI, text="parsed", context=context), window, "mean", "SimLex", "P@1"
         )
