@@ -272,6 +272,14 @@ def test_the_dimensions_command_shows_topics(build, records, cli, rows, spec):
     assert drawn[3].endswith(", ".join(row["label"] for row in found[6:12]))
 
 
+@pytest.mark.parametrize("step", [reduce.PLSI(2), reduce.DCA(2)])
+def test_words_that_are_common_everywhere_do_not_head_topics(step):
+    counts = np.array([[100, 10, 8, 0, 0], [100, 0, 0, 10, 8]] * 20)
+    labels = {"rows": list(map(str, range(40))), "columns": ["the", "cat", "dog", "car", "van"]}
+    tops = firth.read_counts(counts, **labels).fit(step).top_items(1)
+    assert {row.label for row in tops if row.kind == "context"} == {"cat", "car"}
+
+
 def test_top_items_where_dimensions_mean_nothing(corpus, caplog):
     counts = corpus.count(contexts.Window(1))
     with pytest.raises(firth.InputError, match="sparse"):

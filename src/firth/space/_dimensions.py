@@ -36,9 +36,12 @@ def top_items(model: Model, k: int) -> Table[Loading]:
     step, state = next(((step, state) for step, state in fitted if step._stage == Stage.REDUCTION), (None, {}))
     items, labels = model.rows.vectors[:], list(model.rows.labels)
     strengths = _strengths(state, items)
-    if isinstance(step, TopicModel) and not model.blend:
-        items = _shares_of_topics(model)
     contexts = _contexts(state)
+    if isinstance(step, TopicModel):
+        assert contexts is not None
+        contexts = _distinctive(contexts, strengths)
+        if not model.blend:
+            items = _distinctive(_shares_of_topics(model), strengths)
     if isinstance(step, RandomReduction):
         note("These dimensions are random, so none has a meaning of its own.")
         contexts = None
@@ -72,6 +75,13 @@ def _shares_of_topics(model: Model) -> Array:
     vectors, sizes = model.matrix, sum(block.row_totals[:] for block in model.rows.blocks)
     counts = vectors * ratio(sizes, vectors.sum(axis=1))[:, None]
     return ratio(counts, counts.sum(axis=0))
+
+
+def _distinctive(shares: Array, strengths: Array) -> Array:
+    """Pearson's residuals, where they are positive. By probability, every topic would be about "the" and "of"."""
+    overall = (shares @ strengths / strengths.sum())[:, None]
+    scores = ratio(np.maximum(shares - overall, 0), np.sqrt(overall))
+    return scores if shares.shape[1] > 1 else shares
 
 
 def _column_lengths(matrix: Array) -> Array:
