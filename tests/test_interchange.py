@@ -131,3 +131,16 @@ def test_outside_spaces_live_in_a_store(cli, rows, store, tmp_path):
     for command in (["add", copy, tmp_path / "more.txt"], ["spaces", copy, "--refresh"], ["check", copy]):
         assert cli(*command).status == 0
     assert rows("similar", copy, "Violin", "--space", "theirs") == theirs
+
+
+def test_counts_go_by_their_header_and_by_what_a_reader_sees(tmp_path):
+    (path := tmp_path / "counts.csv").write_text("Count,Context,Word\n1,caf\u00e9,dog\n2,cafe\u0301,dog\n", "utf-8")
+    counts = firth.read_counts(path)
+    assert (list(counts.rows), list(counts.columns), counts.matrix.toarray().tolist()) == (["dog"], ["café"], [[3]])
+
+
+@pytest.mark.parametrize("count", ["", "NaN", "#REF!", "about 3"])
+def test_a_bad_first_count_is_named(tmp_path, count):
+    (path := tmp_path / "counts.csv").write_text(f"word,context,count\ndog,barks,{count}\ncat,purrs,2\n")
+    with pytest.raises(firth.InputError, match=r"line 2: has .* where a count should be"):
+        firth.read_counts(path)

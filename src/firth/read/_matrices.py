@@ -1,6 +1,7 @@
 """Matrix Market files, lists of their labels, and tables of counts."""
 
 import re
+import unicodedata
 from array import array
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -20,6 +21,7 @@ from firth.read._workbook import WORKBOOK_SUFFIXES
 
 MAX_SIDE = 20_000_000
 _COUNT_HEADERS = ("count", "counts", "frequency", "freq", "n", "weight", "value")
+_MODE_HEADERS = {"row": 0, "word": 0, "target": 0, "item": 0, "context": 1, "column": 1, "feature": 1, "slot": 2}
 
 
 def is_matrix_market(source: Source) -> bool:
@@ -83,7 +85,7 @@ def read_tally(source: Source) -> Tally:
         for column, known, found in zip(names, labels, numbers, strict=True):
             if not (label := cell_text(cells[column])):
                 raise source.error("has a count with an empty label.", line)
-            found.append(known[label])
+            found.append(known[unicodedata.normalize("NFC", label)])
     return Tally(list(map(list, labels)), list(map(np.array, numbers)), np.array(counts))
 
 
@@ -100,6 +102,8 @@ def _start(source: Source) -> tuple[list[Cell] | None, Iterator[Row]]:
         filled = [cell_text(cell) for cell in cells if cell != ""]
         if len(filled) > 2 and any(re.fullmatch(r"[-+]?[\d.,]*\d([eE][-+]?\d+)?", text) for text in filled):
             return header, chain([(line, cells)], rows)
+        if len(filled) > 2 and find_column(filled, *_COUNT_HEADERS) is not None and (first := next(rows, None)):
+            return cells, chain([first], rows)
         if header and len(filled) > 2:
             break
         header = cells if len(filled) > 2 else None
@@ -130,4 +134,10 @@ def _layout(source: Source) -> tuple[int, list[int]]:
         at = columns[0] if first == len(sample) and 2 * last < first else columns[-1]
     if len(columns) == 4:
         source.note("has four columns, so its labels are read as a tensor's row, context and slot.")
-    return at, [n for n in columns if n != at]
+    labels = [n for n in columns if n != at]
+    modes = {_MODE_HEADERS.get(names[n]): n for n in labels if n < len(names)}
+    if set(modes) == set(range(len(labels))):
+        return at, [modes[mode] for mode in range(len(labels))]
+    if header and find_column(names, *_COUNT_HEADERS) is None:
+        source.note(f"took {', '.join(map(cell_text, header))} as its header.")
+    return at, labels
