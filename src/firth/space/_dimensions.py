@@ -79,9 +79,10 @@ def _shares_of_topics(model: Model) -> Array:
 
 def _distinctive(shares: Array, strengths: Array) -> Array:
     """Pearson's residuals, where they are positive. By probability, every topic would be about "the" and "of"."""
+    if len(strengths) < 2:
+        return shares
     overall = (shares @ strengths / strengths.sum())[:, None]
-    scores = ratio(np.maximum(shares - overall, 0), np.sqrt(overall))
-    return scores if shares.shape[1] > 1 else shares
+    return ratio(np.maximum(shares - overall, 0), np.sqrt(overall))
 
 
 def _column_lengths(matrix: Array) -> Array:
