@@ -144,3 +144,21 @@ def test_a_bad_first_count_is_named(tmp_path, count):
     (path := tmp_path / "counts.csv").write_text(f"word,context,count\ndog,barks,{count}\ncat,purrs,2\n")
     with pytest.raises(firth.InputError, match=r"line 2: has .* where a count should be"):
         firth.read_counts(path)
+
+
+def test_the_suffix_picks_the_format_and_exports_keep_their_own_labels(corpus, space, tmp_path):
+    other = corpus.count(targets=["cat", "dog"]).fit(firth.reduce.SVD(2))
+    space.export(tmp_path / "same.bin")
+    space.export(tmp_path / "same.mtx")
+    other.export(tmp_path / "same.tsv")
+    items = [item for item in space if item in space]
+    assert KeyedVectors.load_word2vec_format(tmp_path / "same.bin", binary=True).index_to_key == items
+    assert io.mmread(tmp_path / "same.mtx").shape == (len(items), space.dimensions)
+    assert firth.read_vectors(tmp_path / "same.mtx").items == items
+    assert firth.read_vectors(tmp_path / "same.tsv").items == other.items
+
+
+def test_a_wide_matrix_is_not_read_as_triples(tmp_path):
+    (path := tmp_path / "counts.csv").write_text("word,eat,bark\ncat,2,1\ndog,4,5\n")
+    with pytest.raises(firth.InputError, match="a column for each context"):
+        firth.read_counts(path)

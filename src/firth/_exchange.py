@@ -7,6 +7,7 @@ from firth._errors import InputError
 from firth._output import StrPath
 
 FORMATS = ("word2vec", "word2vec-binary", "glove", "matrix-market", "projector")
+_BY_SUFFIX = {".bin": "word2vec-binary", ".mtx": "matrix-market", ".tsv": "projector"}
 
 
 def check_format(name: str) -> None:
@@ -14,7 +15,14 @@ def check_format(name: str) -> None:
         raise InputError(f"There is no format {name!r}. Choose from: {', '.join(FORMATS)}.")
 
 
+def format_by_name(path: StrPath) -> str:
+    return _BY_SUFFIX.get(_uncompressed(path).suffix.lower(), "word2vec")
+
+
 def labels_beside(path: StrPath, which: str) -> Path:
-    """`a.mtx` and `a.mtx.gz` keep their labels in `a.rows.txt` and `a.columns.txt`."""
-    plain = Path(re.sub(r"(?i)\.(gz|bz2|xz|zst)$", "", str(path)))
-    return plain.with_name(f"{plain.stem}.{which}.txt")
+    """`a.mtx` and `a.mtx.gz` keep their labels in `a.mtx.rows.txt` and `a.mtx.columns.txt`."""
+    return Path(f"{_uncompressed(path)}.{which}.txt")
+
+
+def _uncompressed(path: StrPath) -> Path:
+    return Path(re.sub(r"(?i)\.(gz|bz2|xz|zst)$", "", str(path)))

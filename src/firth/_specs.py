@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 from contextlib import suppress
-from dataclasses import MISSING, Field, fields
+from dataclasses import MISSING, Field, fields, replace
 from typing import Any, TypeVar
 
 from firth._errors import InputError
@@ -13,8 +13,11 @@ Kind = TypeVar("Kind", bound=Settings)
 _WORDS = {"none": None, "true": True, "yes": True, "false": False, "no": False}
 
 
-def parse_spec(spec: str, kinds: Iterable[type[Kind]], what: str) -> Kind:
-    """A name; then, after a colon, the first setting's value, flags, and `name=value`. A list is `a+b`."""
+def parse_spec(spec: str, kinds: Iterable[type[Kind]], what: str, like: Iterable[Settings] = ()) -> Kind:
+    """A name; then, after a colon, the first setting's value, flags, and `name=value`. A list is `a+b`.
+
+    If one of `like` is of the same kind, it supplies the settings that are not given.
+    """
     by_name = {kind._spec: kind for kind in kinds}
     name, _, rest = (piece.strip() for piece in str(spec).partition(":"))
     if not (kind := by_name.get(name.lower().replace("_", "-"))):
@@ -32,7 +35,7 @@ def parse_spec(spec: str, kinds: Iterable[type[Kind]], what: str) -> Kind:
         given[field.name] = _value(text, field)
     if any(field.default is MISSING and field.name not in given for field in settings.values()):
         raise InputError(f"{spec!r} needs a value. The form is {usage(kind)}")
-    return kind(**given)
+    return next((replace(old, **given) for old in like if type(old) is kind), None) or kind(**given)
 
 
 def _value(text: str, field: Field[Any]) -> object:

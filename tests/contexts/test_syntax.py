@@ -164,3 +164,11 @@ def test_unparsed_text_is_refused_alone_and_passed_over_beside_parsed(build, par
 
 def test_heads_that_run_in_a_circle_end(parsed, cells):
     assert cells(parsed("a/2/conj b/3/conj c/1/conj d/0/root e/4/obj").count(Paths(4)))["d"] == {"e": 1}
+
+
+def test_unknown_relations_are_named(parsed, caplog):
+    corpus = parsed(*CHASES)
+    corpus.count(Paths(2, select=["obj-of.nsbj", "obj"]))
+    corpus.count(Dependencies(["nsubj", "dobj"]))
+    assert "relation 'nsbj'" in caplog.text
+    assert "relation 'dobj'. Here that is obj." in caplog.text

@@ -3,11 +3,13 @@
 import shutil
 from pathlib import Path
 
+import numpy as np
 import pytest
 
 import firth
 from firth.evaluate import score, tune
 from firth.evaluate._files import read_golds
+from firth.evaluate._statistics import bootstrap, purity
 
 GROUPS = {"pet": "cat dog rabbit hamster", "music": "violin cello flute piano", "road": "car bus van lorry"}
 CLASSES = {word: group for group, words in GROUPS.items() for word in words.split()}
@@ -133,3 +135,23 @@ def test_pictures(cli, store, tmp_path):
     assert cli("plot", store, "--spectrum", "-o", tmp_path / "spectrum.png").status == 0
     assert (tmp_path / "spectrum.png").read_bytes()[:4] == b"\x89PNG"
     assert "SVG" in cli("plot", store, "cat", "-o", tmp_path / "near.doc").err.upper()
+
+
+def test_the_interval_of_a_low_purity_lies_around_it():
+    clusters, classes = np.random.default_rng(0).integers(15, size=(2, 200))
+    known = np.ones(200, bool)
+    found = bootstrap([(purity(clusters, classes, known), known)])
+    assert found.score == pytest.approx(sum(np.bincount(classes[clusters == n]).max() for n in range(15)) / 200)
+    assert (found.low + found.high) / 2 == pytest.approx(found.score, abs=0.01)
+
+
+def test_an_analogy_whose_answer_is_in_the_question_is_not_scored(space, saved):
+    (row,) = score(space, saved("a\tb\tc\td\ncat\tdog\tcar\tCar\ncat\tdog\tcar\tvan\n"))
+    assert (row.scored, row.items) == (1, 2)
+
+
+def test_things_that_are_not_files_or_words(space):
+    with pytest.raises(firth.InputError, match="as files"):
+        score(space, [("cat", "dog", 5)])
+    with pytest.raises(firth.InputError, match="a string"):
+        space.similar(space.vector("cat"))

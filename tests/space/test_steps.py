@@ -4,6 +4,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from hypothesis.extra.numpy import arrays
 
+import firth
 from firth import reduce, weight
 from firth.space import _tiles
 from firth.space._model import Model
@@ -98,3 +99,11 @@ def test_a_sub_corpus_is_projected_by_the_names_of_its_contexts(corpus):
     space = corpus.count(Window(1)).fit(reduce.SVD(8))
     part = corpus.count(Window(1), where="topic=music")
     np.testing.assert_allclose(space.project(part)[part.rows.index("cello")], space.vector("cello"), atol=1e-4)
+
+
+def test_projecting_counts_of_another_kind_gives_a_note(corpus, caplog):
+    space = corpus.count(firth.contexts.Window(2)).fit(weight.PPMI())
+    space.project(corpus.count(firth.contexts.Window(2), where="topic=music"))
+    assert "other contexts" not in caplog.text
+    space.project(corpus.count(firth.contexts.Window(5)))
+    assert "other contexts" in caplog.text

@@ -305,11 +305,13 @@ class Corpus:
         return self._state().index
 
     def _lexicon(self, where: Where, space: str | None) -> tuple[Lexicon, str | None]:
-        """Words as the named space reads them, or else the default space, or else the store."""
+        """Words as the named space reads them, in its documents; else as the default space or the store does."""
         state = self._state()
         name = space or (DEFAULT_SPACE if DEFAULT_SPACE in state.spaces else None)
-        terms = recipe.terms if name and (recipe := state.recipe(name)) else state.index.terms
-        return Lexicon(selected(state.index, where), terms), name
+        recipe = state.recipe(name) if name else None
+        own = recipe.where if recipe and space else ()
+        conditions = [*own, *([where] if isinstance(where, str) else where)] if own else where
+        return Lexicon(selected(state.index, conditions), recipe.terms if recipe else state.index.terms), name
 
     @contextmanager
     def _changing(self) -> Iterator[tuple[State, "Transaction"]]:

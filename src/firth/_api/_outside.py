@@ -37,7 +37,7 @@ def read_vectors(
 ) -> Space:
     """A space from a `word2vec`, `word2vec-binary`, `glove`, `matrix-market` or `projector` file.
 
-    The last two hold numbers alone. Their labels are in the file `labels`, by default `NAME.rows.txt`.
+    The last two hold numbers alone. Their labels are in the file `labels`, by default `FILE.rows.txt`.
     """
     limit = None if limit is None else checked_number("limit", limit, 1, whole=True)
     with ExitStack() as cleanup:
@@ -89,7 +89,7 @@ def read_counts(
 ) -> Counts:
     """Counts from a SciPy or NumPy matrix, a Matrix Market file, or a table of row, context, (slot) and count.
 
-    `rows` and `columns` label a matrix. A file's are by default in `NAME.rows.txt` and `NAME.columns.txt`.
+    `rows` and `columns` label a matrix. A file's are by default in `FILE.rows.txt` and `FILE.columns.txt`.
     Failing those, they are numbered from 1.
     """
     from scipy import sparse

@@ -67,7 +67,7 @@ def _obstacle(recipe: Recipe) -> str | None:
     if recipe.rows != "words":
         return f"its rows are {recipe.rows}"
     if not _is_additive(recipe):
-        return "new text changes every word's vector, which only random indexing of unweighted counts can follow"
+        return "new text changes every word's vector, which only random indexing with --weight none can follow"
     if any(getattr(context, "max_contexts", None) for context in recipe.contexts):
         return "it keeps only the commonest contexts, which new text changes"
     return None

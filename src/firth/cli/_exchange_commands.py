@@ -6,7 +6,7 @@ from typing import Any
 import click
 
 import firth
-from firth._exchange import FORMATS
+from firth._exchange import FORMATS, format_by_name
 from firth._report import plural
 from firth.cli import _options as shared
 from firth.cli._terminal import say
@@ -17,12 +17,12 @@ _FORMATS = click.Choice(FORMATS)
 @click.command("export")
 @shared.store
 @click.option("-o", "--output", "path", type=shared.PATH, required=True, metavar="FILE", help="The file to write.")
-@click.option("--to", type=_FORMATS, default="word2vec", help="The format. Default: word2vec.")
+@click.option("--to", type=_FORMATS, help="The format. Default: by the suffix .bin, .mtx or .tsv, or else word2vec.")
 @shared.space
 def export_command(store: Path, space: str, **options: Any) -> None:
     """Write a space's vectors for other tools."""
     firth.Corpus.open(store).space(space).export(**options)
-    say(f"Wrote {options['path']}.")
+    say(f"Wrote {options['path']} in the {options['to'] or format_by_name(options['path'])} format.")
 
 
 @click.command("import")

@@ -12,7 +12,7 @@ from firth.cli._draw import drawn_concordance
 from firth.cli._render import Destination
 
 _PREVIEW = 20
-_terms_of = click.option("--space", metavar="NAME", help="Read words as this space does. Default: words.")
+_terms_of = click.option("--space", metavar="NAME", help="Read words as this space does, in its documents.")
 
 
 @click.command("frequency")

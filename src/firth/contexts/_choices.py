@@ -18,14 +18,16 @@ def step_kinds(*, weighting: bool) -> list[type[Step]]:
 def chosen_steps(steps: Sequence[Step], weights: Sequence[str], reductions: Sequence[str]) -> list[Step]:
     """`steps` with their weightings or their reduction replaced, where specs are given. The spec `none` is no step."""
     first = _parsed(weights, weighting=True) if weights else [s for s in steps if s._stage == Stage.WEIGHTING]
-    last = _parsed(reductions, weighting=False) if reductions else [s for s in steps if s._stage > Stage.WEIGHTING]
+    last = (
+        _parsed(reductions, steps, weighting=False) if reductions else [s for s in steps if s._stage > Stage.WEIGHTING]
+    )
     wants_counts = reductions and any(step._needs == Values.COUNTS for step in last)
     return last if wants_counts and not weights else first + last
 
 
-def _parsed(specs: Sequence[str], *, weighting: bool) -> list[Step]:
+def _parsed(specs: Sequence[str], like: Sequence[Step] = (), *, weighting: bool) -> list[Step]:
     kinds, what = step_kinds(weighting=weighting), "weighting" if weighting else "reduction"
-    return [parse_spec(spec, kinds, what) for spec in specs if spec.strip().lower() != "none"]
+    return [parse_spec(spec, kinds, what, like) for spec in specs if spec.strip().lower() != "none"]
 
 
 def chosen_recipe(

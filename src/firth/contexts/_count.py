@@ -60,7 +60,8 @@ def count(index: Index, recipe: Recipe) -> tuple[Rows, int]:
             rows.transposed(rows.column_labels()) if recipe.rows in UNITS else _slots(rows, targets, text.stream.keys)
         )
     if not len(rows) or not rows.width:
-        raise InputError(f"No context occurs {text.stream.min_count} times. Give a lower --min-count, or more text.")
+        advice = "Check the contexts' settings, or give a lower --min-count or more text."
+        raise InputError(f"No context occurs {text.stream.min_count} times. {advice}")
     return rows, text.stream.min_count
 
 

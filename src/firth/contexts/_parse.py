@@ -11,7 +11,7 @@ from firth.text._tokens import Layer
 _BE = ("be", "am", "is", "are", "was", "were", "been", "being", "'m", "'s", "'re")
 _PREPOSITIONS = ("prep", "agent", "dative")
 # A passive's subject is the object of the active. An empty name drops the link.
-_COMMON = {
+RENAMED = {
     "dobj": "obj",
     "nsubjpass": "obj",
     "nsubj:pass": "obj",
@@ -81,8 +81,8 @@ class _Tree:
         self._collapse_marking_prepositions()
         infinitives = self._labelled("aux")
         self.labels[infinitives[self._is_word(infinitives, "to")]] = self.names["mark"]
-        plain = (name if name in _COMMON or name.startswith("prep_") else name.partition(":")[0] for name in self.names)
-        names = Layer.of([_COMMON.get(name, name) for name in plain])
+        plain = (name if name in RENAMED or name.startswith("prep_") else name.partition(":")[0] for name in self.names)
+        names = Layer.of([RENAMED.get(name, name) for name in plain])
         return self.heads, Layer(names.values, names.ids[self.labels])
 
     def _has_label(self, tokens: Array | slice, *names: str) -> Array:

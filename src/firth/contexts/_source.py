@@ -63,7 +63,8 @@ class CorpusSource:
             return f"absent (the items are {rows}, named like {_EXAMPLES[rows]})"
         frequency, _ = frequency_of(lexicon.find(item))
         if not frequency:
-            return "absent"
+            is_elsewhere = self.requested.where and frequency_of(Lexicon(self.current(), lexicon.terms).find(item))[0]
+            return "outside the sub-corpus" if is_elsewhere else "absent"
         if lexicon.is_stop_word(item):
             return "stop word"
         if frequency < self.min_count:

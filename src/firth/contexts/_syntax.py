@@ -11,7 +11,7 @@ from firth._arrays import Array, offsets_of
 from firth._errors import InputError
 from firth._report import note, some
 from firth.contexts._context import Batch, Context, Events
-from firth.contexts._parse import Graph
+from firth.contexts._parse import RENAMED, Graph
 from firth.contexts._text import Text
 
 MAX_LENGTH = 4
@@ -27,7 +27,8 @@ def chosen_links(graph: Graph, relations: Sequence[str] | None) -> Array:
         matches = [fnmatchcase(name, pattern) or fnmatchcase(name, f"{pattern}-of") for name in names]
         if not any(matches):
             known = sorted({"prep_*" if name.startswith("prep_") else name for name in graph.relations if name})
-            note(f"No parse has the relation {pattern!r}. There are: {some(known, 60)}.")
+            advice = f" Here that is {RENAMED[pattern]}." if RENAMED.get(pattern) in known else ""
+            note(f"No parse has the relation {pattern!r}.{advice} There are: {some(known, 60)}.")
         chosen |= matches
     return chosen
 
@@ -69,6 +70,7 @@ class Paths(Context):
     def _events(self, text: Text) -> Events:
         graph, ids = text.graph(raw=self.raw), text.stream.ids
         names, is_followed = graph.link_names, chosen_links(graph, self.relations)
+        chosen_links(graph, sorted({link for path in self.select or () for link in path.split(".")}))  # Notes typos.
         ranks = np.array([_RANKS.get(name.removesuffix("-of").partition("_")[0], 1) for name in names])
         # A path is a number whose digits are its links, plus one.
         base = len(names) + 1

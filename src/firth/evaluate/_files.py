@@ -39,6 +39,8 @@ def read_golds(
         raise InputError(f"The kind is one of {', '.join(get_args(Kind))}, not {kind!r}.")
     golds = []
     for file in [files] if isinstance(files, str | os.PathLike) else files:
+        if not isinstance(file, str | os.PathLike):
+            raise InputError(f"Gold sets are given as files, not as {file!r}.")
         path = Path(file).expanduser()
         if os.path.isdir(path) or (str(file).lower() == "wordnet" and not path.exists()):  # noqa: PTH112
             golds += wordnet_golds(path if path.exists() else None, kind, encoding)

@@ -84,6 +84,7 @@ def _analogies(space: Space, rows: Array, top: int) -> list[Marks]:
     candidates, places = commonest(space._model, top), np.full(len(space) + 1, -1)
     places[candidates] = np.arange(len(candidates))
     known, right = places[rows].min(axis=1) >= 0, np.zeros(len(rows))
+    known &= (rows[:, :3] != rows[:, 3:]).all(axis=1)  # With stems, kings is king, which is never an answer.
     right[known] = answered(space._model, candidates, places[rows[known]])
     return [Marks("accuracy", mean(right), known)]
 
@@ -95,7 +96,7 @@ def _categories(space: Space, gold: Gold, rows: list[list[int]]) -> list[Marks]:
         return [Marks("purity", lambda times: np.nan, known)]
     distinct, which = np.unique(own[known], return_inverse=True)
     found[known] = clusters(space, distinct, count)[which]
-    return [Marks("purity", purity(found, classes), known)]
+    return [Marks("purity", purity(found, classes, known), known)]
 
 
 def _thesaurus(space: Space, gold: Gold, rows: list[list[int]]) -> list[Marks]:

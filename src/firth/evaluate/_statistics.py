@@ -59,8 +59,11 @@ def spearman(x: Array, y: Array) -> Statistic:
     return correlation
 
 
-def purity(clusters: Array, classes: Array) -> Statistic:
-    """The share of the items that are in their cluster's commonest class."""
-    cells, which = np.unique(np.stack([clusters, classes]), axis=1, return_inverse=True)
-    starts = np.unique(cells[0], return_index=True)[1]
-    return lambda times: float(np.maximum.reduceat(np.bincount(which.ravel(), times), starts).sum() / times.sum())
+def purity(clusters: Array, classes: Array, known: Array) -> Statistic:
+    """The share of the items that are in their cluster's commonest class.
+
+    That class is settled once. Picking it afresh in each resample would push the whole interval upwards.
+    """
+    table = np.zeros((clusters.max() + 1, classes.max() + 1), np.int64)
+    np.add.at(table, (clusters[known], classes[known]), 1)
+    return mean(table.argmax(axis=1)[clusters] == classes)

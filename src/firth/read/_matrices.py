@@ -130,6 +130,12 @@ def _layout(source: Source) -> tuple[int, list[int]]:
         raise source.error(f"has {len(columns)} columns. Counts need row, context and count, or a slot as well.")
     at = find_column(names, *_COUNT_HEADERS)
     if at is None or at not in columns:
+        is_numbers = all(cell_number(row[n]) is not None for row in sample for n in columns[1:])
+        if header and is_numbers and len({row[columns[0]] for row in sample}) == len(sample):
+            raise source.error(
+                "looks like a matrix with a column for each context. Give a line for each row, context and count; "
+                "or if it is that already, head its counts with the word count."
+            )
         first, last = (sum(cell_number(row[n]) is not None for row in sample) for n in (columns[0], columns[-1]))
         at = columns[0] if first == len(sample) and 2 * last < first else columns[-1]
     if len(columns) == 4:

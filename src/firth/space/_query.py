@@ -23,6 +23,8 @@ class Query:
     @classmethod
     def parse(cls, query: str | Sequence[str], is_item: Callable[[str], bool]) -> "Query":
         parts = [query] if isinstance(query, str) else list(query)
+        if not all(isinstance(part, str) for part in parts):
+            raise InputError("A query is a string, or a list of strings.")
         pieces = [piece for part in parts for piece in _PIECE.finditer(part)]
         if not pieces or len(pieces) > MAX_ITEMS:
             raise InputError(f"A query needs from 1 to {MAX_ITEMS:,} words.")

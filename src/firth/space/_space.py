@@ -1,13 +1,16 @@
 """A vector space, and the questions that it answers."""
 
 from bisect import bisect_left
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
+from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from firth._arrays import Array
 from firth._errors import InputError, UnknownItemError
+from firth._exchange import format_by_name
 from firth._output import StrPath
 from firth._report import note, some
 from firth._settings import checked_number
@@ -41,6 +44,9 @@ class Space:
 
     def __len__(self) -> int:
         return len(self._model.rows)
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self.items)
 
     def __contains__(self, item: str) -> bool:
         return self._usable_row(item) is not None
@@ -152,13 +158,18 @@ class Space:
         return Table(Share, explain(self._model, self._source, self._measure(measure), self._row(a), self._row(b), k))
 
     def project(self, counts: "Counts") -> Any:
-        """Replay the fitted steps on other counts, such as a sub-corpus's: a vector for each of their rows.
+        """Replay the fitted steps on other counts, such as a sub-corpus's: a matrix with a row for each of theirs.
 
         Contexts are matched by name. Those that this space lacks are left out.
         """
         from firth.space._align import aligned
 
-        return self._model.replay(aligned(counts._rows, self._model.rows))
+        rows = aligned(counts._rows, self._model.rows)
+        with suppress(InputError):  # Counts from outside have no recipe.
+            old, new = (source.recipe((), "cosine") for source in (self._source, counts._source))
+            if (old.contexts, old.terms) != (new.contexts, replace(new.terms, min_count=old.terms.min_count)):
+                note("These counts were made with other contexts or terms than the space's.")
+        return self._model.replay(rows)
 
     def top_items(self, k: int = 10) -> "Table[Loading]":
         """The `k` items and contexts that stand highest in each dimension or topic."""
@@ -167,12 +178,15 @@ class Space:
         self._source.warn_if_stale()
         return top_items(self._model, checked_number("k", k, 1, whole=True))
 
-    def export(self, path: StrPath, to: str = "word2vec") -> None:
-        """Write the vectors as `word2vec`, `word2vec-binary`, `glove`, `matrix-market` or `projector`."""
+    def export(self, path: StrPath, to: str | None = None) -> None:
+        """Write the vectors as `word2vec`, `word2vec-binary`, `glove`, `matrix-market` or `projector`.
+
+        By default, `.bin` is binary, `.mtx` is Matrix Market, `.tsv` is for the projector, and all else is `word2vec`.
+        """
         from firth.space._export import export
 
         self._source.warn_if_stale()
-        export(self._model, path, to)
+        export(self._model, path, format_by_name(path) if to is None else to)
 
     def _find(self, item: str) -> int | None:
         if not isinstance(item, str):
