@@ -90,7 +90,9 @@ class Exact:
         queries = rows[owners]
         # Within the block, each pair has been met from both ends.
         forth = keys >= best[owners, 0]
-        back = (targets > rows[-1]) & (keys > bars[targets - first]) & self._usable[queries]
+        back = np.flatnonzero((targets > rows[-1]) & (keys > bars[targets - first]) & self._usable[queries])
+        # Each heap then comes into the cache once. Numbers of 16 bits, as a tile's are, sort by radix.
+        back = back[np.argsort((targets[back] - first).astype(np.uint16), kind="stable")]
         sides = (queries, targets), (targets, queries), (keys, keys)
         receivers, offered, keys = (np.concatenate([a[forth], b[back]]) for a, b in sides)
         return receivers, offered, keys
