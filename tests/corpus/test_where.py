@@ -68,7 +68,7 @@ def test_a_sub_corpus_equals_a_store_of_its_own(corpus, records, build):
     assert part.rows == whole.rows
     assert (part.matrix != whole.matrix).nnz == 0
     space = part.fit(firth.weight.PPMI())
-    assert space.status("cat") == "absent"
+    assert (space.status("cat"), space.status("yeti")) == ("outside the sub-corpus", "absent")
     assert space.recipe.where == ("topic=music",)
 
 
