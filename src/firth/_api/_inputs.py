@@ -8,12 +8,12 @@ from typing import Any
 
 from firth._errors import InputError
 from firth.corpus._index import Index
-from firth.read import Files
+from firth.read import Files, Site
 from firth.read._records import record_to_document
 from firth.text import _annotators
 from firth.text._document import Document
 
-Input = str | os.PathLike[str] | Files | Mapping[str, Any]
+Input = str | os.PathLike[str] | Files | Site | Mapping[str, Any]
 Inputs = Input | Iterable[Input]
 Texts = str | Iterable[str | Mapping[str, Any]]
 TokeniserFunction = Callable[[str], Iterable[str]]
@@ -26,7 +26,7 @@ def documents(inputs: Inputs, texts: Texts | None, language: str) -> Iterator[Do
             yield from Files(list(map(_checked_path, group))).documents(language)
             continue
         for item in group:
-            yield from item.documents(language) if isinstance(item, Files) else [_record(item)]
+            yield from item.documents(language) if isinstance(item, Files | Site) else [_record(item)]
     for text in () if texts is None else _items(texts):
         yield Document(None, {"text": text}) if isinstance(text, str) else _record(text)
 
@@ -34,7 +34,7 @@ def documents(inputs: Inputs, texts: Texts | None, language: str) -> Iterator[Do
 def _items(given: Any) -> Any:
     if hasattr(given, "columns"):  # Iterating over a data frame gives its columns, not its rows.
         return given.iter_rows(named=True) if hasattr(given, "iter_rows") else given.to_dict("records")
-    is_one = isinstance(given, str | bytes | os.PathLike | Files | Mapping) or not isinstance(given, Iterable)
+    is_one = isinstance(given, str | bytes | os.PathLike | Files | Site | Mapping) or not isinstance(given, Iterable)
     return [given] if is_one else given
 
 

@@ -15,6 +15,7 @@ from firth.cli._terminal import reporting, say
 _COMMANDS = {
     "_demo": ["demo"],
     "_store_commands": ["build", "add", "remove", "check", "info"],
+    "_crawl_command": ["crawl"],
     "_text_commands": ["frequency", "concordance", "collocations", "preferences"],
     "_vector_commands": ["similar", "similarity", "analogy", "explain"],
     "_thesaurus_command": ["thesaurus"],

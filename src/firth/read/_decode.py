@@ -47,6 +47,10 @@ def check_encoding(encoding: str | None) -> None:
         ) from None
 
 
+def code_page_of(language: str) -> str:
+    return _CODE_PAGES.get(language, "cp1252")
+
+
 def clean_text(text: str) -> str:
     """Text from a parser or from Python, with `\\n` line ends and no half of a surrogate pair."""
     if "\r" in text:
@@ -62,7 +66,7 @@ def clean_text(text: str) -> str:
 def _choose_encoding(source: Source, sample: bytes, line: int) -> str:
     from charset_normalizer import from_bytes
 
-    code_page = source.code_page or _CODE_PAGES.get(source.language, "cp1252")
+    code_page = source.code_page or code_page_of(source.language)
     candidates = ["utf_8", code_page]
     # The library's sense of a mess rejects or outranks sound UTF-8 such as "£5", so only validity counts.
     valid = from_bytes(sample, cp_isolation=candidates, threshold=math.inf, preemptive_behaviour=False)
