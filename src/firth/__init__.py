@@ -10,6 +10,7 @@ if TYPE_CHECKING:
     from firth._api._corpus import Corpus
     from firth._api._outside import read_counts, read_vectors
     from firth.contexts._recipe import Recipe
+    from firth.search._searcher import Searcher
     from firth.space._counts import Counts
     from firth.space._space import Space
     from firth.text._terms import Terms
@@ -22,6 +23,7 @@ __all__ = [
     "InputError",
     "MissingExtraError",
     "Recipe",
+    "Searcher",
     "Space",
     "StoreError",
     "Terms",
@@ -41,6 +43,7 @@ _HOMES = {
     "Corpus": "_api._corpus",
     "Counts": "space._counts",
     "Recipe": "contexts._recipe",
+    "Searcher": "search._searcher",
     "Space": "space._space",
     "Terms": "text._terms",
     "read_counts": "_api._outside",

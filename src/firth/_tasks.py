@@ -30,6 +30,9 @@ def run(work: Callable[[Task], Result], tasks: Iterable[Task], *, most: int = 64
 
     The pool lives for one call, so concurrent callers and forked children share nothing.
     """
+    if isinstance(tasks, list) and len(tasks) < 2:
+        yield from map(work, tasks)
+        return
     from concurrent.futures import Future, ThreadPoolExecutor
 
     threads = min(thread_count(), most)

@@ -1,6 +1,6 @@
 """A store of texts, and everything that can be asked of it."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from itertools import compress, islice
@@ -32,6 +32,8 @@ if TYPE_CHECKING:
     from firth._api._preferences import Preference
     from firth.corpus._collocations import Collocation
     from firth.corpus._concordance import Line
+    from firth.search._hits import Hits
+    from firth.search._searcher import Searcher
     from firth.store._transaction import Transaction
 
 DEFAULT_SPACE = "words"
@@ -205,6 +207,59 @@ class Corpus:
             reason = "is a stop word" if lexicon.is_stop_word(word) else "is too rare" if frequency else "is absent"
             note(f"{word!r} {reason}, so it has no collocations.")
         return Table(Collocation, rows)
+
+    def search(self, query: str, k: int = 10, *, where: Where = ()) -> "Hits":
+        """The `k` documents that suit the query best by BM25. `searcher` has the other ways to rank."""
+        return self.searcher().search(query, k, where=where)
+
+    def searcher(
+        self,
+        rank: str = "bm25",
+        *,
+        fields: Mapping[str, float] | None = None,
+        terms: Literal["word", "stem", "lemma"] | None = None,
+        stop_words: bool | Sequence[str] | None = None,
+        expand: int = 0,
+        space: str = DEFAULT_SPACE,
+        feedback: int | None = None,
+        pagerank: float = 0,
+        links: Iterable[tuple[str, str]] | None = None,
+        aligned: "Corpus | None" = None,
+        query_language: str | None = None,
+    ) -> "Searcher":
+        """A way to rank documents: `bm25`, `tfidf`, `lm`, `lsi` or `best`, with settings as in `bm25:k1=1.5`.
+
+        - `fields`: how many times a word counts in each field, if not once.
+        - `terms`: what is matched; by default stems, if the language has them.
+        - `stop_words`: as in `Terms`; by default, English function words. Phrases and required words keep them.
+        - `expand`: add this many neighbours of each word, from the `space`.
+        - `feedback`: add the telling words of this many of the first hits.
+        - `pagerank`: the most that PageRank may add, as a share of the top score. It follows `links`, which are
+          pairs of ids, or else the metadata column `links`.
+        - `aligned`: a store of translations with a field for each language, for queries in `query_language`.
+        """
+        from firth._specs import parse_spec
+        from firth.search._choices import Choices
+        from firth.search._rankers import Ranker
+        from firth.search._searcher import Searcher
+
+        if not isinstance(aligned, Corpus | None):
+            raise InputError(f"aligned must be a Corpus of translations, not {aligned!r}.")
+        choices = Choices(
+            parse_spec(rank, Ranker._kinds(), "ranker"),
+            {} if fields is None else fields,
+            terms,
+            stop_words,
+            expand,
+            lambda: self.space(space),
+            feedback,
+            pagerank,
+            None if links is None else tuple((str(source), str(target)) for source, target in links),
+            None if aligned is None else aligned._index,
+            query_language,
+        )
+        choices.applied(self._index())  # A wrong setting is an error now, not at the first query.
+        return Searcher(self._index, choices)
 
     def preferences(
         self, word: str, relation: str, fillers: Sequence[str] | None = None, *, k: int = 10, space: str = DEFAULT_SPACE

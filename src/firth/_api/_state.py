@@ -15,6 +15,7 @@ from firth.corpus._index import Index
 from firth.space._model import Model
 from firth.space._source import NoText
 from firth.space._space import Space
+from firth.store._cache import keep_caches
 from firth.store._pack import Pack
 from firth.store._snapshot import Snapshot
 
@@ -43,6 +44,7 @@ class State:
         packs = [*(segment.pack for segment in self.index.segments), *self.spaces.values()]
         spaces = {name: pack.path.name for name, pack in self.spaces.items()}
         change.commit({"index": self.index.to_record(live), "spaces": spaces}, [*packs, live] if live else packs)
+        keep_caches(change.folder, {self.index.basis, *(segment.basis for segment in self.index.segments)})
 
     def pack(self, name: str) -> Pack:
         if name not in self.spaces:

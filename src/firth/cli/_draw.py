@@ -4,7 +4,7 @@ Rich's tables would double the time of a look-up, and take seconds over a long c
 """
 
 from collections.abc import Collection, Iterable, Iterator, Sequence
-from itertools import groupby
+from itertools import groupby, islice
 from typing import Any
 
 from firth.cli._terminal import harmless
@@ -46,12 +46,34 @@ def drawn_thesaurus(columns: list[str], rows: Iterable[Sequence[Any]]) -> Iterat
         yield f"{_text(item)}: " + ", ".join(f"{_text(row[2])} {_text(row[3])}" for row in entries)
 
 
+def drawn_hits(columns: list[str], rows: Iterable[Sequence[Any]]) -> Iterator[str]:
+    """A line for each hit, and under it the snippet with its matches in brackets."""
+    at, rows = columns.index("snippet"), list(rows)
+    # Other columns come before the title, which may be long.
+    kept = [*range(at - 1), *range(at + 2, len(columns)), *[at - 1] * any(row[at - 1] for row in rows)]
+    lines = drawn([columns[n] for n in kept], ([row[n] for n in kept] for row in rows))
+    yield from islice(lines, 2)
+    for line, row in zip(lines, rows, strict=True):
+        snippet = row[at]
+        for start, end in reversed(row[at + 1]):
+            snippet = f"{snippet[:start]}[{snippet[start:end]}]{snippet[end:]}"
+        yield line
+        yield from [f"      {_text(snippet)}"] * bool(snippet)
+
+
+def drawn_shares(columns: list[str], rows: Iterable[Sequence[Any]]) -> Iterator[str]:
+    """Each hit is named once."""
+    at = columns.index("term")
+    hits = groupby(rows, key=lambda row: row[:at])
+    return drawn(columns, ([*([None] * at if n else hit), *row[at:]] for hit, own in hits for n, row in enumerate(own)))
+
+
 def _text(value: Any) -> str:
     if isinstance(value, float):
         return f"{value:,.3f}"
     if type(value) is int:
         return f"{value:,}"
-    text = "" if value is None else ", ".join(value) if isinstance(value, list) else str(value)
+    text = "" if value is None else ", ".join(map(str, value)) if isinstance(value, list) else str(value)
     return harmless(" ".join(text.split()))
 
 

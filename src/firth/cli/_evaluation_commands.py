@@ -1,5 +1,6 @@
-"""Commands that score, tune and draw spaces."""
+"""Commands that score spaces and searches, and tune and draw spaces."""
 
+from dataclasses import astuple
 from pathlib import Path
 from typing import Any
 
@@ -7,6 +8,7 @@ import click
 
 import firth
 from firth.cli import _options as shared
+from firth.cli import _search_options
 from firth.cli._choices_help import WithChoices
 from firth.cli._render import Destination
 from firth.cli._terminal import say
@@ -38,15 +40,32 @@ def _axis(flag: str, name: str, usual: str) -> shared.Decorator:
 @shared.store
 @_gold
 @shared.space
+@click.option("--queries", type=shared.PATH, metavar="FILE", help="Default: the queries.jsonl beside the judgements.")
+@click.option("--metric", "metrics", multiple=True, metavar="NAME", help="Such as nDCG@20. May be repeated.")
+@_search_options.options
 @shared.threads
 @shared.answers
-def evaluate_command(store: Path, space: str, out: Destination, **options: Any) -> None:
-    """Score a space against gold files or WordNet.
+def evaluate_command(store: Path, files: tuple[Path, ...], space: str, out: Destination, **options: Any) -> None:
+    """Score a space or a search against gold files.
 
     A FILE holds rated pairs, synonym questions, analogies, categories, priming pairs or a thesaurus. It may also be
     a WordNet folder, or the word wordnet for the one that is installed.
+
+    It holds judgements of relevance, in BEIR's or TREC's layout, if it is named qrels or is a BEIR folder, or if
+    --queries or any option below that is given.
     """
-    out.show(firth.evaluate.score(firth.Corpus.open(store).space(space), **options))
+    from firth.evaluate._qrels import is_qrels
+
+    corpus, choices, encoding = firth.Corpus.open(store), _search_options.chosen(options), options["encoding"]
+    asked = {name: value for name in ("queries", "metrics", "syntax") if (value := options.pop(name))}
+    judgements = [file for file in files if choices or asked or (is_qrels(file) and not options["kind"])]
+    tables = []
+    if others := [file for file in files if file not in judgements]:
+        tables.append(firth.evaluate.score(corpus.space(space), others, **options))
+    if judgements:
+        searcher = _search_options.searcher(corpus, choices, space, encoding)
+        tables += [firth.evaluate.retrieval(searcher, file, encoding=encoding, **asked) for file in judgements]
+    out.write(tables[0].columns, (astuple(row) for table in tables for row in table))
 
 
 @click.command("tune", cls=WithChoices)

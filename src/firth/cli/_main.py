@@ -16,6 +16,7 @@ _COMMANDS = {
     "_demo": ["demo"],
     "_store_commands": ["build", "add", "remove", "check", "info"],
     "_crawl_command": ["crawl"],
+    "_search_command": ["search"],
     "_text_commands": ["frequency", "concordance", "collocations", "preferences"],
     "_vector_commands": ["similar", "similarity", "analogy", "explain"],
     "_thesaurus_command": ["thesaurus"],

@@ -25,16 +25,22 @@ def limit(default: int, what: str = "rows") -> Decorator:
     return click.option("-k", type=COUNT, default=default, metavar="N", help=f"The most {what}. Default: {default}.")
 
 
-def answers(function: Function) -> Function:
-    """Adds --format and -o, and passes them as `out`."""
+def answers_or(*others: str) -> Decorator:
+    """Adds --format and -o, and passes them as `out`. The command itself writes any `others` formats."""
 
-    @click.option("--format", type=click.Choice(FORMATS), help="Default: what -o's name implies, or table.")
-    @click.option("-o", "--output", type=PATH, metavar="FILE", help="Write to this file.")
-    @wraps(function)
-    def command(format: str | None, output: Path | None, **options: Any) -> None:
-        function(out=Destination(format, output), **options)
+    def decorate(function: Function) -> Function:
+        formats = click.Choice([*FORMATS, *others])
 
-    return command
+        @click.option("--format", type=formats, help="Default: what -o's name implies, or table.")
+        @click.option("-o", "--output", type=PATH, metavar="FILE", help="Write to this file.")
+        @wraps(function)
+        def command(format: str | None, output: Path | None, **options: Any) -> None:
+            implied = output.suffix.lower()[1:] if output else None
+            function(out=Destination(format or (implied if implied in others else None), output), **options)
+
+        return command
+
+    return decorate
 
 
 def _use_threads(context: click.Context, parameter: click.Parameter, threads: int | None) -> None:
@@ -42,6 +48,7 @@ def _use_threads(context: click.Context, parameter: click.Parameter, threads: in
         os.environ["FIRTH_THREADS"] = str(threads)
 
 
+answers = answers_or()
 store = click.argument("store", type=PATH)
 space = click.option("--space", default="words", metavar="NAME", help="The space to use. Default: words.")
 where = click.option(

@@ -105,7 +105,7 @@ def _delimited(columns: list[str], rows: Rows, delimiter: str) -> Iterator[str]:
 def _inert(value: Any) -> Any:
     """A spreadsheet would run text that starts like a formula, unless an apostrophe comes first."""
     if isinstance(value, list):
-        value = ", ".join(value)
+        value = ", ".join(map(str, value))
     if isinstance(value, str) and value.lstrip()[:1] in ("=", "+", "-", "@"):
         return value if re.fullmatch(r"[-+](\d+([.,]\d*)?|\.\d+)([eE][-+]?\d+)?", value) else "'" + value
     return value
@@ -120,7 +120,7 @@ def _workbook(columns: list[str], rows: Rows, file: BinaryIO) -> None:
         for number, row in enumerate(chain([columns], rows)):
             for column, value in enumerate(row):
                 if isinstance(value, list):
-                    value = ", ".join(value)
+                    value = ", ".join(map(str, value))
                 elif isinstance(value, date) and value.year < 1900:  # Before Excel's calendar starts.
                     value = value.isoformat()
                 if number >= _WORKBOOK_ROWS or (isinstance(value, str) and len(value) > _WORKBOOK_CELL):

@@ -107,7 +107,7 @@ class _Part:
         return slots
 
 
-def _glob(pattern: str) -> Callable[[str], object]:
+def glob(pattern: str) -> Callable[[str], object]:
     return re.compile(translate(pattern.replace("[", "[[]"))).match
 
 
@@ -117,16 +117,16 @@ def _wildcard_positions(words: Lexicon, typed: str, segment: Segment) -> Array:
     pattern = fold(typed, words.index.language)
     candidates = segment.keys.starting_with(re.split(r"[*?]", pattern)[0])
     keys = list(segment.keys) if len(candidates) > 2000 else segment.keys
-    matches = _glob(pattern)
+    matches = glob(pattern)
     forms = [form for form in candidates if matches(keys[form])]
     if words.terms.keep_case:
         cased = words.map.keys([segment.forms[form] for form in forms])
-        forms = list(compress(forms, map(_glob(words.map.keys([typed])[0]), cased)))
+        forms = list(compress(forms, map(glob(words.map.keys([typed])[0]), cased)))
     return segment.positions(forms)
 
 
 def _tag_values(segment: Segment, tag: str) -> dict[str, list[int]]:
-    matches = _glob(tag)
+    matches = glob(tag)
     layers = (name for name in segment.layer_names if name != "lemma")
     found = {name: [i for i, v in enumerate(segment.layer_values(name)) if v and matches(v)] for name in layers}
     return {name: values for name, values in found.items() if values}

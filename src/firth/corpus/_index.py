@@ -1,14 +1,18 @@
 """The index: a corpus's segments as one commit left them, and their entry in the manifest."""
 
-from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Hashable, Iterator, Mapping
+from dataclasses import dataclass, field, replace
+from functools import cached_property
 from itertools import compress
 from typing import Any
 
 import numpy as np
+from xxhash import xxh3_64_hexdigest
 
-from firth._arrays import Array
+from firth._arrays import Array, Indexable
+from firth._memo import Memo
 from firth.corpus._segment import Segment
+from firth.store._cache import cached
 from firth.store._pack import Pack
 from firth.text._terms import Terms
 from firth.text._tokeniser import Tokeniser
@@ -29,6 +33,7 @@ class Index:
     revision: int = 0
     numbered: int = 0
     prefixes: tuple[tuple[int, int], ...] = ()
+    memo: Memo = field(default_factory=Memo, init=False, compare=False, repr=False)
 
     @classmethod
     def from_record(cls, record: Mapping[str, Any], packs: Mapping[str, Pack]) -> "Index":
@@ -61,6 +66,17 @@ class Index:
 
     def live_masks(self) -> dict[str, Array]:
         return {s.pack.path.name: s.live for s in self.segments if s.live is not None}
+
+    @cached_property
+    def basis(self) -> str:
+        """A checksum of the live documents."""
+        return xxh3_64_hexdigest(b"".join(s.basis.encode() + s.live_mask.tobytes() for s in self.segments))
+
+    def cached(self, settings: Hashable, derive: Callable[[], Mapping[str, Indexable]]) -> dict[str, Array]:
+        """Arrays that follow from the live documents and the settings."""
+        if not self.segments:
+            return {name: array[:] for name, array in derive().items()}
+        return self.memo.get(settings, lambda: cached(self.segments[0].pack.path.parent, self.basis, settings, derive))
 
     @property
     def language(self) -> str:

@@ -41,19 +41,19 @@ class Span:
         return str(self.segment.text[start:end], "utf-8", "ignore")
 
     def match(self) -> str:
-        return _one_line(self.text(self.start, self.end))
+        return one_line(self.text(self.start, self.end))
 
     def left(self, width: int) -> str:
         """Up to `width` characters before the span, from the start of a word if one is near."""
         start = max(self.low, self.start - (width + 1) * MAX_CHARACTER_BYTES)
-        return _trimmed(_one_line(self.text(start, self.start))[::-1], width)[::-1]
+        return _trimmed(one_line(self.text(start, self.start))[::-1], width)[::-1]
 
     def right(self, width: int) -> str:
         end = min(self.high, self.end + (width + 1) * MAX_CHARACTER_BYTES)
-        return _trimmed(_one_line(self.text(self.end, end)), width)
+        return _trimmed(one_line(self.text(self.end, end)), width)
 
 
-def _one_line(text: str) -> str:
+def one_line(text: str) -> str:
     return re.sub(r"\s+", " ", text)
 
 

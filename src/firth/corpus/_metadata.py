@@ -4,7 +4,7 @@ import json
 from collections.abc import Mapping
 from datetime import date, datetime
 
-from firth.text._document import Value
+from firth.text._document import Scalar, Value
 
 
 def _decode_date(record: dict[str, str]) -> date:
@@ -22,3 +22,7 @@ def encode(metadata: Mapping[str, Value]) -> str:
 
 def decode(text: str) -> dict[str, Value]:
     return dict(_decoder.decode(text)) if text else {}
+
+
+def decode_values(text: str) -> list[Scalar]:
+    return list(_decoder.decode(text))

@@ -1,12 +1,13 @@
 """A segment: some documents with their text, tokens and positional index, in one pack."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Hashable, Iterable, Mapping
 from functools import cached_property
 
 import numpy as np
 
-from firth._arrays import Array, Strings, under
+from firth._arrays import Array, Indexable, Strings, under
 from firth.corpus._postings import tally
+from firth.store._cache import cached
 from firth.store._pack import Pack
 from firth.text._tokens import Layer
 
@@ -22,6 +23,14 @@ class Segment:
         self.tokens, self.breaks, self.text = arrays["tokens"], arrays["breaks"], arrays["text"]
         self.fields: list[str] = pack.details["fields"]
         self.layer_names: list[str] = pack.details["layers"]
+
+    @property
+    def basis(self) -> str:
+        return self.pack.seal["checksum"]
+
+    def cached(self, settings: Hashable, derive: Callable[[], Mapping[str, Indexable]]) -> dict[str, Array]:
+        """Arrays that follow from the pack and the settings, whichever documents are live."""
+        return self.pack.memo.get(settings, lambda: cached(self.pack.path.parent, self.basis, settings, derive))
 
     @property
     def live_mask(self) -> Array:

@@ -3,7 +3,6 @@
 import math
 import operator
 import re
-import unicodedata
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from datetime import date, datetime
@@ -11,11 +10,9 @@ from functools import lru_cache
 from itertools import compress
 from typing import Any
 
-import numpy as np
-
+from firth._arrays import Array
 from firth._errors import InputError
-from firth._report import some
-from firth.corpus import _metadata
+from firth.corpus._columns import column_of, known_column, plain
 from firth.corpus._index import Index
 from firth.corpus._segment import Segment
 from firth.read._values import parse_date
@@ -40,41 +37,21 @@ def select(index: Index, where: Where) -> Index:
     """The index with only the documents that meet every condition."""
     if not (conditions := conditions_of(where)):
         return index
-    records = [list(compress(_records(segment), segment.live_mask)) for segment in index.segments]
-    columns = list(dict.fromkeys(column for rows in records for record in rows for column in record))
-    tests = [_test(part, columns) for condition in conditions for part in _split(condition)]
-    segments = []
-    for segment, rows in zip(index.segments, records, strict=True):
-        chosen = np.zeros(len(segment.ids), bool)
-        chosen[segment.live_mask] = [all(test(record) for test in tests) for record in rows]
-        segments.append(segment.keeping(chosen))
-    return replace(index, segments=tuple(segments))
+    segments = index.segments
+    for test in [_test(part, index) for condition in conditions for part in _split(condition)]:
+        segments = tuple(segment.keeping(test(segment)) for segment in segments)
+    return replace(index, segments=segments)
 
 
 def column_values(index: Index, column: str) -> list[str]:
     """Each live document's value as text, empty where it has none."""
-    records = [record for segment in index.segments for record in compress(_records(segment), segment.live_mask)]
-    name = _known(column, list(dict.fromkeys(name for record in records for name in record)))
-    values = (record.get(name, "") for record in records)
-    return [", ".join(map(str, value)) if isinstance(value, list) else str(value) for value in values]
-
-
-def _known(name: str, columns: list[str]) -> str:
-    if (column := _plain(name.strip("\"'"))) not in columns:
-        raise InputError(f"No document has the column {name!r}. The columns are: {some(columns, 30)}.")
-    return column
-
-
-def _records(segment: Segment) -> list[dict[str, Any]]:
-    return [
-        {_plain(name): value for name, value in _metadata.decode(record).items()} | {"id": id_}
-        for id_, record in zip(segment.ids, segment.metadata, strict=True)
-    ]
-
-
-@lru_cache(4096)
-def _plain(text: str) -> str:
-    return unicodedata.normalize("NFKC", text).casefold().strip()
+    name, texts = known_column(column, index), list[str]()
+    for segment in index.segments:
+        held, own = column_of(segment, name), [""] * len(segment.ids)
+        for document, code in zip(held.owners.tolist(), held.codes.tolist(), strict=True):
+            own[document] += ", " * bool(own[document]) + str(held.values[code])
+        texts += compress(own, segment.live_mask)
+    return texts
 
 
 def _split(condition: str) -> list[str]:
@@ -88,39 +65,39 @@ def _split(condition: str) -> list[str]:
     return parts
 
 
-def _test(condition: str, columns: list[str]) -> Callable[[dict[str, Any]], bool]:
+def _test(condition: str, index: Index) -> Callable[[Segment], Array]:
     match = _CONDITION.fullmatch(condition)
     if not match:
         raise InputError(f'Write a condition as "year>=1900" or "paper=Times", not {condition!r}.')
-    column, sign, wanted = _known(match[1], columns), match[2], match[3]
+    column, sign, wanted = known_column(match[1], index), match[2], match[3]
     is_quoted = len(wanted) > 1 and wanted[0] == wanted[-1] and wanted[0] in "\"'"
     if not is_quoted and (wanted[:1] in ("<", ">", "=") or re.search(r"(?i) or .*[<>=]", wanted)):
         raise InputError(f"Cannot read {condition!r}. Use one of = != < <= > >=, and a|b for either value.")
     options = [wanted[1:-1]] if is_quoted else [option.strip() for option in wanted.split("|")]
 
-    def compare(value: Scalar, order: Callable[[Any, Any], bool], text: str) -> bool:
-        try:
-            return order(*_comparable(value, text.strip(), column == "id", order is operator.eq))
-        except (ValueError, KeyError):
-            raise InputError(
-                f"{column} holds values such as {value}, which {text!r} cannot be compared with."
-            ) from None
-
     def matches(value: Scalar, option: str) -> bool:
         if sign in _ORDERS:
-            return compare(value, _ORDERS[sign], option)
+            return compare(column, value, _ORDERS[sign], option)
         low, is_range, high = option.partition("..")
         if is_range and low and high and not is_quoted:
-            return compare(value, operator.ge, low) and compare(value, operator.le, high)
-        return bool(option) and compare(value, operator.eq, option)
+            return compare(column, value, operator.ge, low) and compare(column, value, operator.le, high)
+        return bool(option) and compare(column, value, operator.eq, option)
 
-    def test(record: dict[str, Any]) -> bool:
-        held = record.get(column, [])
-        values = held if isinstance(held, list) else [held]
-        found = any(matches(v, option) for v in values for option in options) if values else options == [""]
-        return found != (sign == "!=")
+    def test(segment: Segment) -> Array:
+        held = column_of(segment, column)
+        found = held.having(lambda value: any(matches(value, option) for option in options), segment.live_mask)
+        if options == [""]:
+            found |= ~held.having(lambda _: True, segment.live_mask)
+        return ~found if sign == "!=" else found
 
     return test
+
+
+def compare(column: str, value: Scalar, order: Callable[[Any, Any], bool], text: str) -> bool:
+    try:
+        return order(*_comparable(value, text.strip(), column == "id", order is operator.eq))
+    except (ValueError, KeyError):
+        raise InputError(f"{column} holds values such as {value}, which {text!r} cannot be compared with.") from None
 
 
 def _comparable(value: Scalar, text: str, is_id: bool, for_equality: bool) -> tuple[Any, Any]:
@@ -137,7 +114,7 @@ def _comparable(value: Scalar, text: str, is_id: bool, for_equality: bool) -> tu
     if not for_equality and re.fullmatch(r"-?\d+(\.\d+)?", text):
         # Text order would put 900 after 1900.
         return (value[:4], text) if re.match(r"\d{4}-\d\d", value) and len(text) == 4 else (float(value), float(text))
-    return (value, text) if is_id else (_plain(value), _plain(text))
+    return (value, text) if is_id else (plain(value), plain(text))
 
 
 @lru_cache(4096)

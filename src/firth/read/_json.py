@@ -46,7 +46,7 @@ def _invalid(source: Source, error: Exception, line: int) -> InputError:
     return source.error(f"is not valid JSON ({cause}). Mend it, or name another format with --kind.", line)
 
 
-def _streamed_values(source: Source) -> Iterator[tuple[int, Any]]:
+def streamed_values(source: Source) -> Iterator[tuple[int, Any]]:
     """The items of top-level arrays, and any other top-level values, each with its line."""
     blocks = text_blocks(source)
     buffer, position, line = "", 0, 1
@@ -178,4 +178,4 @@ def read_json_lines(source: Source, stem: str, options: Options) -> Iterator[Doc
 
 
 def read_json(source: Source, stem: str, options: Options) -> Iterator[Document]:
-    return _documents(source, stem, options, _streamed_values(source))
+    return _documents(source, stem, options, streamed_values(source))

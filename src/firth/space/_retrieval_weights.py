@@ -18,6 +18,7 @@ from firth.space._weighting import Cells, Formula, Margin, Matrix, Weighting, ra
 _IDF: dict[str, Callable[[Array, float], Array]] = {
     "t": lambda having, documents: np.log(np.maximum(ratio(documents, having), 1)),
     "p": lambda having, documents: np.log(np.maximum(ratio(documents - having, having), 1)),
+    "r": lambda having, documents: ratio(1, having),
 }
 
 
@@ -49,7 +50,7 @@ class TfIdf(Weighting):
 
     1. The count f: `n` f, `l` 1 + log f, `b` 1, `a` ½ + ½ f / the document's highest, `L` (1 + log f) /
        (1 + log of the document's mean f).
-    2. The term's d documents out of N: `n` 1, `t` log(N / d), `p` max(0, log((N - d) / d)).
+    2. The term's d documents out of N: `n` 1, `t` log(N / d), `p` max(0, log((N - d) / d)), `r` 1 / d.
     3. What a document is divided by: `n` 1, `c` its length, `u` its number of terms, pivoted with `slope`.
     """
 
@@ -61,8 +62,8 @@ class TfIdf(Weighting):
     slope: float = 0.25
 
     def __post_init__(self) -> None:
-        if not isinstance(self.scheme, str) or not re.fullmatch("[nlbaL][ntp][ncu]", self.scheme):
-            raise InputError(f"A SMART scheme is one letter each of nlbaL, ntp and ncu, not {self.scheme!r}.")
+        if not isinstance(self.scheme, str) or not re.fullmatch("[nlbaL][ntpr][ncu]", self.scheme):
+            raise InputError(f"A SMART scheme is one letter each of nlbaL, ntpr and ncu, not {self.scheme!r}.")
         self._check_number("slope", 0, 1)
 
     def _formula(self, matrix: Matrix) -> Formula:
@@ -122,7 +123,11 @@ class BM25(Weighting):
         documents, lengths = _documents(matrix), matrix.totals(of_rows=not matrix.block.terms_are_rows)
         rarity = _document_frequencies(matrix).map(lambda d: np.log1p((documents - d + 0.5) / (d + 0.5)))
         mean = matrix.number("mean", lambda: ratio(lengths.numbers.sum(), documents))
-        saturation = lengths.map(lambda length: self.k1 * (1 - self.b + self.b * ratio(length, mean)))
+        saturation = matrix.margin(
+            "saturation",
+            lambda: self.k1 * (1 - self.b + self.b * ratio(lengths.numbers, mean)),
+            of_rows=lengths.of_rows,
+        )
         return lambda cells: rarity(cells) * cells.values / (cells.values + saturation(cells))
 
 

@@ -17,6 +17,7 @@ from xxhash import xxh3_64_hexdigest, xxh3_64_intdigest
 
 from firth._arrays import Array, Indexable
 from firth._errors import StoreError
+from firth._memo import Memo
 
 BLOCK = 1 << 18
 ALIGNMENT = 64
@@ -34,7 +35,7 @@ def damaged(path: Path, fault: str) -> StoreError:
     return StoreError(f"The store is damaged: {path} {fault}. Restore a copy, or build it again with --force.")
 
 
-def write_pack(path: Path, arrays: Mapping[str, Indexable], details: Mapping[str, Any]) -> Seal:
+def write_pack(path: Path, arrays: Mapping[str, Indexable], details: Mapping[str, Any], *, sync: bool = True) -> Seal:
     places, checksums = {}, []
     partial = bytearray()
 
@@ -63,7 +64,8 @@ def write_pack(path: Path, arrays: Mapping[str, Indexable], details: Mapping[str
         start = file.tell()
         file.write(footer)
         file.flush()
-        os.fsync(file.fileno())
+        if sync:
+            os.fsync(file.fileno())
     return Seal(size=start + len(footer), footer=start, checksum=xxh3_64_hexdigest(footer))
 
 
@@ -128,7 +130,7 @@ class Pack:
             raise damaged(path, "has been altered")
         line, _, checksums = footer.partition(b"\n")
         contents = json.loads(line)
-        self.path, self.seal = path, seal
+        self.path, self.seal, self.memo = path, seal, Memo()
         self._blocks = Blocks(path, data[: seal["footer"]], np.frombuffer(checksums, "<u8"))
         self.details: dict[str, Any] = contents["details"]
         self.arrays = {name: StoredArray(self._blocks, place) for name, place in contents["arrays"].items()}

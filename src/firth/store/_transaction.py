@@ -11,6 +11,7 @@ from filelock import FileLock, Timeout
 
 from firth._arrays import Indexable
 from firth._errors import StoreError
+from firth.store._cache import FOLDER as CACHES
 from firth.store._pack import Pack, write_pack
 from firth.store._snapshot import (
     FORMAT,
@@ -116,7 +117,7 @@ def _holds_only_a_store(folder: Path) -> bool:
     packs = set(filter(PACK_NAME.fullmatch, names))
     if MANIFEST in names:
         return bool(packs) or b'"last_pack"' in (folder / MANIFEST).read_bytes()
-    return not names - packs - {LOCK, DRAFT}
+    return not names - packs - {LOCK, DRAFT, *([CACHES] if packs else [])}
 
 
 @contextmanager

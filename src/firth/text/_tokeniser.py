@@ -57,6 +57,9 @@ class Tokeniser(Settings):
             return [(word, _scan.PUNCTUATION) for word in words if self.holds_word(word)]
         return self._scan(query)
 
+    def split_all(self, queries: Sequence[str]) -> list[list[tuple[str, int]]]:
+        return list(map(self.split, queries))
+
     def holds_word(self, text: str) -> bool:
         return any(self._character_kinds[ord(character)] <= _scan.FLAG for character in text)
 

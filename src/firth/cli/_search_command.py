@@ -1,0 +1,152 @@
+"""The command that searches documents."""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import astuple
+from difflib import get_close_matches
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+from urllib.parse import quote
+
+import click
+
+import firth
+from firth._report import note, some
+from firth.cli import _options as shared
+from firth.cli import _search_options
+from firth.cli._choices_help import WithRankers
+from firth.cli._draw import drawn, drawn_hits, drawn_shares
+from firth.cli._render import Destination
+from firth.cli._terminal import say
+
+if TYPE_CHECKING:
+    from firth.search._hits import Hits
+    from firth.search._searcher import Ranked
+
+_COLUMNS = ["rank", "id", "score", "title", "snippet"]
+
+
+@click.command("search", cls=WithRankers, context_settings={"ignore_unknown_options": True})
+@shared.store
+@click.argument("words", nargs=-1, metavar="[QUERY]")
+@click.option("-k", type=shared.COUNT, metavar="N", help="The most hits for a query. Default: 10, or 1000 for trec.")
+@click.option("--start", type=click.IntRange(0), default=0, metavar="N", help="Pass over the first N hits.")
+@click.option("--sort", multiple=True, metavar="FIELD[:desc]", help="Order by this, not by score. May be repeated.")
+@shared.where
+@click.option("--like", multiple=True, metavar="ID", help="Find documents like this one. May be repeated.")
+@click.option("--show", multiple=True, metavar="COLUMN", help="Add this metadata column. May be repeated.")
+@click.option("--facet", multiple=True, metavar="COLUMN", help="Count its values among all matches. May be repeated.")
+@click.option("--explain", is_flag=True, help="Split each score into shares.")
+@click.option("--queries", type=shared.PATH, metavar="FILE", help="Search for each query in this file.")
+@_search_options.options
+@shared.space
+@shared.encoding
+@shared.sheet
+@shared.threads
+@shared.answers_or("trec")
+def search_command(
+    store: Path, words: tuple[str, ...], queries: Path | None, k: int | None, out: Destination, **options: Any
+) -> None:
+    """Find the documents that suit a query best.
+
+    \b
+    A QUERY is plain words, or Lucene's syntax:
+      'title:owl AND (hoot* OR "barn owl"~2) -mouse year:[1900 TO 1950] colour~1 night^2'
+    """
+    _check(words, queries, out, options)
+    corpus, encoding, sheet = firth.Corpus.open(store), options.pop("encoding"), options.pop("sheet")
+    searcher = _search_options.searcher(corpus, _search_options.chosen(options), options.pop("space"), encoding)
+    syntax, texts = options.pop("syntax") or ("plain" if queries else "auto"), {"1": " ".join(words)}
+    if queries:
+        from firth.read._queries import read_queries
+
+        texts = read_queries(queries, corpus._index().language, encoding, sheet)
+    if out.format == "trec":
+        return out.write_lines(_trec(searcher._stream(texts, k or 1000, options["where"], syntax)))
+    view = _View(corpus, options.pop("show"), options.pop("facet"), options.pop("explain"), k or 10, out)
+    if queries:
+        del options["like"]
+        pages = searcher._pages(texts, view.k, syntax=syntax, **options)
+        rows = ([id_, *row] for id_, hits in pages for row in view.rows(hits))
+        return out.write(["query", *view.columns], rows, view.drawing)
+    hits = searcher.search(texts["1"], view.k, syntax=syntax, **options)
+    out.write(view.columns, view.rows(hits), view.drawing)
+    return _summarise(hits, is_listed=out.format == "table" and not view.facets)
+
+
+def _check(words: Sequence[str], queries: Path | None, out: Destination, options: dict[str, Any]) -> None:
+    # A query may start with a minus, so Click passes on the options that it does not know.
+    if unknown := [word for word in words if re.fullmatch(r"--[a-z][\w-]*(=.*)?", word)]:
+        known = [name for parameter in search_command.params for name in parameter.opts]
+        raise click.NoSuchOption(unknown[0], possibilities=get_close_matches(unknown[0], known, 1))
+    if bool(queries) == bool(words or options["like"]):
+        raise click.UsageError("Give either a query, or a file of them with --queries.")
+    views = [f"--{name}" for name in ("show", "facet", "explain") if options[name]]
+    if len(views) > 1:
+        raise click.UsageError(f"Choose one of {' and '.join(views)}.")
+    unranked = views + [f"--{name}" for name in ("start", "sort", "like") if options[name]]
+    if out.format == "trec" and unranked:
+        raise click.UsageError(f"A TREC run has no place for {unranked[0]}.")
+
+
+class _View:
+    """The rows that answer one query: its hits, their shares, or its facets."""
+
+    def __init__(
+        self,
+        corpus: "firth.Corpus",
+        shown: Sequence[str],
+        facets: Sequence[str],
+        explain: bool,
+        k: int,
+        out: Destination,
+    ) -> None:
+        from firth.corpus._columns import known_column
+
+        self.facets, self.k, self._explain = facets, k, explain
+        self._shown = [name for name in dict.fromkeys(known_column(c, corpus._index()) for c in shown) if name != "id"]
+        self._marks = out.format in ("table", "json")
+        extra = [f"{name}_input" if name in (*_COLUMNS, "query", "highlights") else name for name in self._shown]
+        self.columns, self.drawing = [*_COLUMNS, *["highlights"] * self._marks, *extra], drawn_hits
+        if facets:
+            self.columns, self.drawing = ["column", "value", "count"], drawn
+        elif explain:
+            self.columns, self.drawing = ["rank", "id", "score", "term", "kind", "share"], drawn_shares
+
+    def rows(self, hits: "Hits") -> Iterable[Sequence[Any]]:
+        from firth.corpus._columns import plain
+
+        if self.facets:
+            return [astuple(facet) for column in self.facets for facet in hits.facets(column, self.k)]
+        if self._explain:
+            return map(astuple, hits.explain())
+        return [
+            [
+                *(getattr(hit, column) for column in _COLUMNS),
+                *[hit.highlights] * self._marks,
+                *map({plain(name): value for name, value in hit.metadata.items()}.get, self._shown),
+            ]
+            for hit in hits
+        ]
+
+
+def _summarise(hits: "Hits", is_listed: bool) -> None:
+    for kind, origin in (("neighbour", "the space"), ("feedback", "feedback")):
+        if added := [entry.term for entry in hits.added if entry.kind == kind]:
+            note(f"Added from {origin}: {some(added, 15)}.")
+    if is_listed and hits:
+        say(f"Hits {hits[0].rank:,} to {hits[-1].rank:,} of {hits.total:,}.")
+    elif not hits:
+        say(f"There are only {hits.total:,} hits." if hits.total else "No document matches.")
+
+
+def _trec(hits: Iterable["Ranked"]) -> Iterator[str]:
+    spaced, is_noted = re.compile(r"\s"), False
+    for hit in hits:
+        query, id_ = hit.query, hit.id
+        if spaced.search(query + id_):
+            query, id_ = (spaced.sub(lambda match: quote(match[0]), name) for name in (query, id_))
+            if not is_noted:
+                note("A TREC run cannot have spaces in its ids, so they are written as %20.")
+            is_noted = True
+        yield f"{query} Q0 {id_} {hit.rank} {hit.score!r} firth\n"

@@ -1,0 +1,1 @@
+"""Ranked retrieval over a store's index. Its public face is `Corpus.searcher`."""

@@ -1,0 +1,101 @@
+"""The answer to one query."""
+
+from collections import Counter
+from dataclasses import dataclass
+
+import numpy as np
+
+from firth._arrays import Array
+from firth._settings import checked_number
+from firth._table import Table
+from firth.corpus._columns import column_of, known_column
+from firth.search._documents import field_text, metadata_of, title_field
+from firth.search._order import value_key
+from firth.search._scoring import Scores
+from firth.search._snippets import snippet
+from firth.text._document import Scalar, Value
+
+
+@dataclass(frozen=True)
+class Hit:
+    """`highlights` has the start and end, in characters, of each match in the snippet."""
+
+    rank: int
+    id: str
+    score: float
+    title: str
+    snippet: str
+    highlights: list[tuple[int, int]]
+    metadata: dict[str, Value]
+
+
+@dataclass(frozen=True)
+class Share:
+    """`kind` is `query`, `near`, `neighbour`, `feedback`, `latent`, `length` or `pagerank`."""
+
+    rank: int
+    id: str
+    score: float
+    term: str
+    kind: str
+    share: float
+
+
+@dataclass(frozen=True)
+class Added:
+    """`kind` is `neighbour` or `feedback`. A typed word has the `weight` 1."""
+
+    term: str
+    kind: str
+    weight: float
+
+
+@dataclass(frozen=True)
+class Facet:
+    column: str
+    value: Scalar
+    count: int
+
+
+class Hits(Table[Hit]):
+    """One page of hits. `total` counts all the matches, and `added` lists the terms that joined the query."""
+
+    def __init__(self, scores: Scores, matched: Array, page: Array, start: int) -> None:
+        self._scores, self._matched, self._page = scores, matched, page.tolist()
+        self._collection = scores.matcher.collection
+        super().__init__(Hit, map(self._hit, range(start + 1, start + len(page) + 1), self._page))
+        self.total = int(np.count_nonzero(matched))
+        typed = {clause.text for clause in scores.clauses if clause.kind == "query"}
+        new = [c for c in scores.clauses if c.kind in ("neighbour", "feedback") and c.text not in typed]
+        self.added = Table(Added, [Added(clause.text.label, clause.kind, clause.boost) for clause in new])
+
+    def _hit(self, rank: int, document: int) -> Hit:
+        collection, scores = self._collection, self._scores
+        (id_,), field = collection.ids(np.array([document])), title_field(collection)
+        metadata = metadata_of(collection, document)
+        title = field_text(collection, document, field) if field else str(metadata.get("title", ""))
+        shown = [clause for clause in scores.clauses if clause.kind in ("query", "neighbour")]
+        text, highlights = snippet(scores.matcher, shown, document, field)
+        return Hit(rank, id_, float(scores.totals[document]), title, text, highlights, metadata)
+
+    def explain(self) -> Table[Share]:
+        """Each hit's score in shares that sum to it, largest first."""
+        rows = Table[Share](Share)
+        for hit, document in zip(self, self._page, strict=True):
+            shares = sorted((s for part in self._scores.parts for s in part.shares(document)), key=lambda s: -s[2])
+            rows += [Share(hit.rank, hit.id, hit.score, *share) for share in shares or [("", "query", 0.0)]]
+        return rows
+
+    def facets(self, column: str, k: int | None = 10) -> Table[Facet]:
+        """The commonest values of a metadata column among all the matches, with how many have each."""
+        k = k if k is None else checked_number("k", k, 1, whole=True)
+        name, counts = known_column(column, self._collection.index), Counter[Scalar]()
+        matched = np.append(self._matched, False)
+        for segment, numbers in self._collection.numbered():
+            held = column_of(segment, name)
+            kept, width = matched[numbers[held.owners]], max(len(held.values), 1)
+            codes = np.unique(held.owners[kept].astype(np.int64) * width + held.codes[kept]) % width
+            for code, count in zip(*(array.tolist() for array in np.unique(codes, return_counts=True)), strict=True):
+                counts[held.values[code]] += count
+        best = sorted(counts, key=lambda value: (-counts[value], value_key(value), str(value)))[:k]
+        return Table(Facet, [Facet(name, value, counts[value]) for value in best])

@@ -1,0 +1,78 @@
+"""Scoring every match of a query: expansion, the ranker, feedback and the prior."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+
+from firth._arrays import Array
+from firth.search._expansion import telling_terms
+from firth.search._latent import Translations
+from firth.search._matching import Clause, Matcher
+from firth.search._order import best_first
+from firth.search._parts import LatentPart, Part, totals_of
+from firth.search._query import Node, Text, is_bag_of_words
+from firth.search._rankers import Evidence, Ranker
+
+# Against the typed words together, which count 1.
+_FEEDBACK_SHARE = 0.8
+# A document that scores a tenth less than the first is trusted half as much.
+_TRUST_POWER = 6
+_LEAST_COSINE = 1e-4
+
+
+@dataclass(frozen=True)
+class Method:
+    """`prior` is each document's, as a share of the highest score."""
+
+    ranker: Ranker
+    feedback: int = 0
+    expand: Callable[[list[Clause]], dict[Text, float]] | None = None
+    translations: Translations | None = None
+    prior: Array | None = None
+
+    @property
+    def is_one_pass(self) -> bool:
+        return not self.feedback and not self.expand and self.prior is None
+
+
+@dataclass(frozen=True)
+class Scores:
+    matcher: Matcher
+    matched: Array
+    totals: Array
+    clauses: list[Clause]
+    parts: list[Part]
+
+
+def scores_of(matcher: Matcher, query: Node, method: Method) -> Scores:
+    collection, ranker, is_open = matcher.collection, method.ranker, is_bag_of_words(query)
+    matched, typed = matcher.match(query)
+    evidence = Evidence(collection, [*typed, *matcher.added(ranker._pairs(typed), "near")], method.translations)
+    if method.expand:
+        evidence.clauses += matcher.added(method.expand(typed), "neighbour")
+
+    def widened(parts: list[Part]) -> Array:
+        if is_open:
+            for clause in evidence.clauses[len(typed) :]:
+                matched[clause.documents] = True
+            for part in parts:
+                if isinstance(part, LatentPart):
+                    matched[part.values > _LEAST_COSINE] = True
+        return totals_of(parts, collection.size)
+
+    if method.feedback and typed:
+        totals = widened(ranker._first_pass(evidence))
+        if len(leading := best_first(collection, totals, matched, method.feedback)):
+            top = totals[leading]
+            trust = (top.clip(0) / top[0]) ** _TRUST_POWER if top[0] > 0 else np.ones(len(top))
+            evidence.trusted = dict(zip(leading.tolist(), trust.tolist(), strict=True))
+            share = _FEEDBACK_SHARE * sum(clause.boost for clause in typed if len(clause.documents))
+            boosts = telling_terms(collection, evidence.trusted)
+            evidence.clauses += matcher.added({text: share * boost for text, boost in boosts.items()}, "feedback")
+    parts = ranker._parts(evidence) if typed else []
+    totals = widened(parts)
+    if method.prior is not None and matched.any():
+        parts.append(Part("", "pagerank", (abs(totals[matched].max()) or 1) * method.prior))
+        totals += parts[-1].values
+    return Scores(matcher, matched, totals, evidence.clauses, parts)

@@ -1,0 +1,77 @@
+"""Arrays that are derived on first use. They are saved beside the store's packs if that is possible.
+
+A cache takes no lock and is in no manifest, so making one never holds up a writer. Its file's name says what it was
+derived from, its `basis`, and carries its seal.
+"""
+
+import os
+import re
+import threading
+from collections.abc import Callable, Collection, Mapping
+from contextlib import suppress
+from pathlib import Path
+
+from xxhash import xxh3_64_hexdigest
+
+import firth
+from firth._arrays import Array, Indexable
+from firth._errors import StoreError
+from firth.store._pack import Pack, Seal, write_pack
+from firth.store._snapshot import MANIFEST
+
+FOLDER = "cache"
+_MOST_FOR_ONE_BASIS = 8
+_NAME = re.compile(r"(?P<basis>[0-9a-f]{16})-[0-9a-f]{16}-(?P<footer>\d+)-(?P<checksum>[0-9a-f]+)\.(pack|part)")
+
+
+def cached(
+    store: Path, basis: str, settings: object, derive: Callable[[], Mapping[str, Indexable]]
+) -> dict[str, Array]:
+    """What `derive` gives, which must follow from the basis and the `repr` of the settings."""
+    folder, stem = store / FOLDER, f"{basis}-{xxh3_64_hexdigest(repr((firth.__version__, settings)).encode())}"
+    for path in _files(folder):
+        if path.name.startswith(stem) and path.suffix == ".pack" and (arrays := _opened(path)) is not None:
+            return arrays
+    arrays = {name: array[:] for name, array in derive().items()}
+    if (store / MANIFEST).exists():
+        with suppress(OSError):
+            _save(folder, stem, arrays)
+            own = sorted((path for path in _files(folder) if path.name.startswith(basis)), key=os.path.getmtime)
+            for path in own[:-_MOST_FOR_ONE_BASIS]:
+                path.unlink()
+    return arrays
+
+
+def keep_caches(store: Path, bases: Collection[str]) -> None:
+    """Delete those of any other basis."""
+    for path in _files(store / FOLDER):
+        if path.name.partition("-")[0] not in bases:
+            with suppress(OSError):
+                path.unlink()
+
+
+def _files(folder: Path) -> list[Path]:
+    try:
+        return [path for path in folder.iterdir() if _NAME.fullmatch(path.name)]
+    except OSError:
+        return []
+
+
+def _opened(path: Path) -> dict[str, Array] | None:
+    name = _NAME.fullmatch(path.name)
+    assert name
+    try:
+        pack = Pack(path, Seal(size=path.stat().st_size, footer=int(name["footer"]), checksum=name["checksum"]))
+        return {name: array[:] for name, array in pack.arrays.items()}
+    except (OSError, StoreError, ValueError):  # Damaged, empty or just deleted: it is derived again.
+        return None
+
+
+def _save(folder: Path, stem: str, arrays: Mapping[str, Array]) -> None:
+    folder.mkdir(exist_ok=True)
+    draft = folder / f"{stem}-{os.getpid()}-{threading.get_ident():x}.part"
+    try:
+        seal = write_pack(draft, arrays, {}, sync=False)
+        draft.replace(folder / f"{stem}-{seal['footer']}-{seal['checksum']}.pack")
+    finally:
+        draft.unlink(missing_ok=True)
