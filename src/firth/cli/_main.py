@@ -1,5 +1,6 @@
 """The `firth` program."""
 
+import gc
 import os
 import sys
 from collections.abc import Sequence
@@ -70,6 +71,8 @@ def run(arguments: Sequence[str]) -> int:
 
 
 def main() -> NoReturn:
+    gc.set_threshold(50_000)  # The usual 700 spends a twentieth of a build on looking for cycles.
+    sys.setswitchinterval(0.0005)  # Workers wait this long for the reader after each call to a kernel.
     status = run(sys.argv[1:])
     try:
         sys.stdout.flush()

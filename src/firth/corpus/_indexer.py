@@ -2,7 +2,9 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
+from functools import cache
 from itertools import groupby
+from typing import Any
 
 import numpy as np
 
@@ -12,8 +14,9 @@ from firth._tasks import run
 from firth.corpus import _metadata
 from firth.corpus._batch import Batch
 from firth.corpus._index import Index
+from firth.corpus._postings import invert
 from firth.corpus._segment import Segment
-from firth.store._transaction import Transaction
+from firth.store._transaction import Transaction, Writer
 from firth.text._annotated import annotated_tokens
 from firth.text._annotators import Annotator
 from firth.text._document import MAX_DOCUMENT_BYTES, Document
@@ -34,43 +37,48 @@ class _Pending:
     metadata: list[str] = field(default_factory=list)
     passage_counts: list[int] = field(default_factory=list)
     fields: list[str] = field(default_factory=list)
-    passages: list[tuple[str, bytes | Tokens]] = field(default_factory=list)
+    passages: list[bytes | Tokens] = field(default_factory=list)
     size: int = 0
 
     def append(self, id_: str, document: Document, tokeniser: Tokeniser, annotate: Annotator | None) -> None:
-        record = _metadata.encode(document.metadata)
-        texts = {name: _encoded(id_, text) for name, text in (document.fields or {"text": ""}).items()}
-        size = len(_encoded(id_, id_ + record)) + sum(map(len, texts.values()))
+        record, fields = _metadata.encode(document.metadata), document.fields or {"text": ""}
+        try:
+            passages: list[Any] = list(map(str.encode, fields.values()))
+            size = sum(map(len, passages), len((id_ + record).encode()))
+        except UnicodeEncodeError as error:
+            near = error.object[max(0, error.start - 20) : error.end]
+            raise InputError(f"The document {id_!r} holds half a surrogate pair, at the end of {near!r}.") from None
         if size > MAX_DOCUMENT_BYTES:
             raise InputError(f"The document {id_} is over the limit of 1 GiB. Split it into several.")
-        for name, text in texts.items():
-            annotation = document.annotations.get(name)
-            if annotation is None and annotate and text:
-                annotation = annotate(document.fields[name])
-            passage = annotated_tokens(text, annotation, tokeniser, id_) if annotation else text
-            self.passages.append((id_, passage))
+        if annotate or document.annotations:
+            for at, (name, text) in enumerate(fields.items()):
+                annotation = document.annotations.get(name)
+                if annotation is None and annotate and text:
+                    annotation = annotate(text)
+                if annotation:
+                    passages[at] = annotated_tokens(passages[at], annotation, tokeniser, id_)
+        self.passages += passages
         self.ids.append(id_)
         self.metadata.append(record)
-        self.passage_counts.append(len(texts))
-        self.fields += texts
+        self.passage_counts.append(len(fields))
+        self.fields += fields
         self.size += size + _BYTES_PER_RECORD
 
     def tokenised(self, tokeniser: Tokeniser) -> Batch:
-        parts: list[Tokens] = []
-        for _, group in groupby(self.passages, lambda passage: isinstance(passage[1], bytes)):
-            ids, passages = zip(*group, strict=True)
-            parts += [tokeniser.tokenise(passages, ids)] if isinstance(passages[0], bytes) else passages
+        parts, counts, done = list[Tokens](), np.array(self.passage_counts), 0
+        owners = np.repeat(np.array(self.ids, object), counts).tolist()
+        for kind, group in groupby(self.passages, type):
+            passages: list[Any] = list(group)
+            parts += [tokeniser.tokenise(passages, owners[done : done + len(passages)])] if kind is bytes else passages
+            done += len(passages)
         self.passages.clear()
-        counts = np.array(self.passage_counts)
         return Batch(self.ids, self.metadata, counts, Layer.of(self.fields), Tokens.joining(parts))
 
 
-def _encoded(id_: str, text: str) -> bytes:
-    try:
-        return text.encode()
-    except UnicodeEncodeError as error:
-        near = text[max(0, error.start - 20) : error.end]
-        raise InputError(f"The document {id_!r} holds half a surrogate pair, at the end of {near!r}.") from None
+@cache
+def _load_kernels() -> None:
+    """In a worker, beside a busy reader, this would wait for the interpreter's lock after each file it opens."""
+    invert(Tokeniser().tokenise([b"a"], [""]).forms.ids, 1)
 
 
 def add(index: Index, documents: Iterable[Document], annotate: Annotator | None, change: Transaction) -> Index:
@@ -92,14 +100,18 @@ def add(index: Index, documents: Iterable[Document], annotate: Annotator | None,
             places[id_] = (segment, len(pending.ids))
             pending.append(id_, document, index.tokeniser, annotate)
             if pending.size >= SEGMENT_BYTES:
+                _load_kernels()
                 yield pending
                 pending, segment = _Pending(), segment + 1
         if pending.ids:
             yield pending
 
+    def written(task: tuple[_Pending, Writer]) -> Segment:
+        pending, write = task
+        return Segment(write(*pending.tokenised(index.tokeniser).packed(index.language)))
+
     # Reading cannot feed more threads than this, and each holds a batch in memory.
-    packed = run(lambda pending: pending.tokenised(index.tokeniser).packed(index.language), batches(), most=4)
-    added = tuple(Segment(change.write("segment", *contents)) for contents in packed)
+    added = tuple(run(written, ((pending, change.writer("segment")) for pending in batches()), most=4))
     if not added:
         raise InputError("The input holds no documents.")
     if replaced:

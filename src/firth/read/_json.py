@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, islice
 from typing import Any, Self
 
@@ -12,13 +12,23 @@ from firth._errors import InputError
 from firth._report import plural
 from firth.read._decode import text_blocks, text_lines
 from firth.read._options import Options, note_missing_ids
-from firth.read._records import ID_NAMES, MAX_NESTING, TEXT_NAMES, Record, flat_document, flatten
+from firth.read._records import (
+    ID_NAMES,
+    MAX_NESTING,
+    TEXT_NAMES,
+    Layout,
+    Record,
+    flat_document,
+    flatten,
+    uniform_documents,
+)
 from firth.read._source import Source
 from firth.read._table import column_key
 from firth.read._values import looks_like_date
 from firth.text._document import Document
 
 _SAMPLE_RECORDS = 50
+_RECORDS_AT_ONCE = 128
 # An array, or an object spread over lines, whatever the file's suffix says.
 _NOT_LINES = re.compile(r"\s*(\[|\{[ \t]*\n)")
 _BETWEEN = re.compile(r"[\s,]*")
@@ -91,9 +101,9 @@ def streamed_values(source: Source) -> Iterator[tuple[int, Any]]:
 
 def _is_rounded(value: Any, ids: Sequence[str]) -> bool:
     """Whether orjson has made a float of an id, or of an integer of over 64 bits."""
-    return type(value) is dict and any(
-        type(item) is float and (abs(item) >= 1 << 63 or column_key(key) in ids) for key, item in value.items()
-    )
+    if type(value) is not dict or float not in map(type, value.values()):
+        return False
+    return any(type(item) is float and (abs(item) >= 1 << 63 or column_key(key) in ids) for key, item in value.items())
 
 
 def _line_values(source: Source, options: Options) -> Iterator[tuple[int, Any]]:
@@ -125,7 +135,7 @@ def _unwrapped(values: Iterator[tuple[int, Any]], options: Options) -> Iterator[
     return chain(start, values)
 
 
-def _records(source: Source, values: Iterator[tuple[int, Any]]) -> Iterator[tuple[int, Record]]:
+def _records(source: Source, values: Iterable[tuple[int, Any]]) -> Iterator[tuple[int, Record]]:
     for line, value in values:
         if not isinstance(value, dict | str):
             raise source.error('each record must be a string or an object such as {"text": "..."}.', line)
@@ -136,32 +146,59 @@ def _records(source: Source, values: Iterator[tuple[int, Any]]) -> Iterator[tupl
 
 
 def _documents(source: Source, stem: str, options: Options, values: Iterator[tuple[int, Any]]) -> Iterator[Document]:
-    records = _records(source, _unwrapped(values, options))
-    sample = list(islice(records, _SAMPLE_RECORDS))
-    if not sample:
+    values = _unwrapped(values, options)
+    opening = list(islice(values, _SAMPLE_RECORDS))
+    if not (sample := [record for _, record in _records(source, opening)]):
         return
-    columns = list(dict.fromkeys(name for _, record in sample for name in record))
-    layout = options.layout(source, columns, [record for _, record in sample])
+    columns = list(dict.fromkeys(name for record in sample for name in record))
+    layout = options.layout(source, columns, sample)
     for name in columns:
-        if name != layout.id and name not in layout.fields.values():
-            _note_unread_dates(source, name, [flat_document({name: r.get(name)}, layout) for _, r in sample])
-    no_text = no_id = 0
-    for count, (line, record) in enumerate(chain(sample, records), 1):
+        if name not in layout.used:
+            _note_unread_dates(source, name, [flat_document({name: r.get(name)}, layout) for r in sample])
+    count = no_id = 0
+    textless: list[int] = []
+    for group in _groups(chain(opening, values)):
+        uniform = uniform_documents([value for _, value in group], layout)
+        for document in uniform or _one_by_one(source, group, layout, textless):
+            count += 1
+            if document.id is None:
+                document.id = f"{stem}:{count}"
+                no_id += 1
+            yield document
+    note_missing_ids(source, layout, no_id)
+    if textless:
+        names = " or ".join(map(repr, layout.fields.values()))
+        source.note(f"{plural(len(textless), 'record')} had no {names}, and so no text to index.")
+
+
+def _groups(values: Iterator[tuple[int, Any]]) -> Iterator[list[tuple[int, Any]]]:
+    """What comes before a fault is given before the fault is raised."""
+    while True:
+        group: list[tuple[int, Any]] = []
+        try:
+            group.extend(islice(values, _RECORDS_AT_ONCE))
+        except InputError:
+            yield group
+            raise
+        if not group:
+            return
+        yield group
+
+
+def _one_by_one(
+    source: Source, group: list[tuple[int, Any]], layout: Layout, textless: list[int]
+) -> Iterator[Document]:
+    """Adds the lines of records with no text to `textless`."""
+    for line, record in _records(source, group):
         try:
             document = flat_document(record, layout)
         except InputError as error:
             raise source.error(str(error), line) from None
         if layout.id and isinstance(number := record.get(layout.id), _Written) and not number.is_integer():
             document.id = number.spelling
-        if document.id is None:
-            document.id = f"{stem}:{count}"
-            no_id += 1
-        no_text += not any(record.get(column) is not None for column in layout.fields.values())
+        if all(record.get(column) is None for column in layout.fields.values()):
+            textless.append(line)
         yield document
-    note_missing_ids(source, layout, no_id)
-    if no_text:
-        names = " or ".join(map(repr, layout.fields.values()))
-        source.note(f"{plural(no_text, 'record')} had no {names}, and so no text to index.")
 
 
 def _note_unread_dates(source: Source, name: str, sample: list[Document]) -> None:

@@ -5,7 +5,8 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import date, datetime
 from decimal import Decimal
-from functools import lru_cache
+from functools import cached_property, lru_cache
+from itertools import repeat
 from typing import Any
 
 from firth._errors import InputError
@@ -31,6 +32,10 @@ class Layout:
     id: str | None
     guessed: str | None = None
 
+    @cached_property
+    def used(self) -> set[str | None]:
+        return {self.id, *self.fields.values()}
+
 
 def as_names(columns: str | Sequence[str]) -> tuple[str, ...]:
     names = [columns] if isinstance(columns, str) else columns
@@ -38,6 +43,7 @@ def as_names(columns: str | Sequence[str]) -> tuple[str, ...]:
 
 
 _key = lru_cache(maxsize=4096)(column_key)
+_SIMPLE = {str, int, bool, type(None)}
 
 
 def flatten(record: Mapping[Any, Any], prefix: str = "", depth: int = 0) -> dict[str, Any]:
@@ -148,18 +154,23 @@ def _scalar(value: Scalar) -> Scalar:
     return float(value) if isinstance(value, float) else value
 
 
-def _metadata(record: Record, layout: Layout) -> Iterator[tuple[str, Value]]:
+def _metadata(record: Record, layout: Layout) -> dict[str, Value]:
+    metadata: dict[str, Value] = {}
     for name, value in record.items():
-        if value is None or value == "" or name == layout.id or name in layout.fields.values():
+        if name in layout.used or value is None or value == "":
             continue
         if not isinstance(value, list):
-            yield name, _scalar(value)
+            metadata[name] = _scalar(value)
         elif values := [_scalar(item) for item in value if item is not None]:
-            yield name, values
+            metadata[name] = values
+    return metadata
 
 
 def record_fields(record: Record, layout: Layout) -> dict[str, str]:
-    fields = {name: _text(record.get(column)) for name, column in layout.fields.items()}
+    return _without_empty_title({name: _text(record.get(column)) for name, column in layout.fields.items()})
+
+
+def _without_empty_title(fields: dict[str, str]) -> dict[str, str]:
     if len(fields) > 1 and fields.get("title") == "":
         del fields["title"]
     return fields
@@ -173,7 +184,36 @@ def record_id(record: Record, layout: Layout) -> str | None:
 
 
 def flat_document(record: Record, layout: Layout) -> Document:
-    return Document(record_id(record, layout), record_fields(record, layout), dict(_metadata(record, layout)))
+    return Document(record_id(record, layout), record_fields(record, layout), _metadata(record, layout))
+
+
+def uniform_documents(records: list[Any], layout: Layout) -> Iterator[Document] | None:
+    """What `flat_document` gives, but a column at a time, which is several times faster.
+
+    None unless the records are flat and alike, and each has its text and any id.
+    """
+    if set(map(type, records)) != {dict} or len(shapes := set(map(tuple, records))) > 1:
+        return None
+    names = [_key(clean_text(name)) for name in shapes.pop()]
+    columns = dict(zip(names, zip(*map(dict.values, records), strict=True), strict=True))
+    kinds = {name: set(map(type, values)) for name, values in columns.items()}
+    if len(columns) < len(names) or not all(map(_SIMPLE.issuperset, kinds.values())):
+        return None
+    if not all(kinds.get(name, {None}) <= {str, int} for name in layout.used if name):
+        return None
+    texts = [map(clean_text, map(str, columns[column])) for column in layout.fields.values()]
+    fields = list(map(dict, map(zip, repeat(layout.fields), zip(*texts, strict=True))))
+    ids = list(map(str.strip, map(clean_text, map(str, columns[layout.id])))) if layout.id else [None] * len(records)
+    if "" in ids:
+        return None
+    if len(layout.fields) > 1 and "title" in layout.fields:
+        fields = list(map(_without_empty_title, fields))
+    metadata: list[dict[str, Value]] = [{} for _ in records]
+    for name in (name for name in names if name not in layout.used):
+        for own, value in zip(metadata, columns[name], strict=True):
+            if value is not None and value != "":
+                own[name] = _scalar(value)
+    return map(Document, ids, fields, metadata)
 
 
 def record_to_document(

@@ -10,6 +10,7 @@ from xxhash import xxh3_64_intdigest
 
 from firth._arrays import Array
 from firth._errors import InputError
+from firth.corpus._segment import Segment
 from firth.text._terms import TermMap, Terms
 
 # The lists that spaces use hold words such as "system" and "year", which a search must keep.
@@ -54,8 +55,19 @@ class Analyser:
         return self.language, self.form, version
 
     def terms(self, words: Iterable[str]) -> Array:
-        keys = self._map.keys(self._map.lemmas(words) if self.form == "lemma" else words)
-        return np.fromiter(map(xxh3_64_intdigest, map(str.encode, keys)), np.uint64, len(keys))
+        keys = self._map.folded(self._map.lemmas(words) if self.form == "lemma" else words)
+        return self._of_keys(list(map(str.encode, keys)))
+
+    def terms_in(self, segment: Segment) -> Array:
+        """One for each form."""
+        keys = segment.keys.arrays["bytes"][:].tobytes().split(b"\0")[:-1]
+        if self.form == "lemma" or len(keys) != len(segment.keys):
+            return self.terms(segment.forms)
+        return self._of_keys(keys)
+
+    def _of_keys(self, keys: list[bytes]) -> Array:
+        hashes = map(xxh3_64_intdigest, self._map.stems(keys) if self.form == "stem" else keys)
+        return np.fromiter(hashes, np.uint64, len(keys))
 
     @cached_property
     def function_terms(self) -> Array:

@@ -16,6 +16,7 @@ from firth.search._postings import Postings
 from firth.space._sparse import Sparse
 
 _FEW = 20
+_LONG_RUN = 200
 
 
 class Collection:
@@ -62,19 +63,13 @@ class Collection:
 
     def rows(self, terms: Array) -> Sparse:
         spans = [postings.spans(terms) for postings in self.postings]
-        starts, lengths = (
-            np.array([span[n] for span in spans], np.int64).reshape(len(spans), len(terms)).T for n in (0, 1)
-        )
-        rows, parts = np.nonzero(lengths)
-        lows, sizes = starts[rows, parts], lengths[rows, parts]
-        pieces = [
-            (self.postings[n], slice(a, b))
-            for n, a, b in zip(parts.tolist(), lows.tolist(), (lows + sizes).tolist(), strict=True)
-        ]
-        passages = np.concatenate([np.empty(0, np.int32), *(postings.passages[cells] for postings, cells in pieces)])
-        passages += np.repeat(self.first_passages[parts].astype(np.int32), sizes)
-        counts = np.concatenate([np.empty(0, np.float32), *(postings.counts[cells] for postings, cells in pieces)])
-        return self.by_document(offsets_of(lengths.sum(axis=1)), passages, counts)
+        offsets = offsets_of(sum((lengths for _, lengths in spans), np.zeros(len(terms), np.int64)))
+        passages, counts, filled = np.empty(offsets[-1], np.int32), np.empty(offsets[-1], np.float32), offsets[:-1]
+        for postings, (starts, lengths), first in zip(self.postings, spans, self.first_passages.tolist(), strict=False):
+            for source, target in _moves(starts, filled, lengths):
+                passages[target], counts[target] = postings.passages[source] + first, postings.counts[source]
+            filled = filled + lengths
+        return self.by_document(offsets, passages, counts)
 
     def by_document(self, offsets: Array, passages: Array, counts: Array, *, repeats: bool = False) -> Sparse:
         """From rows of counts in passages, which are in order. Only if it `repeats` may a row have a passage twice."""
@@ -126,6 +121,17 @@ class Collection:
     @cached_property
     def numbers(self) -> dict[str, int]:
         return {id_: number for number, (id_, _) in enumerate(self.index.places())}
+
+
+def _moves(sources: Array, targets: Array, lengths: Array) -> Iterator[tuple[slice | Array, slice | Array]]:
+    """Indices that copy some runs: a slice for each long one, and arrays for all the rest."""
+    is_long = lengths > (_LONG_RUN if len(lengths) > _FEW else 0)
+    for source, target, length in zip(*(a[is_long].tolist() for a in (sources, targets, lengths)), strict=True):
+        yield slice(source, source + length), slice(target, target + length)
+    if (short := lengths * ~is_long).any():
+        edges = offsets_of(short)
+        steps = np.arange(edges[-1])
+        yield np.repeat(sources - edges[:-1], short) + steps, np.repeat(targets - edges[:-1], short) + steps
 
 
 def field_names(index: Index) -> list[str]:

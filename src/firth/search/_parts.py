@@ -40,5 +40,8 @@ class LatentPart(Part):
 def totals_of(parts: Iterable[Part], size: int) -> Array:
     totals = np.zeros(size)
     for part in parts:
-        totals[slice(None) if part.documents is None else part.documents] += part.values
+        if part.documents is None:
+            totals += part.values
+        else:
+            np.add.at(totals, part.documents, part.values)
     return totals

@@ -35,7 +35,7 @@ class Postings:
 
 
 def _derived(segment: Segment, analyser: Analyser) -> dict[str, Array]:
-    terms, term_of_form = np.unique(analyser.terms(segment.forms), return_inverse=True)
+    terms, term_of_form = np.unique(analyser.terms_in(segment), return_inverse=True)
     lengths = np.diff(segment.arrays["passage_tokens"][:])
     cells = (term_of_form.astype(np.int64) << 32).take(segment.tokens[:])
     cells |= np.repeat(np.arange(len(lengths), dtype=np.int32), lengths)

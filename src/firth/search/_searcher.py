@@ -1,7 +1,7 @@
 """A way of ranking a corpus's documents, and the questions that it answers."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -13,7 +13,7 @@ from firth._settings import checked_number
 from firth._table import Table
 from firth._tasks import slices
 from firth.corpus._index import Index
-from firth.search._batch import bag_of, leaders
+from firth.search._batch import leaders
 from firth.search._choices import Choices, Plan
 from firth.search._collection import Collection
 from firth.search._expansion import telling_terms
@@ -32,7 +32,7 @@ Where = str | Sequence[str]
 
 _QUERIES_AT_ONCE = 4096
 # Below this many queries × documents, loading the compiled search takes longer than it saves.
-_WORTH_COMPILING = 20_000_000
+_WORTH_COMPILING = 50_000_000
 _MOST_NAMED = 3
 
 
@@ -94,20 +94,19 @@ class Searcher:
         named = [
             (str(name), text) for name, text in (given.items() if isinstance(given, Mapping) else enumerate(given, 1))
         ]
-        plan, unanswered = self._plan(where), list[str]()
+        plan, syntax, unanswered = self._plan(where), _checked(syntax), list[str]()
         is_fast = len(named) * plan.collection.size >= _WORTH_COMPILING
         with stage("Searching", len(named)) as advance:
             for part in slices(len(named), _QUERIES_AT_ONCE):
-                names, nodes = [name for name, _ in named[part]], _read(plan, named[part], syntax)
-                found = _fast_answers(plan, nodes, k) if is_fast else {}
+                names, texts = map(list, zip(*named[part], strict=True))
+                found = _fast_answers(plan, texts, syntax, k) if is_fast else {}
                 advance(len(found))
-                for n, node in enumerate(nodes):
-                    if n not in found:
-                        with _blaming(names[n]):
-                            scores, matched = _scored(plan, node)
-                        best = best_first(plan.collection, scores.totals, matched, k)
-                        found[n] = best, scores.totals[best]
-                        advance(1)
+                for n in [n for n in range(len(names)) if n not in found]:
+                    with _blaming(names[n]):
+                        scores, matched = _scored(plan, plan.reader.read(texts[n], syntax))
+                    best = best_first(plan.collection, scores.totals, matched, k)
+                    found[n] = best, scores.totals[best]
+                    advance(1)
                 unanswered += [name for n, name in enumerate(names) if not len(found[n][0])]
                 yield from _ranked(plan.collection, names, [found[n] for n in range(len(names))], k)
         _note_unanswered(unanswered, len(named))
@@ -118,9 +117,9 @@ class Searcher:
         """What `search` gives for each query, all from one commit, and with no notes about single words."""
         plan, unanswered = self._plan(where), list[str]()
         with stage("Searching", len(queries)) as advance:
-            for name, node in zip(queries, _read(plan, list(queries.items()), syntax), strict=True):
+            for name, text in queries.items():
                 with _blaming(name):
-                    hits = _hits(plan, node, k, start, sort, ())
+                    hits = _hits(plan, plan.reader.read(text, syntax), k, start, sort, ())
                 unanswered += [name] * (not hits.total)
                 advance(1)
                 yield name, hits
@@ -133,17 +132,6 @@ def _blaming(name: str) -> Iterator[None]:
         yield
     except InputError as error:
         raise InputError(f"Query {name}: {error}") from None
-
-
-def _read(plan: Plan, named: list[tuple[str, str]], syntax: str) -> list[Node]:
-    if _checked(syntax) == "plain":
-        with suppress(InputError):  # Then they are read one by one, to name the faulty one.
-            return plan.reader.read_all([text for _, text in named], syntax)
-    nodes = []
-    for name, text in named:
-        with _blaming(name):
-            nodes.append(plan.reader.read(text, syntax))
-    return nodes
 
 
 def _scored(plan: Plan, node: Node) -> tuple[Scores, Array]:
@@ -164,11 +152,11 @@ def _hits(plan: Plan, node: Node, k: int, start: int, sort: str | Sequence[str],
     return Hits(scores, matched, order[start:], start)
 
 
-def _fast_answers(plan: Plan, nodes: list[Node], k: int) -> dict[int, tuple[Array, Array]]:
+def _fast_answers(plan: Plan, queries: list[str], syntax: str, k: int) -> dict[int, tuple[Array, Array]]:
     ranker = plan.method.ranker
     if not isinstance(ranker, ByBM25) or not plan.method.is_one_pass:
         return {}
-    bags = {n: bag for n, bag in enumerate(map(bag_of, nodes)) if bag}
+    bags = plan.reader.bags(queries, syntax)
     found = leaders(plan.collection, BM25(ranker.k1, ranker.b), list(bags.values()), k, plan.allowed) if bags else []
     return dict(zip(bags, found, strict=True))
 

@@ -1,6 +1,8 @@
 """The stretch of a document that shows best why it was found."""
 
+import math
 from collections.abc import Sequence
+from operator import add
 
 import numpy as np
 
@@ -21,15 +23,21 @@ def snippet(matcher: Matcher, clauses: Sequence[Clause], document: int, title: s
     """The text, and the start and end in characters of each matching run. The `title` field serves only alone."""
     collection = matcher.collection
     part, passages = passages_of(collection, document)
-    segment, best = collection.segments[part], None
+    segment, postings, best = collection.segments[part], collection.postings[part], None
     held = [clause for clause in clauses if _holds(clause.documents, document)]
     for field, passage in passages.items():
         tokens = slice(*segment.arrays["passage_tokens"][passage : passage + 2].tolist())
         if tokens.start == tokens.stop:
             continue
         own = [c for c in held if c.text.field == field or (c.text.field is None and collection.weights[field])]
-        found = [np.unique(matcher.finder.occurrences(clause.text, part, tokens)[0]) for clause in own]
-        worth = [clause.boost * np.log1p(collection.size / len(clause.documents)) for clause in own]
+        terms = postings.terms[postings.term_of_form[segment.tokens[tokens]]]
+        found = [
+            np.unique(matcher.finder.occurrences(clause.text, part, tokens)[0])
+            if clause.text.term is None
+            else (terms == np.uint64(clause.text.term)).nonzero()[0] + tokens.start
+            for clause in own
+        ]
+        worth = [clause.boost * math.log1p(collection.size / len(clause.documents)) for clause in own]
         marked = np.unique(np.concatenate([np.empty(0, np.int64), *found]))
         cover = sum(
             w * (f.searchsorted(marked + _TOKENS - _LEAD) > f.searchsorted(marked))
@@ -51,22 +59,23 @@ def _cut(segment: Segment, passage: int, tokens: slice, marked: Array, anchor: i
     openings = np.flatnonzero(segment.breaks[earliest : anchor + 1] >= SENTENCE)
     first = earliest + int(openings[0]) if len(openings) else earliest
     window = slice(first, min(first + _TOKENS, tokens.stop))
-    starts = segment.arrays["starts"][window].astype(np.int64)
-    ends = starts + segment.arrays["lengths"][window]
+    starts = segment.arrays["starts"][window].tolist()
+    ends = list(map(add, starts, segment.arrays["lengths"][window].tolist()))
     low, high = segment.arrays["passage_bytes"][passage : passage + 2].tolist()
     # Long runs of punctuation, or very long words, must not flood the page.
-    lead = int(starts[anchor - first]) - _MOST_BYTES // 2
-    start = max(low if first == tokens.start else int(starts[0]), lead)
-    end = min(high if window.stop == tokens.stop else int(ends[-1]), start + _MOST_BYTES)
+    lead = starts[anchor - first] - _MOST_BYTES // 2
+    start = max(low if first == tokens.start else starts[0], lead)
+    end = min(high if window.stop == tokens.stop else ends[-1], start + _MOST_BYTES)
+    stretch = segment.text[start:end].tobytes()
 
     def text(a: int, b: int) -> str:
-        return one_line(str(segment.text[a:b], "utf-8", "ignore"))
+        return one_line(str(stretch[a - start : b - start], "utf-8", "ignore"))
 
     shown, at, highlights = "…" * (start > low and not len(openings)), start, Highlights()
     for token in (marked[(marked >= first) & (marked < window.stop)] - first).tolist():
         if at <= starts[token] < end:
             shown = (shown + text(at, starts[token])).lstrip()
             opening = highlights.pop()[0] if highlights and not shown[highlights[-1][1] :].strip(" -") else len(shown)
-            shown += text(starts[token], at := min(int(ends[token]), end))
+            shown += text(starts[token], at := min(ends[token], end))
             highlights.append((opening, len(shown)))
     return (shown + text(at, end)).strip() + "…" * (end < high), highlights

@@ -2,7 +2,7 @@
 
 import json
 import os
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
@@ -26,6 +26,8 @@ LOCK = "firth.lock"
 DRAFT = "firth.json.new"
 SYSTEM_LITTER = {".DS_Store", "Thumbs.db", "desktop.ini"}
 
+Writer = Callable[[Mapping[str, Indexable], Mapping[str, Any]], Pack]
+
 
 class Transaction:
     def __init__(self, folder: Path) -> None:
@@ -38,11 +40,19 @@ class Transaction:
             self.last_pack = max(self.last_pack, parse_manifest(folder, read_manifest(folder))["last_pack"])
 
     def write(self, kind: str, arrays: Mapping[str, Indexable], details: Mapping[str, Any]) -> Pack:
+        return self.writer(kind)(arrays, details)
+
+    def writer(self, kind: str) -> Writer:
+        """Name the next pack now, for any thread to write."""
         self.last_pack += 1
         path = self.folder / f"{kind}-{self.last_pack:06}.pack"
         self.written.append(path)
-        with _explaining_failure(self.folder):
-            return Pack(path, write_pack(path, arrays, details))
+
+        def write(arrays: Mapping[str, Indexable], details: Mapping[str, Any]) -> Pack:
+            with _explaining_failure(self.folder):
+                return Pack(path, write_pack(path, arrays, details))
+
+        return write
 
     def commit(self, content: Mapping[str, Any], packs: Iterable[Pack]) -> None:
         """Make `content` and `packs` the whole of the store."""

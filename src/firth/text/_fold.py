@@ -7,6 +7,8 @@ words are joined by zero bytes.
 import re
 import unicodedata
 from collections.abc import Callable, Iterable
+from itertools import compress, count
+from operator import not_
 
 from firth._errors import InputError
 
@@ -67,7 +69,7 @@ def each(change: Callable[..., str], words: Iterable[str], language: str, keep_c
     words = list(words)
     if not words:
         return []
-    others = {at: word for at, word in enumerate(words) if not word.isascii()}
+    others = {at: words[at] for at in compress(count(), map(not_, map(str.isascii, words)))}
     for at in others:
         words[at] = ""
     changed = change("\0".join(words), language, keep_case=keep_case).split("\0")

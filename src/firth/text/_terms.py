@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import KW_ONLY, dataclass
-from typing import Any, Literal
+from typing import Any, AnyStr, Literal
 
 from firth._errors import InputError, import_extra
 from firth._settings import Settings
@@ -67,7 +67,7 @@ class TermMap:
 
     def keys(self, forms: Iterable[str]) -> list[str]:
         """Where terms are lemmas, `forms` must be lemmas already."""
-        return self.folded(self._stems(self.tidied(forms)) if self.terms.form == "stem" else forms)
+        return self.folded(self.stems(self.tidied(forms)) if self.terms.form == "stem" else forms)
 
     def lemmas(self, forms: Iterable[str]) -> list[str]:
         words = each(tidy, forms, self.language, keep_case=True)
@@ -79,14 +79,14 @@ class TermMap:
                 f"There is no lemma dictionary for the language {self.language}. Use stems or annotated text."
             ) from error
 
-    def _stems(self, words: list[str]) -> list[str]:
+    def stems(self, words: list[AnyStr]) -> list[AnyStr]:
         import Stemmer
 
         try:
             stems = Stemmer.Stemmer(self.language, 0).stemWords(words)
         except KeyError:
             raise InputError(f"Snowball has no stemmer for the language {self.language}.") from None
-        return [stem or word for stem, word in zip(stems, words, strict=True)]
+        return list(stems) if all(stems) else [stem or word for stem, word in zip(stems, words, strict=True)]
 
     def stop_words(self) -> set[str]:
         """The stop list, folded without regard to case."""

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import pairwise
 
 import numpy as np
 
@@ -57,8 +58,13 @@ class Tokeniser(Settings):
             return [(word, _scan.PUNCTUATION) for word in words if self.holds_word(word)]
         return self._scan(query)
 
-    def split_all(self, queries: Sequence[str]) -> list[list[tuple[str, int]]]:
-        return list(map(self.split, queries))
+    def words_of_all(self, queries: Sequence[str]) -> list[list[str]]:
+        """The words that `split` gives, but compiled."""
+        if self.method == "segmenter":
+            return [[word for word, _ in self.split(query)] for query in queries]
+        tokens = self.tokenise([query.encode(errors="replace") for query in queries], ["A query"] * len(queries))
+        words = list(map(tokens.forms.values.__getitem__, tokens.forms.ids.tolist()))
+        return [words[start:end] for start, end in pairwise(tokens.passage_tokens.tolist())]
 
     def holds_word(self, text: str) -> bool:
         return any(self._character_kinds[ord(character)] <= _scan.FLAG for character in text)
@@ -82,7 +88,7 @@ class Tokeniser(Settings):
         from firth.text import _kernels
 
         text = np.frombuffer(b"".join(passages), np.uint8)
-        bounds = offsets_of([len(passage) for passage in passages])
+        bounds = offsets_of(list(map(len, passages)))
         # Room for a token at every byte: pages that are never touched cost nothing.
         starts, ends = np.empty(len(text), np.uint32), np.empty(len(text), np.uint32)
         breaks, firsts = np.empty(len(text), np.uint8), np.empty_like(bounds)
