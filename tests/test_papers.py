@@ -1,7 +1,9 @@
 """The worked examples in the two surveys."""
 
+from pytest import approx
+
 import firth
-from firth.contexts import Window
+from firth.contexts import Documents, Window
 
 # Clark, Vector Space Models of Lexical Meaning, Figure 4.
 CLARK = [
@@ -14,6 +16,26 @@ CLARK = [
 ]
 # Turney and Pantel, From Frequency to Meaning, Figures 1 and 2, after Samuel Beckett.
 BECKETT = ["Ever tried. Ever failed.", "No matter. Try again.", "Fail again. Fail better."]
+
+
+def test_clarks_documents_and_query(build):
+    """Figures 1 to 3. Other documents make up the frequencies that the text assumes."""
+    documents = [
+        "Australia collapsed as Hoggard took 6 wickets . Flintoff praised Hoggard for his excellent line and length .",
+        "Flintoff took the wicket of Australia ’s Ponting , to give him 2 wickets for the innings and 5 wickets for "
+        "the match .",
+    ]
+    corpus = build(documents + ["Australia"] * 8 + ["Hoggard"] * 4 + ["wicket"] * 98 + ["collapse"] * 2)
+
+    def scores(scheme):
+        hits = corpus.searcher(f"tfidf:{scheme}").search("Hoggard Australia wickets", 200)
+        return [hit.score for id_ in "12" for hit in hits if hit.id == id_]
+
+    assert scores("nnn.bnn") == [4, 4]
+    assert scores("nrn.bnn") == approx([0.51, 0.13])  # Figure 2 prints 0.41, but its own terms sum to 0.51.
+    space = build(documents).count(Documents(), terms=firth.Terms(form="stem")).fit()
+    matrix = [space.vector(word).tolist() for word in ("Australia", "Hoggard", "wicket", "collapse")]
+    assert matrix == [[1, 1], [2, 0], [1, 3], [1, 0]]
 
 
 def test_clarks_term_term_matrix(build):

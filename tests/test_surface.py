@@ -18,7 +18,7 @@ def python_names(name, thing):
         for member in dir(thing):
             if member[0] != "_":
                 yield from python_names(f"{name}.{member}", getattr(thing, member))
-    if callable(thing) and not is_error and thing not in (firth.Corpus, firth.Counts, firth.Space):
+    if callable(thing) and not is_error and thing not in (firth.Corpus, firth.Counts, firth.Searcher, firth.Space):
         parameters = [p for p in inspect.signature(thing).parameters.values() if p.name != "self"]
         for place, parameter in enumerate(parameters, 1):
             yield f"{name}({parameter.name}{'=' if parameter.kind == parameter.KEYWORD_ONLY else f' #{place}'})"

@@ -1,7 +1,7 @@
 """The command that searches documents."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import astuple
 from difflib import get_close_matches
 from pathlib import Path
@@ -105,6 +105,8 @@ class _View:
 
         self.facets, self.k, self._explain = facets, k, explain
         self._shown = [name for name in dict.fromkeys(known_column(c, corpus._index()) for c in shown) if name != "id"]
+        # A year is no quantity, to be drawn as 1,900.
+        self._as_typed: Callable[[Any], Any] = _as_text if out.format == "table" else lambda value: value
         self._marks = out.format in ("table", "json")
         extra = [f"{name}_input" if name in (*_COLUMNS, "query", "highlights") else name for name in self._shown]
         self.columns, self.drawing = [*_COLUMNS, *["highlights"] * self._marks, *extra], drawn_hits
@@ -117,17 +119,23 @@ class _View:
         from firth.corpus._columns import plain
 
         if self.facets:
-            return [astuple(facet) for column in self.facets for facet in hits.facets(column, self.k)]
+            return [
+                (f.column, self._as_typed(f.value), f.count) for name in self.facets for f in hits.facets(name, self.k)
+            ]
         if self._explain:
             return map(astuple, hits.explain())
         return [
             [
                 *(getattr(hit, column) for column in _COLUMNS),
                 *[hit.highlights] * self._marks,
-                *map({plain(name): value for name, value in hit.metadata.items()}.get, self._shown),
+                *map(self._as_typed, map({plain(n): value for n, value in hit.metadata.items()}.get, self._shown)),
             ]
             for hit in hits
         ]
+
+
+def _as_text(value: object) -> object:
+    return str(value) if isinstance(value, int | float) else value
 
 
 def _summarise(hits: "Hits", is_listed: bool) -> None:

@@ -22,7 +22,7 @@ from firth.search._rankers import Ranker
 from firth.search._reader import Reader
 from firth.search._scoring import Method
 from firth.text._fold import language_code
-from firth.text._terms import TermMap, Terms
+from firth.text._terms import TermMap, Terms, language_stop_words
 
 if TYPE_CHECKING:
     from firth.space._space import Space
@@ -96,9 +96,11 @@ class Choices:
         )
 
     def _stop_words(self, language: str) -> set[str]:
-        if self.stop_words is None:
-            return set(FUNCTION_WORDS.get(language, "").split())
-        return TermMap(Terms(stop_words=self.stop_words), language).stop_words()
+        listed = self.stop_words
+        if listed is None:
+            # Foreign function words are rare in the documents, so that a chance match would weigh heavily.
+            listed = FUNCTION_WORDS.get(language, "").split() or (language_stop_words(language) if self.aligned else [])
+        return TermMap(Terms(stop_words=listed), language).stop_words()
 
     def _translations(self, training: Index, analyser: Analyser) -> Translations:
         fields, own = field_names(training), analyser.language

@@ -69,6 +69,10 @@ class Hits(Table[Hit]):
         new = [c for c in scores.clauses if c.kind in ("neighbour", "feedback") and c.text not in typed]
         self.added = Table(Added, [Added(clause.text.label, clause.kind, clause.boost) for clause in new])
 
+    def __reduce__(self) -> tuple[object, ...]:
+        """A copy is the rows alone, since the rest needs the open store."""
+        return Table, (Hit, list(self))
+
     def _hit(self, rank: int, document: int) -> Hit:
         collection, scores = self._collection, self._scores
         (id_,), field = collection.ids(np.array([document])), title_field(collection)

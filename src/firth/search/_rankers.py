@@ -168,7 +168,7 @@ class ByBlend(Ranker):
     _fields: ClassVar[dict[str, float]] = {"title": 2}
     _LEXICAL: ClassVar[ByBM25] = ByBM25(b=0.6)
     _SLOP, _PAIR_BOOST, _MOST_PAIRS = 6, 0.3, 64
-    _LATENT_SHARE = 0.6
+    _LATENT_SHARE, _LATENT_SHARE_ACROSS_LANGUAGES = 0.6, 3
 
     def _pairs(self, clauses: Sequence[Clause]) -> dict[Text, float]:
         words = [c.text for c in clauses if c.text.term is not None and c.text.field is None and c.boost == c.times]
@@ -189,4 +189,5 @@ class ByBlend(Ranker):
         if trusted := evidence.trusted:
             centre = np.array(list(trusted.values())) @ latent.vectors[list(trusted)].astype(np.float64)
             terms, directions = [*terms, "(feedback)"], unit_sum(np.vstack([directions, unit_sum(centre[None])]))
-        return [*parts, LatentPart(terms, self._LATENT_SHARE * directions, latent.vectors)]
+        share = self._LATENT_SHARE_ACROSS_LANGUAGES if evidence.translations else self._LATENT_SHARE
+        return [*parts, LatentPart(terms, share * directions, latent.vectors)]
