@@ -1,6 +1,6 @@
 """The worked examples in the two surveys."""
 
-from pytest import approx
+import pytest
 
 import firth
 from firth.contexts import Documents, Window
@@ -32,7 +32,7 @@ def test_clarks_documents_and_query(build):
         return [hit.score for id_ in "12" for hit in hits if hit.id == id_]
 
     assert scores("nnn.bnn") == [4, 4]
-    assert scores("nrn.bnn") == approx([0.51, 0.13])  # Figure 2 prints 0.41, but its own terms sum to 0.51.
+    assert scores("nrn.bnn") == pytest.approx([0.51, 0.13])  # Figure 2 prints 0.41, but its own terms sum to 0.51.
     space = build(documents).count(Documents(), terms=firth.Terms(form="stem")).fit()
     matrix = [space.vector(word).tolist() for word in ("Australia", "Hoggard", "wicket", "collapse")]
     assert matrix == [[1, 1], [2, 0], [1, 3], [1, 0]]

@@ -3,7 +3,6 @@ import io
 import json
 
 import pytest
-from pytest import approx
 
 import firth
 
@@ -26,7 +25,7 @@ def test_rows_are_the_librarys(rows, store, corpus):
     hits = searcher.search("the violin", 3, start=2, where="year>1910")
     asked = ["search", store, "the violin", "-k", 3, "--start", 2, "--where", "year>1910", *flags]
     assert [(r["rank"], r["id"], r["score"]) for r in rows(*asked)] == [(h.rank, h.id, h.score) for h in hits]
-    assert sum(row["share"] for row in rows(*asked, "--explain")) == approx(sum(hit.score for hit in hits))
+    assert sum(row["share"] for row in rows(*asked, "--explain")) == pytest.approx(sum(hit.score for hit in hits))
     assert rows("search", store, "cello", "--facet", "topic") == [{"column": "topic", "value": "music", "count": 20}]
     assert rows("search", store, "xylophone") == []
 
@@ -56,7 +55,7 @@ QUERY_FILES = {
     "named.csv": 'Our queries\n\nQuery;ID\ncello, -flute;1\n"""van";2\n',
     "foreign.csv": 'Nr,Frage\n1,"cello, -flute"\n2,van\n',
     "lines.txt": '\ufeffcello, -flute\r\n\r\n"van',
-    "topics": "<top>\n<num> Number: 001\n<title> Topic: cello,\n-flute\n<desc> cat\n</top>\n<top><num>2</num><title>van",
+    "topics": "<top>\n<num> Number: 001\n<title> Topic: cello,\n-flute\n<desc> cat</top>\n<top><num>2</num><title>van",
 }
 
 
@@ -116,7 +115,9 @@ def test_judgements_are_scored(rows, build, tmp_path, name, qrels):
     (tmp_path / "set" / "queries.jsonl").write_text("\n".join(map(json.dumps, queries)))
     scores = {row["metric"]: row["score"] for row in rows("evaluate", store, path)}
     # One query finds its document second, and the other finds nothing.
-    assert scores == approx({"nDCG@10": 0.6309 / 2, "AP": 0.25, "P@10": 0.05, "R@100": 0.5, "RR": 0.25}, abs=1e-4)
+    assert scores == pytest.approx(
+        {"nDCG@10": 0.6309 / 2, "AP": 0.25, "P@10": 0.05, "R@100": 0.5, "RR": 0.25}, abs=1e-4
+    )
 
 
 @pytest.mark.parametrize(
@@ -144,5 +145,5 @@ def test_a_run_scores_the_same_in_ir_measures_and_best_beats_bm25(cli, rows, dat
     judged = [line.split() for line in (folder / "qrels.tsv").read_text().splitlines()[1:]]
     qrels = [ir_measures.Qrel(query, document, int(grade)) for query, document, grade in judged]
     expected = (ir_measures.nDCG @ 10).calc_aggregate(qrels, ir_measures.read_trec_run(str(run)))
-    assert rows("evaluate", store, folder)[0]["score"] == approx(expected)
+    assert rows("evaluate", store, folder)[0]["score"] == pytest.approx(expected)
     assert rows("evaluate", store, folder, "--rank", "best")[0]["score"] > expected + 0.03 > 0.72

@@ -4,7 +4,7 @@ import pytest
 
 import firth
 
-WORDS = ["ant", "bee", "cat", "cot", "cut", "dog", "eel", "elk", "fox", "gnu", "hen", "hog", "owl", "pig", "ram", "rat", "yak"]
+WORDS = "ant bee cat cot cut dog eel elk fox gnu hen hog owl pig ram rat yak".split()  # noqa: SIM905
 
 
 @pytest.fixture(scope="session")

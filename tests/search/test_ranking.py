@@ -4,7 +4,6 @@ from collections import Counter
 
 import numpy as np
 import pytest
-from pytest import approx
 
 import firth
 from firth.search import _searcher
@@ -28,7 +27,7 @@ def test_bm25_is_that_of_bm25s(zoo, zoo_corpus):
     peer.index(list(map(words, zoo)), show_progress=False)
     for query in ("owl", "ant yak yak", "bee cat dog eel"):
         expected = {r["id"]: s for r, s in zip(zoo, peer.get_scores(query.split()), strict=True) if s}
-        assert scores(zoo_corpus.searcher("bm25:k1=1.5,b=0.6").search(query, 1000)) == approx(expected, rel=1e-5)
+        assert scores(zoo_corpus.searcher("bm25:k1=1.5,b=0.6").search(query, 1000)) == pytest.approx(expected, rel=1e-5)
 
 
 def test_query_likelihood_is_the_textbook_formula(zoo, zoo_corpus):
@@ -41,7 +40,7 @@ def test_query_likelihood_is_the_textbook_formula(zoo, zoo_corpus):
         )
 
     expected = {record["id"]: score(words(record)) for record in zoo if set(query) & set(words(record))}
-    assert scores(zoo_corpus.searcher("lm:20").search(" ".join(query), 1000)) == approx(expected)
+    assert scores(zoo_corpus.searcher("lm:20").search(" ".join(query), 1000)) == pytest.approx(expected)
 
 
 @pytest.mark.parametrize("scheme", ["lnc.ltc", "ltc", "ann.bpn", "Lnu.ltn", "bnn.nnc"])
@@ -63,7 +62,9 @@ def test_tfidf_is_the_product_of_a_document_space_and_the_query(zoo, zoo_corpus,
     query = np.array([[["owl", "owl", "dog"].count(name) for name in names]], float)
     products = weighted(matrix, scheme[:3]) @ weighted(query, scheme[-3:])[0]
     expected = {record["id"]: product for record, product in zip(zoo, products, strict=True) if product}
-    assert scores(zoo_corpus.searcher(f"tfidf:{scheme}").search("owl owl dog", 1000)) == approx(expected, rel=1e-4)
+    assert scores(zoo_corpus.searcher(f"tfidf:{scheme}").search("owl owl dog", 1000)) == pytest.approx(
+        expected, rel=1e-4
+    )
 
 
 def test_lsi_is_the_cosine_after_svd(build):
@@ -82,17 +83,17 @@ def test_lsi_is_the_cosine_after_svd(build):
     vectors = rows @ np.linalg.svd(rows[:6])[2][:3].T
     cosines = vectors[:6] @ vectors[6] / np.linalg.norm(vectors[:6], axis=1) / np.linalg.norm(vectors[6])
     expected = {str(n): cosine for n, cosine in enumerate(cosines, 1) if cosine > 0.001}
-    assert scores(build(texts).searcher("lsi:3").search("car")) == approx(expected, abs=1e-3)
+    assert scores(build(texts).searcher("lsi:3").search("car")) == pytest.approx(expected, abs=1e-3)
     assert "3" in scores(build(texts).searcher("lsi:2").search("car"))
 
 
 def test_a_field_counts_as_often_as_its_weight(zoo, zoo_corpus, build):
     repeated = build([{"id": r["id"], "text": f"{r['title']} " * 3 + r["text"]} for r in zoo])
     weighted = zoo_corpus.searcher(fields={"Title": 3}).search("owl cat", 1000)
-    assert scores(weighted) == approx(scores(repeated.search("owl cat", 1000)))
+    assert scores(weighted) == pytest.approx(scores(repeated.search("owl cat", 1000)))
     alone = build([{"id": r["id"], "text": r["text"]} for r in zoo]).search("owl cat", 1000)
-    assert scores(zoo_corpus.searcher(fields={"title": 0}).search("owl cat", 1000)) == approx(scores(alone))
-    assert scores(zoo_corpus.search("text:owl text:cat", 1000)) == approx(scores(alone))
+    assert scores(zoo_corpus.searcher(fields={"title": 0}).search("owl cat", 1000)) == pytest.approx(scores(alone))
+    assert scores(zoo_corpus.search("text:owl text:cat", 1000)) == pytest.approx(scores(alone))
 
 
 @pytest.mark.parametrize("rank", RANKERS)
@@ -110,7 +111,7 @@ def test_shares_sum_to_the_score(corpus, rank, query):
     for share in hits.explain():
         totals[share.id] += share.share
     assert len(hits) == 10
-    assert totals == approx(scores(hits), abs=1e-5)
+    assert totals == pytest.approx(scores(hits), abs=1e-5)
 
 
 @pytest.mark.parametrize("k", [1, 10, 300, 5000])
@@ -170,7 +171,7 @@ def test_more_like_this(corpus, rank):
 def test_pagerank_solves_its_equation():
     links = np.array([(0, 1), (0, 2), (1, 2), (2, 0), (3, 2), (3, 2), (3, 3)])
     steps = np.array([[0, 0.5, 0.5, 0, 0], [0, 0, 1, 0, 0], [1, 0, 0, 0, 0], [0, 0, 1, 0, 0], [0.2] * 5])
-    assert pagerank(*links.T, 5) == approx(np.linalg.solve(np.eye(5) - 0.85 * steps.T, np.full(5, 0.03)))
+    assert pagerank(*links.T, 5) == pytest.approx(np.linalg.solve(np.eye(5) - 0.85 * steps.T, np.full(5, 0.03)))
 
 
 def test_pagerank_lifts_the_page_that_others_link_to(build, caplog):

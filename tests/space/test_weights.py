@@ -66,7 +66,7 @@ def smart(x, scheme):
         "L": (1 + np.log(x)) / (1 + np.log(rows(x) / rows(x > 0))),
     }[scheme[0]]
     rarity = {"n": 1, "t": np.log(len(x) / having(x)), "p": np.maximum(0, np.log((len(x) - having(x)) / having(x)))}
-    weights = np.where(x > 0, local * rarity[scheme[1]], 0)
+    weights = np.where(x > 0, local * (rarity | {"r": 1 / having(x)})[scheme[1]], 0)
     return weights / {"n": 1, "c": lengths(weights), "u": pivoted(rows(x > 0), 0.25)}[scheme[2]]
 
 
@@ -90,7 +90,7 @@ RETRIEVAL = {
     weight.LogEntropy(): lambda x: np.log1p(x) * (1 - stats.entropy(x) / np.log(len(x))),
 } | {
     weight.TfIdf(scheme): lambda x, scheme=scheme: smart(x, scheme)
-    for scheme in map("".join, itertools.product("nlbaL", "ntp", "ncu"))
+    for scheme in map("".join, itertools.product("nlbaL", "ntpr", "ncu"))
 }
 FORMULAS = RETRIEVAL | {
     weight.PMI(): pmi,

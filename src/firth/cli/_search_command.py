@@ -3,7 +3,6 @@
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import astuple
-from difflib import get_close_matches
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 from urllib.parse import quote
@@ -26,7 +25,18 @@ if TYPE_CHECKING:
 _COLUMNS = ["rank", "id", "score", "title", "snippet"]
 
 
-@click.command("search", cls=WithRankers, context_settings={"ignore_unknown_options": True})
+class _Command(WithRankers):
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        """The query -owl must not write a file named wl. After a space, Click leaves it alone."""
+        valued = {name for p in self.params if isinstance(p, click.Option) and not p.is_flag for name in p.opts}
+        spaced = [
+            f" {word}" if before not in valued and re.match(r"-(?!-|[oh]$|k\d*$).", word) else word
+            for before, word in zip(["", *args], args, strict=False)
+        ]
+        return super().parse_args(ctx, spaced)
+
+
+@click.command("search", cls=_Command)
 @shared.store
 @click.argument("words", nargs=-1, metavar="[QUERY]")
 @click.option("-k", type=shared.COUNT, metavar="N", help="The most hits for a query. Default: 10, or 1000 for trec.")
@@ -75,10 +85,6 @@ def search_command(
 
 
 def _check(words: Sequence[str], queries: Path | None, out: Destination, options: dict[str, Any]) -> None:
-    # A query may start with a minus, so Click passes on the options that it does not know.
-    if unknown := [word for word in words if re.fullmatch(r"--[a-z][\w-]*(=.*)?", word)]:
-        known = [name for parameter in search_command.params for name in parameter.opts]
-        raise click.NoSuchOption(unknown[0], possibilities=get_close_matches(unknown[0], known, 1))
     if bool(queries) == bool(words or options["like"]):
         raise click.UsageError("Give either a query, or a file of them with --queries.")
     views = [f"--{name}" for name in ("show", "facet", "explain") if options[name]]
