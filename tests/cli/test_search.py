@@ -12,11 +12,17 @@ def test_hits_are_drawn_with_their_matches(cli, build):
     outcome = cli("search", store, "owl", "hoot", "--show", "year")
     assert outcome.out.splitlines()[0].split() == ["rank", "id", "score", "year", "title"]
     assert outcome.out.splitlines()[2].split()[3] == "1900"
-    assert "A barn [owl]" in outcome.out
+    assert "A barn **owl**" in outcome.out
     assert "\x1b" not in outcome.out
     assert outcome.err == "Hits 1 to 1 of 1.\n"
     (row,) = csv.DictReader(io.StringIO(cli("search", store, "-owl", "--format", "csv").out))
     assert row == {"rank": "1", "id": "2", "score": "0.0", "title": "", "snippet": "'=cat()"}
+
+
+def test_a_field_is_shown_whole(rows, build):
+    store = build([{"text": "owl\n" * 99, "about": {"place": "York"}}])._folder
+    (row,) = rows("search", store, "owl", "--show", "text", "--show", "place")
+    assert (row["text"], row["about.place"]) == ("owl\n" * 99, "York")
 
 
 def test_rows_are_the_librarys(rows, store, corpus):

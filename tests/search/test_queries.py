@@ -93,6 +93,12 @@ def test_match_sets_are_those_of_tantivy(zoo, zoo_corpus):
         (["owl", "cat"], "-owl", ["cat"]),
         (["owl", "cat", "dog"], "owl OR NOT cat", ["owl", "dog"]),
         (["owl", "cat dog", "cat"], "owl OR cat AND dog", ["cat dog", "owl"]),
+        (["owl cat", "owl dog"], "owl AND cat dog", ["owl cat"]),
+        (["owl", "owl cat"], "subjct:owl AND NOT cat", ["owl"]),
+        (["owl", "not that"], "(owl AND NOT", ["owl"]),
+        (["barn owl", "owl barn"], '"barn ow*"', ["barn owl"]),
+        (["我爱中国菜", "中间"], "中国*", ["我爱中国菜"]),
+        (["owl 1", "cat"], "owl^-1", ["owl 1"]),
         (["owl", "cat"], "owl cat^2", ["cat", "owl"]),
         (["color", "colour", "collar"], "colour~1", ["colour", "color"]),
         (["running", "run"], "runn*", ["running"]),
@@ -198,6 +204,36 @@ def news(build):
 )
 def test_metadata_in_a_query(news, query, expected):
     assert "".join(sorted(ids(news.search(query, syntax="lucene")))) == expected
+
+
+def test_dates_in_a_column_of_text_are_not_compared_as_text(build):
+    corpus = build([{"text": "owl", "when": "4 March 1850"}, {"text": "owl", "when": "1918-11"}])
+    assert ids(corpus.search("when:[1914-08 TO *]")) == ["2"]
+    corpus.add([{"text": "owl", "when": "c. 1918"}])
+    with pytest.raises(firth.InputError, match=r"such as c\. 1918"):
+        corpus.search("when:[1914-08 TO *]")
+
+
+def test_an_optional_filter_is_pointed_out(news, caplog):
+    assert news.search("war heat:>9").total == 3
+    assert "+heat:" in caplog.text
+
+
+def test_sorting_and_facets_keep_to_documents_with_the_words(corpus):
+    searcher = corpus.searcher("best")
+    assert searcher.search("cello").total > searcher.search("cello", sort="year").total == 20
+    assert [facet.value for facet in searcher.search("cello").facets("topic")] == ["music"]
+    assert not set(ids(searcher.search("cello -flute", 99))) & set(ids(corpus.search("flute", 99)))
+
+
+def test_an_annotated_store_is_searched_by_what_its_text_shows(build, tmp_path):
+    sentences = [["1-2 im", "1 in", "2 dem", "3 Jahr"], ["1-2 don't", "1 do", "2 n't"], ["1 美國", "2 總統"], ["1 in"]]
+    for n, rows in enumerate(sentences):
+        lines = ["\t".join([*row.split(), "_", "X", *"______"]) for row in rows]
+        (tmp_path / f"{n}.conllu").write_text("\n".join(lines) + "\n\n", "utf-8")
+    corpus = build(inputs=str(tmp_path / "*.conllu"))
+    for query, shown in [("im", "im"), ('"im Jahr"', "im Jahr"), ("Don’t", "don't"), ("美國總統", "美國 總統")]:
+        assert list(map(marked, corpus.search(query))) == [[shown]]
 
 
 def test_a_filter_neither_pads_nor_changes_scores(news):

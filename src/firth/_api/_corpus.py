@@ -35,6 +35,7 @@ if TYPE_CHECKING:
     from firth.search._hits import Hits
     from firth.search._searcher import Searcher
     from firth.store._transaction import Transaction
+    from firth.text._document import Value
 
 DEFAULT_SPACE = "words"
 Where = str | Sequence[str]
@@ -207,6 +208,13 @@ class Corpus:
             reason = "is a stop word" if lexicon.is_stop_word(word) else "is too rare" if frequency else "is absent"
             note(f"{word!r} {reason}, so it has no collocations.")
         return Table(Collocation, rows)
+
+    def document(self, id_: str, /) -> "dict[str, Value]":
+        """A document as it was stored: its `id`, the text of each field, and its metadata."""
+        index = self._index()
+        if (place := index.memo.get("places", lambda: dict(index.places())).get(str(id_))) is None:
+            raise InputError(f"No document has the id {id_}.")
+        return index.segments[place[0]].record(place[1])
 
     def search(self, query: str, k: int = 10, *, where: Where = ()) -> "Hits":
         """The `k` documents that suit the query best by BM25. `searcher` has the other ways to rank."""

@@ -47,7 +47,7 @@ def drawn_thesaurus(columns: list[str], rows: Iterable[Sequence[Any]]) -> Iterat
 
 
 def drawn_hits(columns: list[str], rows: Iterable[Sequence[Any]]) -> Iterator[str]:
-    """A line for each hit, and under it the snippet with its matches in brackets."""
+    """A line for each hit, and under it the snippet with its matches between stars."""
     at, rows = columns.index("snippet"), list(rows)
     # Other columns come before the title, which may be long.
     kept = [*range(at - 1), *range(at + 2, len(columns)), *[at - 1] * any(row[at - 1] for row in rows)]
@@ -56,7 +56,7 @@ def drawn_hits(columns: list[str], rows: Iterable[Sequence[Any]]) -> Iterator[st
     for line, row in zip(lines, rows, strict=True):
         snippet = row[at]
         for start, end in reversed(row[at + 1]):
-            snippet = f"{snippet[:start]}[{snippet[start:end]}]{snippet[end:]}"
+            snippet = f"{snippet[:start]}**{snippet[start:end]}**{snippet[end:]}"
         yield line
         yield from [f"      {_text(snippet)}"] * bool(snippet)
 

@@ -44,7 +44,7 @@ class _Command(WithRankers):
 @click.option("--sort", multiple=True, metavar="FIELD[:desc]", help="Order by this, not by score. May be repeated.")
 @shared.where
 @click.option("--like", multiple=True, metavar="ID", help="Find documents like this one. May be repeated.")
-@click.option("--show", multiple=True, metavar="COLUMN", help="Add this metadata column. May be repeated.")
+@click.option("--show", multiple=True, metavar="COLUMN", help="Add this field or column. May be repeated.")
 @click.option("--facet", multiple=True, metavar="COLUMN", help="Count its values among all matches. May be repeated.")
 @click.option("--explain", is_flag=True, help="Split each score into shares.")
 @click.option("--queries", type=shared.PATH, metavar="FILE", help="Search for each query in this file.")
@@ -61,7 +61,7 @@ def search_command(
 
     \b
     A QUERY is plain words, or Lucene's syntax:
-      'title:owl AND (hoot* OR "barn owl"~2) -mouse year:[1900 TO 1950] colour~1 night^2'
+      'title:owl AND (hoot* OR "barn owl"~2) -mouse +year:[1900 TO 1950] colour~1 night^2'
     """
     _check(words, queries, out, options)
     corpus, encoding, sheet = firth.Corpus.open(store), options.pop("encoding"), options.pop("sheet")
@@ -86,7 +86,7 @@ def search_command(
 
 def _check(words: Sequence[str], queries: Path | None, out: Destination, options: dict[str, Any]) -> None:
     if bool(queries) == bool(words or options["like"]):
-        raise click.UsageError("Give either a query, or a file of them with --queries.")
+        raise click.UsageError("Give either a query, or a file of them with --queries. '*' matches everything.")
     views = [f"--{name}" for name in ("show", "facet", "explain") if options[name]]
     if len(views) > 1:
         raise click.UsageError(f"Choose one of {' and '.join(views)}.")
@@ -107,10 +107,13 @@ class _View:
         k: int,
         out: Destination,
     ) -> None:
-        from firth.corpus._columns import known_column
+        from firth.corpus._columns import known_column, meant, plain
+        from firth.search._collection import field_names
 
         self.facets, self.k, self._explain = facets, k, explain
-        self._shown = [name for name in dict.fromkeys(known_column(c, corpus._index()) for c in shown) if name != "id"]
+        self._corpus, index = corpus, corpus._index()
+        names = (meant(name, field_names(index)) or known_column(name, index) for name in shown)
+        self._shown = [name for name in dict.fromkeys(map(plain, names)) if name != "id"]
         # A year is no quantity, to be drawn as 1,900.
         self._as_typed: Callable[[Any], Any] = _as_text if out.format == "table" else lambda value: value
         self._marks = out.format in ("table", "json")
@@ -122,8 +125,6 @@ class _View:
             self.columns, self.drawing = ["rank", "id", "score", "term", "kind", "share"], drawn_shares
 
     def rows(self, hits: "Hits") -> Iterable[Sequence[Any]]:
-        from firth.corpus._columns import plain
-
         if self.facets:
             return [
                 (f.column, self._as_typed(f.value), f.count) for name in self.facets for f in hits.facets(name, self.k)
@@ -134,10 +135,16 @@ class _View:
             [
                 *(getattr(hit, column) for column in _COLUMNS),
                 *[hit.highlights] * self._marks,
-                *map(self._as_typed, map({plain(n): value for n, value in hit.metadata.items()}.get, self._shown)),
+                *map(self._as_typed, self._values(hit.id)),
             ]
             for hit in hits
         ]
+
+    def _values(self, id_: str) -> Iterable[Any]:
+        from firth.corpus._columns import plain
+
+        record = self._corpus.document(id_) if self._shown else {}
+        return map({plain(name): value for name, value in record.items()}.get, self._shown)
 
 
 def _as_text(value: object) -> object:
@@ -149,7 +156,9 @@ def _summarise(hits: "Hits", is_listed: bool) -> None:
         if added := [entry.term for entry in hits.added if entry.kind == kind]:
             note(f"Added from {origin}: {some(added, 15)}.")
     if is_listed and hits:
-        say(f"Hits {hits[0].rank:,} to {hits[-1].rank:,} of {hits.total:,}.")
+        direct = int(hits._direct.sum())
+        related = f", of which {direct:,} match as typed" * (direct < hits.total)
+        say(f"Hits {hits[0].rank:,} to {hits[-1].rank:,} of {hits.total:,}{related}.")
     elif not hits:
         say(f"There are only {hits.total:,} hits." if hits.total else "No document matches.")
 

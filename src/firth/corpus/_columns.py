@@ -2,7 +2,7 @@
 
 import unicodedata
 from collections import defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 
@@ -65,8 +65,16 @@ def column_names(index: Index) -> list[str]:
     return list(dict.fromkeys([*names, "id"]))
 
 
+def meant(typed: str, names: Sequence[str]) -> str | None:
+    """The name that was typed, or else the one nested name that ends with it."""
+    wanted = plain(typed)
+    found = [name for name in names if plain(name) == wanted] or [n for n in names if plain(n).endswith(f".{wanted}")]
+    return found[-1] if len(set(map(plain, found))) == 1 else None
+
+
 def known_column(name: str, index: Index) -> str:
-    if (column := plain(name.strip("\"'"))) not in (columns := column_names(index)):
+    columns = column_names(index)
+    if not isinstance(name, str) or (column := meant(name.strip("\"'"), columns)) is None:
         raise InputError(f"No document has the column {name!r}. The columns are: {some(columns, 30)}.")
     return column
 

@@ -2,13 +2,16 @@
 
 from collections.abc import Callable, Hashable, Iterable, Mapping
 from functools import cached_property
+from itertools import pairwise
 
 import numpy as np
 
 from firth._arrays import Array, Indexable, Strings, under
+from firth.corpus._metadata import decode
 from firth.corpus._postings import tally
 from firth.store._cache import cached
 from firth.store._pack import Pack
+from firth.text._document import Value
 from firth.text._tokens import Layer
 
 
@@ -31,6 +34,15 @@ class Segment:
     def cached(self, settings: Hashable, derive: Callable[[], Mapping[str, Indexable]]) -> dict[str, Array]:
         """Arrays that follow from the pack and the settings, whichever documents are live."""
         return self.pack.memo.get(settings, lambda: cached(self.pack.path.parent, self.basis, settings, derive))
+
+    def record(self, document: int) -> dict[str, Value]:
+        low, high = self.arrays["document_passages"][document : document + 2].tolist()
+        names = [self.fields[field] for field in self.arrays["passage_fields"][low:high].tolist()]
+        texts = [
+            str(self.text[a:b], "utf-8") for a, b in pairwise(self.arrays["passage_bytes"][low : high + 1].tolist())
+        ]
+        own: dict[str, Value] = {"id": self.ids[document], **dict(zip(names, texts, strict=True))}
+        return own | decode(self.metadata[document]) | own
 
     @property
     def live_mask(self) -> Array:

@@ -97,13 +97,20 @@ def compare(column: str, value: Scalar, order: Callable[[Any, Any], bool], text:
     try:
         return order(*_comparable(value, text.strip(), column == "id", order is operator.eq))
     except (ValueError, KeyError):
-        raise InputError(f"{column} holds values such as {value}, which {text!r} cannot be compared with.") from None
+        advice = " Ranges need every value to be a number or a date such as 1914-08-04." * isinstance(value, str)
+        raise InputError(
+            f"{column} holds values such as {value}, which {text!r} cannot be compared with.{advice}"
+        ) from None
 
 
 def _comparable(value: Scalar, text: str, is_id: bool, for_equality: bool) -> tuple[Any, Any]:
     """A stored value and a typed one in the same form. A year or a month stands for the whole of it."""
     if isinstance(value, bool):
         return value, _TRUTHS[text.lower()]
+    if isinstance(value, str) and not for_equality and not is_id and re.match(r"\d{4}-\d\d?(-|$)", text):
+        # In a column that was kept as text, such as 4 March 1850 beside c. 1918, text order would mislead.
+        period = _period(text)
+        return (*_period(value), 1, 1)[: len(period)], period
     if isinstance(value, date):
         period = _period(text)
         return value.timetuple()[: len(period)], period

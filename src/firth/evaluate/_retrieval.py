@@ -1,8 +1,10 @@
 """Scoring a way of searching."""
 
 import os
+import re
 from collections.abc import Mapping, Sequence
 from pathlib import Path
+from subprocess import CalledProcessError
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -51,10 +53,18 @@ def retrieval(
     run: dict[str, dict[str, float]] = {id_: {} for id_ in asked}
     for hit in searcher._stream(asked, 1000, (), syntax):
         run[hit.query][hit.id] = hit.score
-    found = ir_measures.iter_calc(measures, {id_: judged[id_] for id_ in asked}, run)
-    values, table = {(entry.measure, entry.query_id): entry.value for entry in found}, Table[Score](Score)
+    # Some of the programs behind ir-measures take only numbers as the ids of queries.
+    numbered = dict(enumerate(sorted(asked), 1))
+    gold, ranked = ({str(n): given[id_] for n, id_ in numbered.items()} for given in (judged, run))
+    try:
+        values = {
+            (entry.measure, entry.query_id): entry.value for entry in ir_measures.iter_calc(measures, gold, ranked)
+        }
+    except (OSError, CalledProcessError) as error:
+        raise InputError(f"ir-measures could not give {some(list(map(str, measures)))}: {error}") from error
+    table = Table[Score](Score)
     for measure in measures:
-        own = np.array([values.get((measure, id_), 0) for id_ in sorted(asked)], float)
+        own = np.array([values.get((measure, str(n)), 0) for n in numbered], float)
         result, sizes = bootstrap([(mean(own), np.ones(len(own), bool))]), (len(asked), len(judged))
         table.append(Score(name, str(measure), result.score, result.low, result.high, sizes[0] / sizes[1], *sizes))
     return table
@@ -62,7 +72,7 @@ def retrieval(
 
 def _measure(ir_measures: Any, name: str) -> Any:
     try:
-        measure = ir_measures.parse_measure(name)
+        measure = ir_measures.parse_measure(re.sub("(?i)^ndcg", "nDCG", name))
         if ir_measures.DefaultPipeline.supports(measure):
             return measure
     except (ValueError, NameError, AssertionError, KeyError, TypeError):

@@ -28,4 +28,6 @@ def read_links(path: StrPath, ids: Container[str], language: str, encoding: str 
         if named[0] is not None and named[1] is not None:
             first, second, start = named[0], named[1], at
             break
+    if len(rows) == start:
+        raise source.error("has no link between ids of the store.")
     return [(row[first], row[second]) for row in rows[start:] if row != rows[start - 1] or not start]

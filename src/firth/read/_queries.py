@@ -94,8 +94,8 @@ def _in_table(source: Source, sheet: str | None) -> Iterator[Entry]:
 
 def _is_header(cells: Sequence[object], at: int) -> bool:
     """Below the first row, `question` alone could be a query like any other."""
-    names = list(map(str, cells))
-    return find_column(names, *_TEXT_NAMES) is not None and (not at or find_column(names, *ID_NAMES) is not None)
+    found = [find_column(list(map(str, cells)), *names) is not None for names in (_TEXT_NAMES, ID_NAMES)]
+    return all(found) if at else found[0] or str(cells[0]).lower() in ID_NAMES[:3]
 
 
 def _without_header(source: Source, rows: list[Row]) -> Iterator[Entry]:

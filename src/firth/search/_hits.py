@@ -1,6 +1,6 @@
 """The answer to one query."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from dataclasses import dataclass
 
 import numpy as np
@@ -61,7 +61,7 @@ class Hits(Table[Hit]):
     """One page of hits. `total` counts all the matches, and `added` lists the terms that joined the query."""
 
     def __init__(self, scores: Scores, matched: Array, page: Array, start: int) -> None:
-        self._scores, self._matched, self._page = scores, matched, page.tolist()
+        self._scores, self._direct, self._page = scores, matched & scores.direct, page.tolist()
         self._collection = scores.matcher.collection
         super().__init__(Hit, map(self._hit, range(start + 1, start + len(page) + 1), self._page))
         self.total = int(np.count_nonzero(matched))
@@ -86,15 +86,18 @@ class Hits(Table[Hit]):
         """Each hit's score in shares that sum to it, largest first."""
         rows = Table[Share](Share)
         for hit, document in zip(self, self._page, strict=True):
-            shares = sorted((s for part in self._scores.parts for s in part.shares(document)), key=lambda s: -s[2])
-            rows += [Share(hit.rank, hit.id, hit.score, *share) for share in shares or [("", "query", 0.0)]]
+            sums = defaultdict[tuple[str, str], float](float)
+            for term, kind, share in (entry for part in self._scores.parts for entry in part.shares(document)):
+                sums[term, kind] += share
+            shares = sorted(sums.items(), key=lambda entry: -entry[1]) or [(("", "query"), 0.0)]
+            rows += [Share(hit.rank, hit.id, hit.score, *name, share) for name, share in shares]
         return rows
 
     def facets(self, column: str, k: int | None = 10) -> Table[Facet]:
-        """The commonest values of a metadata column among all the matches, with how many have each."""
+        """The commonest values of a metadata column among the documents that have words of the query."""
         k = k if k is None else checked_number("k", k, 1, whole=True)
         name, counts = known_column(column, self._collection.index), Counter[Scalar]()
-        matched = np.append(self._matched, False)
+        matched = np.append(self._direct, False)
         for segment, numbers in self._collection.numbered():
             held = column_of(segment, name)
             kept, width = matched[numbers[held.owners]], max(len(held.values), 1)

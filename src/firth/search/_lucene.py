@@ -11,11 +11,24 @@ from luqum.exceptions import ParseError
 from luqum.thread import parse
 
 from firth._errors import InputError
-from firth._report import some
-from firth.corpus._columns import column_names, plain
+from firth._report import note, some
+from firth.corpus._columns import column_names, meant
 from firth.search import _filters
-from firth.search._query import MAX_BOOST, MAX_DEPTH, MAX_SLOP, Everything, Fuzzy, Group, Node, Slot, Text, Wildcard
+from firth.search._query import (
+    MAX_BOOST,
+    MAX_DEPTH,
+    MAX_SLOP,
+    Everything,
+    Filter,
+    Fuzzy,
+    Group,
+    Node,
+    Slot,
+    Text,
+    Wildcard,
+)
 from firth.search._reader import Reader, UnreadableError
+from firth.text._characters import is_unspaced
 from firth.text._fold import fold
 
 # luqum's parser keeps its stacks in one shared object.
@@ -28,6 +41,7 @@ _KEPT = r'(?P<kept>\\.|"(?:[^\\"]|\\.)*")'
 # Lucene's operators that luqum lacks, and what is punctuation because nothing is joined to it.
 _SYMBOLS = re.compile(rf"{_KEPT}|(?<![^\s(:])(?:&&|\|\||!(?=[\w(\"])|'+|[-+<>~^]+(?!\S)|-{{2,}})", re.DOTALL)
 _MEANINGS = {"&&": "AND", "||": "OR", "!": "-"}
+_BARE_BOOST = re.compile(rf"{_KEPT}|\^(?![\d.])", re.DOTALL)
 _WILDCARD = re.compile(r"(?<!\\)[*?]")
 
 
@@ -43,6 +57,8 @@ class Translator:
             return match["kept"] or _MEANINGS.get(match[0], " " * len(match[0]))
 
         self._query = _SYMBOLS.sub(meaning, re.sub(r"\s", " ", query).translate(_QUOTES))
+        if bare := next((m for m in _BARE_BOOST.finditer(self._query) if not m["kept"]), None):
+            raise self._fault("^ needs a number from 0 up", bare.start())
         if not self._query.strip():
             return Group()
         try:
@@ -72,8 +88,10 @@ class Translator:
         match item:
             case tree.Prohibit(a=tree.Word(value=number)) if is_column and re.fullmatch(r"[\d.]+", number):
                 return self._value(f"-{number}", field)
-            case tree.UnknownOperation() | tree.AndOperation():
-                return self._group(item.children, field, depth, required=isinstance(item, tree.AndOperation))
+            case tree.UnknownOperation():
+                return self._group(item.children, field, depth)
+            case tree.AndOperation():
+                return self._group([item], field, depth)
             case tree.BaseGroup():
                 return self._group(item.children, field, depth + 1)
             case tree.Plus() | tree.Prohibit() | tree.Not():
@@ -81,7 +99,7 @@ class Translator:
             case tree.OrOperation():
                 return self._group(item.children, field, depth, alternatives=True)
             case tree.SearchField():
-                return self._node(item.expr, self._field(item), depth + 1)
+                return self._in_field(item, field, depth + 1)
             case tree.Boost():
                 if item.force > MAX_BOOST:
                     raise InputError(f"A boost may be up to {MAX_BOOST:,}.")
@@ -98,23 +116,26 @@ class Translator:
             case tree.Proximity():
                 if item.degree > MAX_SLOP:
                     raise InputError(f"The words of a phrase may be up to {MAX_SLOP:,} moves apart.")
-                text = self._phrase(item.term.unescaped_value[1:-1], field)
+                text = self._quoted(item.term, field)
                 return text and replace(text, slop=item.degree * (len(text.slots) > 1))
             case tree.Fuzzy():
                 return self._fuzzy(item, field)
         if is_column:
             return self._value(self._typed(item), field)
         if isinstance(item, tree.Phrase):
-            return self._phrase(item.unescaped_value[1:-1], field)
-        typed = self._typed(item)
+            return self._quoted(item, field)
+        if not (typed := self._typed(item)).strip("*"):
+            return Everything(field) if typed else None
         return self._wildcard(typed, field) if _WILDCARD.search(typed) else self._phrase(_unescaped(typed), field)
 
-    def _group(
-        self, items: list[Any], field: str | None, depth: int, *, required: bool = False, alternatives: bool = False
-    ) -> Node | None:
+    def _group(self, items: list[Any], field: str | None, depth: int, *, alternatives: bool = False) -> Node | None:
         must, should, excluded = list[Node](), list[Node](), list[Node]()
-        for item in items:
-            target = must if required else should
+        entries = []
+        for item in items:  # As in Lucene, `a AND b c` requires a and b.
+            is_joined = isinstance(item, tree.AndOperation) and not alternatives
+            entries += [(must, child) for child in item.children] if is_joined else [(should, item)]
+        for usual, entry in entries:
+            target, item = usual, entry
             is_sign = field and field not in self._collection.weights and re.fullmatch(r"\s*-[\d.]+\s*", str(item))
             if isinstance(item, tree.Unary) and not is_sign and not (alternatives and isinstance(item, tree.Not)):
                 target, item = (must if isinstance(item, tree.Plus) else excluded), item.a
@@ -124,6 +145,9 @@ class Translator:
                 target.append(node)
         if not alternatives and (must or not all(map(self._reader.is_stop_word, should))):
             should = [node for node in should if field or not self._reader.is_stop_word(node)]
+        columns = [node.column for node in should if isinstance(node, Filter)]
+        if columns and not alternatives and (must or len(columns) < len(should)):
+            note(f"The clause about {columns[0]} is optional. To keep only what meets it, write +{columns[0]}:")
         return Group(tuple(must), tuple(should), tuple(excluded)) if must or should or excluded else None
 
     def _is_bare(self, item: Any) -> bool:
@@ -133,25 +157,31 @@ class Translator:
         typed: str = item.value
         return typed if self._strict else re.sub(r"(?<!\\)\?+(?=\W*$)", "", typed)
 
-    def _field(self, item: Any) -> str | None:
-        if item.name == "*":
-            return None
-        names = {plain(name): name for name in [*column_names(self._collection.index), *self._collection.weights]}
-        name = plain(_unescaped(item.name))
-        nested = [known for known in names if known.endswith(f".{name}")]
-        if name not in names and len(nested) != 1:
-            raise self._fault(f"There is no field {item.name!r} (there are {some(sorted(names), 12)})", item.pos)
-        return names[name if name in names else nested[0]]
+    def _in_field(self, item: Any, outer: str | None, depth: int) -> Node | None:
+        names, typed = [*column_names(self._collection.index), *self._collection.weights], _unescaped(item.name)
+        if (name := meant(typed, names)) or typed == "*":
+            return self._node(item.expr, name, depth)
+        problem = f"There is no field {item.name!r} (there are {some(sorted(names), 12)})"
+        if self._strict or isinstance(item.expr, tree.Range | tree.OpenRange):
+            raise self._fault(problem, item.pos)
+        inner = self._group([item.expr], outer, depth)
+        note(f"{problem}, so it was searched for among the plain words.")
+        return Group(should=(*self._reader.optional(typed), *filter(None, [inner])))
+
+    def _quoted(self, item: Any, field: str | None) -> Text | None:
+        if re.search(r"\w\*|\*\w", typed := item.value[1:-1]):
+            return self._wildcard(typed, field)
+        return self._phrase(_unescaped(typed), field)
 
     def _phrase(self, typed: str, field: str | None) -> Text | None:
         text = self._reader.phrase(typed)
         return replace(text, field=field) if text.slots else None
 
-    def _wildcard(self, typed: str, field: str | None) -> Node | None:
-        if not typed.strip("*"):
-            return Everything(field)
+    def _wildcard(self, typed: str, field: str | None) -> Text | None:
         slots, words = list[Slot](), list[str]()
-        for piece in re.split(r"[-/]", typed.replace("\\", "").rstrip(".,;!")):
+        for piece in re.split(r"[-/\s]", typed.replace("\\", "").rstrip(".,;!")):
+            if len(self._reader.phrase(bare := piece.strip("*")).slots) > 1 and any(map(is_unspaced, bare)):
+                piece = bare
             pattern = Wildcard(fold(piece, self._collection.analyser.language))
             text = Text((pattern,), (piece,)) if _WILDCARD.search(piece) else self._reader.phrase(piece)
             slots, words = [*slots, *text.slots], [*words, *text.words]

@@ -37,7 +37,7 @@ class Matcher:
 
     def match(self, query: Node) -> tuple[Array, list[Clause]]:
         self.fetch(leaf for leaf in leaves(query) if isinstance(leaf, Text))
-        return self._mask(query), list(self._clauses(query, 1, None))
+        return self.mask(query), list(self._clauses(query, 1, None))
 
     def added(self, boosts: dict[Text, float], kind: str) -> list[Clause]:
         self.fetch(boosts)
@@ -55,7 +55,7 @@ class Matcher:
             self._rows |= {text: rows.row(n) for n, text in enumerate(group)}
         return self._rows
 
-    def _mask(self, node: Node) -> Array:
+    def mask(self, node: Node) -> Array:
         self._mark(node, mask := np.zeros(self.collection.size, bool))
         return mask
 
@@ -72,10 +72,10 @@ class Matcher:
                 for child in node.should:
                     self._mark(child, mask)
             case Group():
-                own = self._mask(Group(should=node.should) if node.should and not node.must else Everything())
+                own = self.mask(Group(should=node.should) if node.should and not node.must else Everything())
                 for child in node.must:
-                    own &= self._mask(child)
-                mask |= own & ~self._mask(Group(should=node.excluded))
+                    own &= self.mask(child)
+                mask |= own & ~self.mask(Group(should=node.excluded))
 
     def _clauses(self, node: Node, boost: float, gate: Array | None) -> Iterator[Clause]:
         """A clause scores only where each group around it matches. Repeats within a group become one."""
@@ -84,7 +84,7 @@ class Matcher:
             yield Clause(node, documents, counts, boost, scoring=slice(None) if gate is None else gate[documents])
         elif isinstance(node, Group):
             if not node.is_optional:
-                gate = self._mask(node) if gate is None else gate & self._mask(node)
+                gate = self.mask(node) if gate is None else gate & self.mask(node)
             texts: dict[Text, Clause] = {}
             for child in (*node.must, *node.should):
                 if isinstance(child, Text) and child in texts:

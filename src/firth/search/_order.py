@@ -43,9 +43,8 @@ def sort_spec(spec: str) -> tuple[str, bool]:
 def value_key(value: Scalar) -> tuple[int, Any]:
     """Numbers, then dates, then text."""
     if isinstance(value, date):
-        return 1, (*value.utctimetuple()[:6], value.microsecond) if isinstance(value, datetime) else value.timetuple()[
-            :3
-        ]
+        parts = (*value.utctimetuple()[:6], value.microsecond) if isinstance(value, datetime) else value.timetuple()[:3]
+        return 1, parts
     return (2, plain(value)) if isinstance(value, str) else (0, value)
 
 
@@ -64,7 +63,10 @@ def _sort_key(collection: Collection, spec: str, documents: Array, totals: Array
         scores: Array = sign * totals[documents]
         return scores
     parts = [(column_of(segment, name), numbers) for segment, numbers in collection.numbered()]
-    ranks = sign * ranks_of([value_key(value) for column, _ in parts for value in column.values])
+    values = [value for column, _ in parts for value in column.values]
+    if name == "id":
+        values = [int(id_) if len(id_ := str(value)) < 20 and id_.isdecimal() else id_ for value in values]
+    ranks = sign * ranks_of(list(map(value_key, values)))
     keys = np.full(collection.size + 1, np.inf)  # Removed documents fall in the last place.
     for column, numbers in parts:
         np.minimum.at(keys, numbers[column.owners], ranks[column.codes])

@@ -99,5 +99,14 @@ def is_bag_of_words(node: Node) -> bool:
     return isinstance(node, Text) and node.field is None and (node.term is not None or is_character_pair(node))
 
 
+def open_but_for(query: Node) -> Group | None:
+    """What it excludes, if it is otherwise a bag of words."""
+    if not isinstance(query, Group) or query.must or not query.should:
+        return None
+    if query.is_optional and len(query.should) == 1 and isinstance(query.should[0], Group):
+        return open_but_for(query.should[0])
+    return Group(should=query.excluded) if all(map(is_bag_of_words, query.should)) else None
+
+
 def is_character_pair(text: Text) -> bool:
     return len(text.words) == 2 and all(len(word) == 1 and is_unspaced(word) for word in text.words)

@@ -7,16 +7,17 @@ from itertools import chain, compress, filterfalse, pairwise
 
 from firth._errors import InputError
 from firth._report import note
+from firth.search._annotated import units_of
 from firth.search._collection import Collection
 from firth.search._query import MAX_CHARACTERS, MAX_CLAUSES, Group, Node, Text, Word, leaves
 from firth.text._characters import is_unspaced
 from firth.text._fold import each, fold
-from firth.text._scan import TIGHT
+from firth.text._scan import SPACE, TIGHT
 
 SYNTAXES = ("auto", "lucene", "plain")
 
-_SYNTAX = re.compile(r"""["“”„«»:^~*\[{\\]|\?\w|(?<![^\s(])[-+!]\S|&&|\|\||\b(AND|OR|NOT)\b""")
-_EDGES = "\"'“”‘’«».,;:!?()[]"
+_OPERATORS = r"\b(AND|OR|NOT)\b"
+_SYNTAX = re.compile(rf"""["“”„«»:^~*\[{{\\]|\?\w|(?<![^\s(])[-+!]\S|&&|\|\||{_OPERATORS}""")
 
 
 class UnreadableError(InputError):
@@ -53,9 +54,8 @@ class Reader:
             if syntax == "plain" or (syntax == "auto" and not _SYNTAX.search(query))
         }
         if self._is_annotated:
-            split = [[word for word, _ in self._split(query)] for query in plain.values()]
-        else:
-            split = self.collection.index.tokeniser.words_of_all(list(plain.values()))
+            return {}
+        split = self.collection.index.tokeniser.words_of_all(list(plain.values()))
         self._learn(distinct := list(dict.fromkeys(chain.from_iterable(split))))
         paired, is_stopped = set(filter(_is_character, distinct)), self._stopped.__contains__
         return {
@@ -74,25 +74,29 @@ class Reader:
         except UnreadableError as error:
             if strict:
                 raise InputError(str(error)) from None
-            note(f"Searched for the plain words, because this is not Lucene's syntax. {str(error).splitlines()[0]}")
-            return None
+            problem = str(error).splitlines()[0]
+            note(f"Searched for the plain words, with no operators or signs, as this is not Lucene's syntax. {problem}")
+            return Group(should=self.without_stop_words(self.optional(re.sub(_OPERATORS, " ", query))))
 
     def optional(self, text: str) -> list[Text]:
         """Characters written without spaces are sought in pairs, and alone too unless they are a single pair."""
-        words = self._split(text)
-        self._learn([word for word, _ in words])
+        units = self._units(text)
+        self._learn([word for words, _ in units for word in words])
         runs: list[list[Text]] = []
-        for word, gap in words:
-            if not (runs and gap == TIGHT and _is_character(word) and _is_character(runs[-1][-1].words[0])):
+        for words, gap in units:
+            if not (runs and gap == TIGHT and _is_character(words[0]) and _is_character(runs[-1][-1].words[0])):
                 runs.append([])
-            runs[-1].append(Text((Word(self._terms[word]),), (word,)))
+            runs[-1].append(self._text(words))
         bag = []
         for run in runs:
             bag += [Text(a.slots + b.slots, a.words + b.words) for a, b in pairwise(run)] + run * (len(run) != 2)
         return bag
 
     def phrase(self, text: str) -> Text:
-        self._learn(words := [word for word, _ in self._split(text)])
+        self._learn(words := [word for unit, _ in self._units(text) for word in unit])
+        return self._text(words)
+
+    def _text(self, words: Sequence[str]) -> Text:
         return Text(tuple(Word(self._terms[word]) for word in words), tuple(words))
 
     def without_stop_words(self, nodes: Sequence[Node]) -> tuple[Node, ...]:
@@ -101,18 +105,15 @@ class Reader:
     def is_stop_word(self, node: Node) -> bool:
         return type(node) is Text and len(node.words) == 1 and node.words[0] in self._stopped
 
-    def _split(self, text: str) -> list[tuple[str, int]]:
-        split = self.collection.index.tokeniser.split
-        if not self._is_annotated:
-            return split(text)
-        # An annotator may have left C++ or U.S. whole.
-        return [word for chunk in text.split() for word in self._whole(chunk) or split(chunk)]
-
-    def _whole(self, chunk: str) -> list[tuple[str, int]]:
-        for word in filter(None, (chunk, chunk.rstrip(_EDGES.replace(".", "")), chunk.strip(_EDGES))):
-            if any(segment.keys.equal_to(fold(word, self._language)) for segment in self.collection.segments):
-                return [(word, TIGHT + 1)]
-        return []
+    def _units(self, text: str) -> list[tuple[tuple[str, ...], int]]:
+        """Each word, or the words of a contraction, with the break before it."""
+        index, units = self.collection.index, list[tuple[tuple[str, ...], int]]()
+        for chunk in text.split() if self._is_annotated else [text]:
+            if own := self._is_annotated and units_of(index, chunk):
+                units += [(unit, SPACE) for unit in own]
+            else:
+                units += [((word,), gap) for word, gap in index.tokeniser.split(chunk)]
+        return units
 
     def _learn(self, words: list[str]) -> None:
         self._terms.update(zip(words, self.collection.analyser.terms(words).tolist(), strict=True))

@@ -11,7 +11,7 @@ from firth.search._latent import Translations
 from firth.search._matching import Clause, Matcher
 from firth.search._order import best_first
 from firth.search._parts import LatentPart, Part, totals_of
-from firth.search._query import Node, Text, is_bag_of_words
+from firth.search._query import Node, Text, open_but_for
 from firth.search._rankers import Evidence, Ranker
 
 # Against the typed words together, which count 1.
@@ -38,31 +38,38 @@ class Method:
 
 @dataclass(frozen=True)
 class Scores:
+    """`direct` leaves out the matches that only feedback or latent similarity gave, unless there are no others."""
+
     matcher: Matcher
     matched: Array
+    direct: Array
     totals: Array
     clauses: list[Clause]
     parts: list[Part]
 
 
 def scores_of(matcher: Matcher, query: Node, method: Method) -> Scores:
-    collection, ranker, is_open = matcher.collection, method.ranker, is_bag_of_words(query)
+    collection, ranker, excluded = matcher.collection, method.ranker, open_but_for(query)
     matched, typed = matcher.match(query)
     evidence = Evidence(collection, [*typed, *matcher.added(ranker._pairs(typed), "near")], method.translations)
     if method.expand:
         evidence.clauses += matcher.added(method.expand(typed), "neighbour")
 
-    def widened(parts: list[Part]) -> Array:
-        if is_open:
+    def widen(parts: list[Part]) -> None:
+        if excluded:
             for clause in evidence.clauses[len(typed) :]:
                 matched[clause.documents] = True
             for part in parts:
                 if isinstance(part, LatentPart):
                     matched[part.values > _LEAST_COSINE] = True
-        return totals_of(parts, collection.size)
+            if excluded.should:
+                matched[matcher.mask(excluded)] = False
 
+    widen([])
+    direct = matched.copy() if ranker._is_latent or method.feedback else matched
     if method.feedback and typed:
-        totals = widened(ranker._first_pass(evidence))
+        widen(parts := ranker._first_pass(evidence))
+        totals = totals_of(parts, collection.size)
         if len(leading := best_first(collection, totals, matched, method.feedback)):
             top = totals[leading]
             trust = (top.clip(0) / top[0]) ** _TRUST_POWER if top[0] > 0 else np.ones(len(top))
@@ -71,8 +78,16 @@ def scores_of(matcher: Matcher, query: Node, method: Method) -> Scores:
             boosts = telling_terms(collection, evidence.trusted)
             evidence.clauses += matcher.added({text: share * boost for text, boost in boosts.items()}, "feedback")
     parts = ranker._parts(evidence) if typed else []
-    totals = widened(parts)
+    widen(parts)
+    totals = totals_of(parts, collection.size)
     if method.prior is not None and matched.any():
         parts.append(Part("", "pagerank", (abs(totals[matched].max()) or 1) * method.prior))
         totals += parts[-1].values
-    return Scores(matcher, matched, totals, evidence.clauses, parts)
+    return Scores(
+        matcher,
+        matched,
+        direct if direct.any() and not method.translations else matched,
+        totals,
+        evidence.clauses,
+        parts,
+    )

@@ -19,8 +19,8 @@ from firth.search._collection import Collection
 from firth.search._expansion import telling_terms
 from firth.search._hits import Hits
 from firth.search._matching import Clause, Matcher
-from firth.search._order import best_first, ranks_of
-from firth.search._query import Group, Node
+from firth.search._order import best_first, ranks_of, sort_spec
+from firth.search._query import Group, Node, open_but_for
 from firth.search._rankers import ByBM25
 from firth.search._reader import SYNTAXES
 from firth.search._scoring import Scores, scores_of
@@ -74,7 +74,9 @@ class Searcher:
         hits = _hits(plan, node, k, start, sort, like)
         if node == Group() and not like:
             note("The query holds no words; punctuation and symbols are not indexed.")
-        if not plan.method.translations:
+        if plan.method.translations and not like and node != Group() and not open_but_for(node):
+            note("Only plain words are translated. Phrases, fields and required words must match as they are typed.")
+        elif not plan.method.translations:
             _note_unknown(plan.collection, [clause for clause in hits._scores.clauses if clause.kind == "query"])
         return hits
 
@@ -147,8 +149,10 @@ def _hits(plan: Plan, node: Node, k: int, start: int, sort: str | Sequence[str],
         node = alike if node == Group() else Group(must=(node, alike))
         plan = replace(plan, method=replace(plan.method, feedback=0, expand=None))
     scores, matched = _scored(plan, node)
-    matched[examples] = False
-    order = best_first(plan.collection, scores.totals, matched, start + k, [sort] if isinstance(sort, str) else sort)
+    matched[examples], keys = False, [sort] if isinstance(sort, str) else list(sort)
+    if keys and sort_spec(keys[0]) != ("score", True):
+        matched = matched & scores.direct
+    order = best_first(plan.collection, scores.totals, matched, start + k, keys)
     return Hits(scores, matched, order[start:], start)
 
 
