@@ -7,7 +7,7 @@ import numpy as np
 
 from firth._arrays import Array
 from firth._tasks import run, slices
-from firth.search._analyser import places_in
+from firth.corpus._analyser import places_in
 from firth.search._collection import Collection
 from firth.search._weights import in_documents
 from firth.space._retrieval_weights import BM25

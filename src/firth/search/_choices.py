@@ -10,10 +10,10 @@ from firth._errors import InputError
 from firth._memo import Memo
 from firth._report import some
 from firth._settings import checked_number
+from firth.corpus._analyser import FUNCTION_WORDS, Analyser
 from firth.corpus._columns import plain
 from firth.corpus._index import Index
 from firth.corpus._where import select
-from firth.search._analyser import FUNCTION_WORDS, Analyser
 from firth.search._collection import Collection, field_names
 from firth.search._expansion import neighbours
 from firth.search._latent import Translations

@@ -9,9 +9,9 @@ from firth._arrays import Array, offsets_of
 from firth._memo import Memo
 from firth._report import stage
 from firth._tasks import run
+from firth.corpus._analyser import Analyser
 from firth.corpus._index import Index
 from firth.corpus._segment import Segment
-from firth.search._analyser import Analyser
 from firth.search._postings import Postings
 from firth.space._sparse import Sparse
 

@@ -8,7 +8,7 @@ import numpy as np
 
 from firth._arrays import Array
 from firth._tasks import serial_blas
-from firth.search._analyser import Analyser, places_in
+from firth.corpus._analyser import Analyser, places_in
 from firth.search._collection import Collection
 from firth.search._matching import Clause
 from firth.search._query import Word

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from firth._arrays import Array
+from firth.corpus._analyser import Analyser, places_in
 from firth.corpus._segment import Segment
-from firth.search._analyser import Analyser, places_in
 
 
 @dataclass(frozen=True)

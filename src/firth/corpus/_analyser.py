@@ -1,4 +1,4 @@
-"""From words to the terms that are searched."""
+"""From words to the terms that are searched for, in documents or in pairs."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass
