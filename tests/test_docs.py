@@ -3,18 +3,14 @@ from pathlib import Path
 
 import pytest
 
-from firth.cli._main import program
-
 ROOT = Path(__file__).parents[1]
 PAGES = {path: path.read_text("utf-8") for path in [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]}
 
 
 def test_every_command_and_option_is_documented():
-    docs, missing = "".join(PAGES.values()), []
-    for name in program.list_commands(None):
-        flags = [flag for p in program.get_command(None, name).params for flag in p.opts if flag[0] == "-"]
-        missing += [(name, word) for word in [f"`{name}", *flags] if word not in docs]
-    assert missing == []
+    docs, lines = "".join(PAGES.values()), (ROOT / "tests" / "surface.txt").read_text().splitlines()
+    wanted = (line.split()[-1] if " -" in line else f"`{line[6:]}" for line in lines if line.startswith("firth "))
+    assert [word for word in wanted if word not in docs] == []
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)

@@ -3,6 +3,8 @@
 import inspect
 from pathlib import Path
 
+import click
+
 import firth
 from firth.cli._main import program
 
@@ -24,11 +26,19 @@ def python_names(name, thing):
             yield f"{name}({parameter.name}{'=' if parameter.kind == parameter.KEYWORD_ONLY else f' #{place}'})"
 
 
+def commands(group=program):
+    """Each command and sub-command, with its options."""
+    for name in group.list_commands(None):
+        command = group.get_command(None, name)
+        yield name, [flag for parameter in command.params for flag in parameter.opts if flag[0] == "-"]
+        if isinstance(command, click.Group):
+            yield from ((f"{name} {inner}", flags) for inner, flags in commands(command))
+
+
 def surface():
     lines = set(python_names("firth", firth))
-    for name in program.list_commands(None):
-        options = [flag for p in program.get_command(None, name).params for flag in p.opts if flag[0] == "-"]
-        lines |= {f"firth {name} {flag}".strip() for flag in ["", *options]}
+    for name, flags in commands():
+        lines |= {f"firth {name} {flag}".strip() for flag in ["", *flags]}
     return lines
 
 

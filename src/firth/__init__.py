@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 from firth._errors import FirthError, InputError, MissingExtraError, StoreError, UnknownItemError
 
 if TYPE_CHECKING:
-    from firth import contexts, evaluate, plot, read, reduce, weight
+    from firth import contexts, evaluate, plot, read, reduce, relations, weight
     from firth._api._corpus import Corpus
     from firth._api._outside import read_counts, read_vectors
     from firth.contexts._recipe import Recipe
@@ -35,6 +35,7 @@ __all__ = [
     "read_counts",
     "read_vectors",
     "reduce",
+    "relations",
     "weight",
 ]
 

@@ -1,6 +1,6 @@
 """Keeping what has been worked out, for as long as its owner lives."""
 
-from collections.abc import Callable, Hashable
+from collections.abc import Callable
 from typing import Any, TypeVar
 
 Value = TypeVar("Value")
@@ -12,9 +12,9 @@ class Memo:
     """It has no lock, which a fork could leave held, so two threads may both do the same work."""
 
     def __init__(self) -> None:
-        self._known: dict[Hashable, Any] = {}
+        self._known: dict[object, Any] = {}
 
-    def get(self, key: Hashable, compute: Callable[[], Value]) -> Value:
+    def get(self, key: object, compute: Callable[[], Value]) -> Value:
         known = self._known
         if key not in known:
             known[key] = compute()

@@ -10,11 +10,23 @@ Display = Callable[[str, float | None], AbstractContextManager[Advance]]
 
 logger = logging.getLogger("firth")
 _display: ContextVar[Display | None] = ContextVar("display", default=None)
+_is_quiet = ContextVar("is_quiet", default=False)
 
 
 def note(message: str) -> None:
     """Say something that is no error but changes how a result should be read."""
-    logger.warning("%s", message)
+    if not _is_quiet.get():
+        logger.warning("%s", message)
+
+
+@contextmanager
+def quiet() -> Iterator[None]:
+    """Drop the notes of inner work whose settings the user did not choose."""
+    token = _is_quiet.set(True)
+    try:
+        yield
+    finally:
+        _is_quiet.reset(token)
 
 
 def stage(description: str, total: float | None = None) -> AbstractContextManager[Advance]:

@@ -7,7 +7,7 @@ from itertools import compress, islice
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal
 
-from firth._api._records import Frequency, Info, SpaceInfo
+from firth._api._records import Frequency, Info, ModelInfo, SpaceInfo
 from firth._api._state import State, check_name
 from firth._errors import InputError
 from firth._output import StrPath
@@ -333,6 +333,17 @@ class Corpus:
         with self._changing() as (state, change):
             gone = state.pack(name)
             replace(state, spaces={n: pack for n, pack in state.spaces.items() if pack is not gone}).commit(change)
+
+    def models(self) -> Table[ModelInfo]:
+        details = {name: pack.details for name, pack in self._state().models.items()}
+        return Table(
+            ModelInfo, [ModelInfo(name, own["kind"], own["space"], own["labels"]) for name, own in details.items()]
+        )
+
+    def delete_model(self, name: str) -> None:
+        with self._changing() as (state, change):
+            gone = state.model(name)
+            replace(state, models={n: pack for n, pack in state.models.items() if pack is not gone}).commit(change)
 
     def refresh(self) -> list[str]:
         """Rebuild from its recipe each space that is out of date, and return their names."""

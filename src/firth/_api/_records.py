@@ -39,3 +39,11 @@ class SpaceInfo:
     measure: str
     status: str
     where: list[str]
+
+
+@dataclass(frozen=True)
+class ModelInfo:
+    name: str
+    kind: str
+    space: str | None
+    labels: list[str]

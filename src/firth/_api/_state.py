@@ -1,4 +1,4 @@
-"""What a store holds at one commit: an index and named spaces."""
+"""What a store holds at one commit: an index, named spaces and named models."""
 
 import re
 from collections.abc import Callable, Mapping
@@ -32,18 +32,24 @@ class State:
 
     index: Index
     spaces: Mapping[str, Pack] = field(default_factory=dict)
+    models: Mapping[str, Pack] = field(default_factory=dict)
 
     @classmethod
     def of(cls, snapshot: Snapshot) -> "State":
-        spaces = {name: snapshot.packs[pack] for name, pack in snapshot.content["spaces"].items()}
-        return cls(Index.from_record(snapshot.content["index"], snapshot.packs), spaces)
+        named = (
+            {n: snapshot.packs[p] for n, p in snapshot.content.get(kind, {}).items()} for kind in ("spaces", "models")
+        )
+        return cls(Index.from_record(snapshot.content["index"], snapshot.packs), *named)
 
     def commit(self, change: "Transaction") -> None:
         masks = self.index.live_masks()
         live = change.write("live", masks, {}) if masks else None
-        packs = [*(segment.pack for segment in self.index.segments), *self.spaces.values()]
-        spaces = {name: pack.path.name for name, pack in self.spaces.items()}
-        change.commit({"index": self.index.to_record(live), "spaces": spaces}, [*packs, live] if live else packs)
+        packs = [*(segment.pack for segment in self.index.segments), *self.spaces.values(), *self.models.values()]
+        spaces, models = (
+            {name: pack.path.name for name, pack in named.items()} for named in (self.spaces, self.models)
+        )
+        content = {"index": self.index.to_record(live), "spaces": spaces, "models": models}
+        change.commit(content, [*packs, live] if live else packs)
         keep_caches(change.folder, {self.index.basis, *(segment.basis for segment in self.index.segments)})
 
     def pack(self, name: str) -> Pack:
@@ -51,6 +57,19 @@ class State:
             known = f"The spaces are: {', '.join(self.spaces)}." if self.spaces else ""
             raise InputError(f"There is no space {name!r}. {known or f'Make it with: firth space STORE {name}'}")
         return self.spaces[name]
+
+    def model(self, name: str, kind: str | None = None) -> Pack:
+        """A model's pack records its `kind`."""
+        fitting = [own for own, pack in self.models.items() if kind in (None, pack.details["kind"])]
+        if name not in fitting:
+            known = f"The models are: {', '.join(fitting)}." if fitting else f"Make it with: firth {kind or '…'} train"
+            raise InputError(f"There is no model {name!r}. {known}")
+        return self.models[name]
+
+    def saving_model(
+        self, name: str, arrays: Mapping[str, Indexable], details: Mapping[str, Any], change: "Transaction"
+    ) -> "State":
+        return replace(self, models={**self.models, name: change.write("model", arrays, details)})
 
     def recipe(self, name: str) -> Recipe | None:
         record = self.pack(name).details.get("recipe")
@@ -93,4 +112,4 @@ class State:
 
 def check_name(name: str) -> None:
     if not isinstance(name, str) or not re.fullmatch(r"\w[\w.-]{0,99}", name):
-        raise InputError(f"A space's name is up to 100 letters, digits, dots, hyphens or underscores, not {name!r}.")
+        raise InputError(f"A name is up to 100 letters, digits, dots, hyphens or underscores, not {name!r}.")

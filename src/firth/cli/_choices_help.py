@@ -39,3 +39,12 @@ class WithRankers(WithChoices):
         from firth.search._rankers import Ranker
 
         return {"--rank": [*Ranker._kinds()]}
+
+
+class WithMethods(WithChoices):
+    example = "lra:100,thesaurus=wordnet"
+
+    def groups(self) -> dict[str, list[type[Settings]]]:
+        from firth.relations._methods import Method
+
+        return {"--method": [*Method._kinds()]}

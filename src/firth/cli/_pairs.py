@@ -40,7 +40,7 @@ def scored(
         results.append([*row, similarity, "; ".join(dict.fromkeys(faults)) or "ok", *map(frequencies.get, pair)])
     if lacking := sum(row[len(columns)] is None for row in results):
         note(f"No similarity for {lacking:,} of the {len(rows):,} pairs; their status says why.")
-    return _distinct(columns) + _ADDED, results
+    return distinct(columns, _ADDED) + _ADDED, results
 
 
 def _frequencies(corpus: "firth.Corpus", name: str, space: "firth.Space", items: list[str]) -> dict[str, int]:
@@ -52,11 +52,11 @@ def _frequencies(corpus: "firth.Corpus", name: str, space: "firth.Space", items:
     return {item: int(rows.frequencies[row]) for item, row in found.items() if row is not None}
 
 
-def _distinct(columns: list[str]) -> list[str]:
+def distinct(columns: list[str], added: list[str]) -> list[str]:
     names: list[str] = []
     for column in columns:
         name, number = column, 1
-        while name in names or name.lower() in _ADDED or (name != column and name in columns):
+        while name in names or name.lower() in added or (name != column and name in columns):
             name = f"{column}_{'input' if number == 1 else number}"
             number += 1
         if name != column:

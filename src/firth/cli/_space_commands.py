@@ -20,7 +20,7 @@ from firth.cli._terminal import say
 @click.argument("name")
 @click.option(
     "--rows",
-    type=click.Choice(["words", "tokens", "documents", "paragraphs", "sentences", "slots"]),
+    type=click.Choice(["words", "tokens", "documents", "paragraphs", "sentences", "slots", "pairs"]),
     help="What to compare. Default: words.",
 )
 @click.option("--context", "contexts", multiple=True, metavar="SPEC", help="What to count. May be repeated.")
@@ -117,3 +117,15 @@ def spaces_command(
         out.write_lines([corpus.space(recipe).recipe.to_json() + "\n"])
     else:
         out.show(corpus.spaces())
+
+
+@click.command("models")
+@shared.store
+@click.option("--delete", metavar="NAME", help="Delete a model.")
+@shared.answers
+def models_command(store: Path, delete: str | None, out: Destination) -> None:
+    """List or delete the models that were trained."""
+    corpus = firth.Corpus.open(store)
+    if delete:
+        corpus.delete_model(delete)
+    out.show(corpus.models())

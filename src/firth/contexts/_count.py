@@ -14,6 +14,7 @@ from firth.contexts._tally import tally
 from firth.contexts._text import Text
 from firth.contexts._window import Window
 from firth.contexts._window_count import count_windows
+from firth.contexts.pairs._patterns import Patterns
 from firth.corpus._index import Index
 from firth.corpus._lexicon import Lexicon
 from firth.corpus._stream import term_stream
@@ -35,12 +36,20 @@ def text_of(lexicon: Lexicon, recipe: Recipe) -> Text:
     return Text(lexicon.index, term_stream(lexicon, [*(recipe.targets or ()), *(recipe.context_words or ())]))
 
 
+def patterns_of(recipe: Recipe) -> Patterns:
+    (context,) = recipe.contexts
+    assert isinstance(context, Patterns)
+    return replace(context, pairs=recipe.targets) if recipe.targets else context
+
+
 def count(index: Index, recipe: Recipe) -> tuple[Rows, int]:
     """The recipe's counts, and the minimum count that was used."""
     chosen = selected(index, recipe.where)
     if not chosen.token_count:
         where = f" where {' and '.join(recipe.where)}" if recipe.where else ""
         raise InputError(f"There are no words to count{where}.")
+    if recipe.rows == "pairs":
+        return patterns_of(recipe)._count(chosen, recipe.terms.form), 1
     lexicon = Lexicon(chosen, recipe.terms)
     text = text_of(lexicon, recipe)
     if not text.stream.labels:

@@ -13,12 +13,14 @@ from firth.contexts._context import Context
 from firth.contexts._syntax import Dependencies
 from firth.contexts._units import Documents, Paragraphs, Sentences
 from firth.contexts._window import Window
+from firth.contexts.pairs._patterns import Patterns
 from firth.space._measures import measure_of
 from firth.space._step import Step, check_steps
 from firth.text._terms import Terms
 
-RowKind = Literal["words", "tokens", "documents", "paragraphs", "sentences", "slots"]
+RowKind = Literal["words", "tokens", "documents", "paragraphs", "sentences", "slots", "pairs"]
 UNITS: dict[str, type[Context]] = {"documents": Documents, "paragraphs": Paragraphs, "sentences": Sentences}
+_ONLY_CONTEXTS: dict[str, type[Context]] = {**UNITS, "slots": Dependencies, "pairs": Patterns}
 # The wide window finds what a word is about, and the narrow one what kind of word it is.
 WORD_CONTEXTS = (
     Window(8, taper=True, subsample=1e-4, max_contexts=65_000),
@@ -44,8 +46,9 @@ class Recipe:
     not given are chosen to suit the rest.
 
     - `rows`: what is compared: `words`; their `tokens` (`bank@a.txt#2`); `documents`, `paragraphs` or
-      `sentences` (`a.txt#3`); or argument `slots` (`drink|obj`). The last four have words as their columns.
-    - `targets`: only these words get rows, or slots. `context_words`: only these get columns.
+      `sentences` (`a.txt#3`); or argument `slots` (`drink|obj`). Those four have words as their columns.
+      `pairs` (`mason:stone`) have patterns.
+    - `targets`: only these words or pairs get rows, or slots. `context_words`: only these get columns.
     - `measure`: how rows are compared, unless a question says otherwise.
     """
 
@@ -66,6 +69,8 @@ class Recipe:
         for name, usual in (("contexts", self._usual_contexts), ("steps", self._usual_steps), ("where", tuple)):
             value = usual() if getattr(self, name) is None else getattr(self, name)
             object.__setattr__(self, name, tuple(value) if isinstance(value, list | tuple) else (value,))
+        if self.rows == "words" and any(isinstance(context, Patterns) for context in self.contexts):
+            object.__setattr__(self, "rows", "pairs")
         for name in ("targets", "context_words"):
             object.__setattr__(self, name, checked_words(name, getattr(self, name)))
         self._check_contexts()
@@ -76,7 +81,7 @@ class Recipe:
     def _usual_contexts(self) -> Sequence[Context]:
         if self.rows == "words":
             return WORD_CONTEXTS
-        return [Window(5) if self.rows == "tokens" else UNITS.get(self.rows, Dependencies)()]
+        return [Window(5) if self.rows == "tokens" else _ONLY_CONTEXTS[self.rows]()]
 
     def _usual_steps(self) -> Sequence[Step]:
         if self.rows in UNITS:
@@ -90,9 +95,11 @@ class Recipe:
             raise InputError("The same context is given twice.")
         if self.rows in ("words", "tokens"):
             return
-        kind, context = UNITS.get(self.rows, Dependencies), self.contexts[0]
+        kind, context = _ONLY_CONTEXTS[self.rows], self.contexts[0]
         if len(self.contexts) > 1 or not isinstance(context, kind) or not getattr(context, "labelled", True):
             raise InputError(f"Rows that are {self.rows} take only the context {kind._spec}, which is their default.")
+        if self.rows == "pairs" and (self.context_words or (self.targets and getattr(context, "pairs", None))):
+            raise InputError("The rows are pairs, so list them once, and give no --context-words.")
         if self.rows in UNITS and self.targets:
             raise InputError(f"The rows are {self.rows}, so pick them with --where, and words with --context-words.")
 

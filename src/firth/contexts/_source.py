@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from firth._errors import InputError, StoreError
 from firth._report import note, plural
-from firth.contexts._count import selected
+from firth.contexts._count import patterns_of, selected
 from firth.contexts._evidence import nearest_line
 from firth.contexts._recipe import UNITS, Recipe
 from firth.contexts._window import Window
@@ -16,6 +16,7 @@ from firth.corpus._index import Index
 from firth.corpus._lexicon import Lexicon, frequency_of
 from firth.space._source import Quotation
 from firth.space._step import Step
+from firth.text._fold import fold
 
 if TYPE_CHECKING:
     from firth.contexts._witness import Witness
@@ -26,6 +27,7 @@ _EXAMPLES = {
     "paragraphs": "ID#1",
     "sentences": "ID#1",
     "slots": "drink|obj",
+    "pairs": "mason:stone",
 }
 
 
@@ -41,6 +43,8 @@ class CorpusSource:
         self._witness: Witness | None = None
 
     def keys(self, item: str) -> list[str]:
+        if self.requested.rows == "pairs":
+            return [fold(":".join(" ".join(member.split()) for member in item.split(":")), self.language)]
         word, rest = self._parts(item)
         return [item, item.strip()] if word is None else [key + rest for key in self._word_keys(word)]
 
@@ -79,6 +83,8 @@ class CorpusSource:
 
     def quote(self, item: str, context: str, slot: str, *, is_counted: bool) -> Quotation | None:
         lexicon, recipe = self._lexicon(), self.requested
+        if recipe.rows == "pairs":
+            return patterns_of(recipe)._quote(lexicon.index, recipe.terms.form, item, context)
         windows = [kind for kind in recipe.contexts if isinstance(kind, Window) and kind._is_plain]
         if recipe.rows == "words" and len(windows) == len(recipe.contexts):
             return nearest_line(lexicon.find(item), lexicon.find(context), windows, anywhere=is_counted)

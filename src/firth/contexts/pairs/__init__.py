@@ -1,0 +1,1 @@
+"""Pairs of terms, and the patterns that join them in the text."""

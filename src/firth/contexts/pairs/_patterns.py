@@ -1,0 +1,103 @@
+"""The pair–pattern matrix."""
+
+from collections.abc import Sequence
+from dataclasses import KW_ONLY, dataclass
+from typing import Any
+
+from firth._arrays import Strings
+from firth._errors import InputError
+from firth.contexts._context import Context, Events
+from firth.contexts._text import Text
+from firth.contexts.pairs._members import Locator, Pair, pair_of
+from firth.contexts.pairs._mining import mined
+from firth.contexts.pairs._search import PairSearch, Shape, reverse
+from firth.corpus._index import Index
+from firth.space._rows import Block, Rows
+from firth.space._source import Quotation
+from firth.text._fold import fold
+
+MAX_PAIRS = 1_000_000
+MAX_BETWEEN = 6
+
+
+@dataclass(frozen=True)
+class Patterns(Context):
+    """What joins the two members of a pair: *mason:stone* has `X works with Y`, and `Y * by X`. The rows are pairs.
+
+    - `pairs`: as `mason:stone` or `("mason", "stone")`. With none, the `mine` most associated, in both orders.
+    - `least`, `most`: how many words of one sentence stand between the two.
+    - `wildcards`: count each phrase with every subset of its words made `*` too.
+    - `patterns`: keep this many, those that the most pairs have. Each has a column for either order.
+    - `commas`: tell `X, Y` from `X Y`.
+    - `paths`: count the dependency path, such as `X <nsubj cuts obj> Y`, in place of the words between.
+    """
+
+    _spec = "pattern"
+
+    pairs: Sequence[Any] | None = None
+    _: KW_ONLY
+    mine: int = 20_000
+    least: int = 1
+    most: int = 3
+    wildcards: bool = True
+    patterns: int = 4000
+    commas: bool = False
+    paths: bool = False
+
+    def __post_init__(self) -> None:
+        if self.pairs is not None:
+            pairs = [self.pairs] if isinstance(self.pairs, str) else self.pairs
+            self._set("pairs", tuple(dict.fromkeys(map(pair_of, pairs))))
+            if not 0 < len(self.pairs) <= MAX_PAIRS:
+                raise InputError(f"Give from 1 to {MAX_PAIRS:,} pairs.")
+        self._check_number("mine", 1, MAX_PAIRS, whole=True)
+        self._check_number("least", 0, MAX_BETWEEN, whole=True)
+        self._check_number("most", self.least, MAX_BETWEEN, whole=True)
+        self._check_number("patterns", 1, 1_000_000, whole=True)
+        self._check_flags("wildcards", "commas", "paths")
+
+    def _events(self, text: Text) -> Events:
+        raise InputError("Patterns are the contexts of pairs, not of words.")
+
+    def _search(self, index: Index, form: str | None, pairs: Sequence[Pair]) -> PairSearch:
+        if self.paths:
+            require_parses(index)
+        shape = Shape(self.least, self.most, self.wildcards, self.commas, self.paths)
+        return PairSearch(Locator.of(index, form), pairs, shape)
+
+    def _count(self, index: Index, form: str) -> Rows:
+        pairs = self.pairs or [both for x, y in mined(Locator.of(index, form), self.mine) for both in ((x, y), (y, x))]
+        search = self._search(index, form, pairs)
+        codes, labels = search.commonest(self.patterns)
+        if not labels:
+            raise InputError("No pair is joined by a pattern in these documents.")
+        rows = pair_rows(search.matrix(codes), labels, [":".join(pair) for pair in pairs])
+        rows.keys = Strings.of(fold(label, index.language) for label in rows.labels)
+        rows.frequencies = search.frequencies
+        return rows
+
+    def _quote(self, index: Index, form: str, item: str, pattern: str) -> Quotation | None:
+        search = self._search(
+            index, form, [next((p for p in self.pairs or () if ":".join(p) == item), None) or pair_of(item)]
+        )
+        found = (occurrences for label, _, occurrences in search.patterns(0) if label == pattern)
+        return next((search.occurrences.quote(occurrences, index.segments) for occurrences in found), None)
+
+
+def require_parses(index: Index) -> None:
+    if not any("heads" in segment.arrays for segment in index.segments):
+        raise InputError("Paths need parses. Build the store from CoNLL-U, or with --annotate en_core_web_sm.")
+
+
+def pair_rows(matrix: Any, patterns: Sequence[str], names: Sequence[str] | None = None) -> Rows:
+    """`matrix` has a column for each pattern, and then for each one's reverse."""
+    columns = Strings.of([*patterns, *map(reverse, patterns)])
+    return Rows.of(Strings.of([""] * matrix.shape[0] if names is None else names), Block.of(matrix, columns))
+
+
+def with_reverses(matrix: Any) -> Any:
+    """The rows of the pairs, and under them those of the pairs turned round."""
+    from scipy import sparse
+
+    half = matrix.shape[1] // 2
+    return sparse.vstack([matrix, sparse.hstack([matrix[:, half:], matrix[:, :half]])], format="csr")

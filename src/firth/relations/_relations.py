@@ -1,0 +1,328 @@
+"""The questions that can be asked about relations."""
+
+from collections.abc import Iterable, Sequence
+from itertools import combinations, permutations
+from typing import Any
+
+import numpy as np
+
+from firth._api._corpus import DEFAULT_SPACE, Corpus
+from firth._api._state import check_name
+from firth._errors import InputError, UnknownItemError
+from firth._report import note, some
+from firth._settings import checked_number, checked_words
+from firth._specs import parse_spec
+from firth._table import Table
+from firth._tasks import slices
+from firth.contexts.pairs._members import Pair, members_of, pair_of
+from firth.contexts.pairs._mining import mined
+from firth.contexts.pairs._patterns import Patterns
+from firth.relations import _classifier, _clusters, _finding, _hearst, _mapping
+from firth.relations._clusters import Clustered, Question
+from firth.relations._evidence import Evidence
+from firth.relations._finding import Found
+from firth.relations._lra import LRA
+from firth.relations._methods import Method, Share
+from firth.relations._paraphrases import Paraphraser
+from firth.relations._rows import Chosen, Classified, Compared, Mapped, Paraphrase, Phrase
+from firth.relations._rules import Rule, Rules, between_slots
+from firth.relations._taxonomy import Taxonomy, links_of
+
+# As `mason:stone`, or `("mason", "stone")`.
+Typed = str | Sequence[str]
+
+_COMPARISONS_AT_ONCE = 10_000
+_FILTERED = 20
+
+
+class Relations:
+    """The relations between words in a corpus. It always answers from the store's latest commit.
+
+    A pair is written `mason:stone` or `("mason", "stone")`. A `method` is `joined`, `lra` or `offset`, with any
+    settings as in `lra:dimensions=100`. With `paths`, patterns are dependency paths.
+    """
+
+    def __init__(self, corpus: Corpus, *, space: str = DEFAULT_SPACE) -> None:
+        if not isinstance(corpus, Corpus):
+            raise InputError(f"Give a Corpus, such as firth.Corpus.open(store), not {corpus!r}.")
+        self._corpus, self._space = corpus, space
+
+    def _evidence(self) -> Evidence:
+        return Evidence.of(self._corpus._state(), self._space)
+
+    def patterns(self, pair: Typed, k: int = 20, *, wildcards: bool = False, paths: bool = False) -> Table[Phrase]:
+        """The `k` commonest phrases of up to three words between the members, in either order, each with a line."""
+        index, k = self._evidence().index, _count(k)
+        search = Patterns(least=0, wildcards=wildcards, commas=True, paths=paths)._search(index, None, [pair_of(pair)])
+        rows = Table[Phrase](Phrase)
+        for label, frequency, occurrences in list(search.patterns(0))[:k]:
+            line = search.occurrences.quote(occurrences, index.segments)
+            rows.append(Phrase(label, frequency, line.id, line.text))
+        return rows
+
+    def similarity(self, a: Typed, b: Typed, *, method: str = "joined") -> float:
+        """How alike the two relations are, up to 1. Triples and longer tuples are compared through their pairs."""
+        (row,) = self.compare([(a, b)], method=method)
+        if row.similarity is None:
+            raise UnknownItemError(f"There is no similarity. {row.status}.", row.status.partition(": ")[0], row.status)
+        return row.similarity
+
+    def compare(self, comparisons: Iterable[tuple[Typed, Typed]], *, method: str = "joined") -> Table[Compared]:
+        """`similarity` for many at once. Only with `lra` does a score depend on the others."""
+        chosen, evidence, rows = _method(method), self._evidence(), Table[Compared](Compared)
+        both = list(map(_comparable, comparisons))
+        for part in slices(len(both), max(len(both), 1) if isinstance(chosen, LRA) else _COMPARISONS_AT_ONCE):
+            couples = [list(zip(combinations(a, 2), combinations(b, 2), strict=True)) for a, b in both[part]]
+            numbers = _numbered(pair for own in couples for couple in own for pair in couple)
+            first, second = np.array([[numbers[pair] for pair in couple] for own in couples for couple in own]).T
+            scorer = chosen._scorer(evidence, list(numbers))
+            scores, kinds, at = scorer.similarities(first, second), scorer.evidence(first, second), 0
+            for (a, b), own in zip(both[part], couples, strict=True):
+                span = slice(at, at := at + len(own))
+                used = [kind for kind, score in zip(kinds[span], scores[span], strict=True) if not np.isnan(score)]
+                # LRA can do without some of a triple's pairs, but an unknown word leaves no score.
+                if used and (len(used) == len(own) or isinstance(chosen, LRA)):
+                    result = (
+                        float(np.nanmean(scores[span])),
+                        ", ".join(dict.fromkeys(", ".join(used).split(", "))),
+                        "ok",
+                    )
+                else:
+                    faults = filter(None, (scorer.why_unknown(numbers[pair]) for couple in own for pair in couple))
+                    result = None, "", "; ".join(dict.fromkeys(faults))  # type: ignore[assignment]
+                rows.append(Compared(":".join(a), ":".join(b), *result))
+        return rows
+
+    def explain(self, a: Typed, b: Typed, k: int = 10, *, method: str = "joined") -> Table[Share]:
+        """The `k` patterns that add most, each with a line for both pairs, and the other parts of the similarity.
+
+        The shares sum to it. With `lra` they belong to the pairs' versions, and the patterns are evidence only.
+        """
+        numbers = _numbered(pairs := [pair_of(a), pair_of(b)])
+        scorer, (first, second) = (
+            _method(method)._scorer(self._evidence(), list(numbers)),
+            map(numbers.__getitem__, pairs),
+        )
+        if reason := scorer.why_unknown(first) or scorer.why_unknown(second):
+            raise UnknownItemError(f"There is no similarity. {reason}.", reason.partition(": ")[0], reason)
+        return Table(Share, scorer.explain(first, second, _count(k)))
+
+    def choose(self, questions: Iterable[tuple[Typed, Sequence[Typed]]], *, method: str = "joined") -> Table[Chosen]:
+        """For each stem and its choices, the most analogous choice, if one score stands alone at the top."""
+        asked = [(stem, [choices] if isinstance(choices, str) else list(choices)) for stem, choices in questions]
+        compared = iter(self.compare([(stem, choice) for stem, choices in asked for choice in choices], method=method))
+        rows = Table[Chosen](Chosen)
+        for stem, choices in asked:
+            own = [next(compared) for _ in choices]
+            scores = {row.b: round(row.similarity, 9) for row in own if row.similarity is not None}
+            leaders = [choice for choice, score in scores.items() if score == max(scores.values())]
+            name = ":".join(members_of(stem, 0))
+            if len(leaders) == 1:
+                best = next(row for row in own if row.b == leaders[0])
+                rows.append(Chosen(name, best.b, best.similarity, best.evidence, "ok"))
+            else:
+                rows.append(
+                    Chosen(name, None, None, "", "a tie" if leaders else own[0].status if own else "no choices")
+                )
+        return rows
+
+    def clusters(self, pairs: Iterable[Typed] | int = 500, count: int | None = None) -> Table[Clustered]:
+        """Group some pairs, or that many mined from the corpus, into `count` clusters; by default √(pairs / 2)."""
+        evidence = self._evidence()
+        given = mined(evidence.locator, _count(pairs)) if isinstance(pairs, int) else _pairs(pairs)
+        return Table(Clustered, _clusters.pair_clusters(evidence, list(dict.fromkeys(given)), count and _count(count)))
+
+    def questions(self, pairs: Iterable[Typed] | int = 1000, k: int = 20, *, seed: int = 0) -> Table[Question]:
+        """Make `k` multiple-choice analogies from the `clusters` of some pairs."""
+        given = pairs if isinstance(pairs, int) else _pairs(pairs)
+        size = given if isinstance(given, int) else len(given)
+        return Table(Question, _clusters.questions_from(self.clusters(given, max(4, size // 10)), _count(k), seed))
+
+    def paraphrases(self, pattern: str, k: int = 10, *, paths: bool = False) -> Table[Paraphrase]:
+        """The patterns that the same words fill as `X solves Y`, by Lin and Pantel's DIRT."""
+        rules, rows = Rules.of(self._evidence().locator, paths=paths), Table[Paraphrase](Paraphrase)
+        if not (rule := _rule(rules, pattern)):
+            raise UnknownItemError(f"{pattern!r} is absent or too rare, or has no content word.", pattern, "absent")
+        paraphraser, words = Paraphraser.of(rules), rules.locator.content.labels
+        for other, similarity in paraphraser.nearest(rule, _count(k)):
+            x, y = ([words[word] for word in own] for own in paraphraser.shared_fillers(rule, other, 3))
+            line = rules.quote(paraphraser.example(rule, other))
+            rows.append(Paraphrase(rules.label(other), similarity, rules.frequency(other), x, y, line.id, line.text))
+        return rows
+
+    def compare_patterns(self, comparisons: Iterable[tuple[str, str]], *, paths: bool = False) -> Table[Compared]:
+        """DIRT's similarity between each two patterns."""
+        rules, rows = Rules.of(self._evidence().locator, paths=paths), Table[Compared](Compared)
+        both = list(comparisons)
+        found = {pattern: _rule(rules, pattern) for pattern in dict.fromkeys(p for own in both for p in own)}
+        for a, b in both:
+            if (first := found[a]) and (second := found[b]):
+                rows.append(
+                    Compared(a, b, float(Paraphraser.of(rules).similarities(first, [second])[0]), "fillers", "ok")
+                )
+            else:
+                rows.append(
+                    Compared(a, b, None, "", "; ".join(f"{p}: absent or too rare" for p in (a, b) if not found[p]))
+                )
+        return rows
+
+    def pattern_clusters(
+        self, patterns: Iterable[str] | int = 300, count: int | None = None, *, paths: bool = False
+    ) -> Table[Clustered]:
+        """Group some patterns, or that many of the commonest, by DIRT's similarity."""
+        rules = Rules.of(self._evidence().locator, paths=paths)
+        if isinstance(patterns, int):
+            order = np.argsort(-np.diff(rules.offsets), kind="stable")
+            chosen = list(map(Rule, order[rules.is_relational[order]][: _count(patterns)].tolist()))
+        else:
+            found = {pattern: _rule(rules, pattern) for pattern in checked_words("patterns", patterns) or ()}
+            if lacking := [pattern for pattern, rule in found.items() if not rule]:
+                note(f"Left out, as absent or too rare: {some(lacking)}.")
+            chosen = list(dict.fromkeys(filter(None, found.values())))
+        return Table(Clustered, _clusters.pattern_clusters(Paraphraser.of(rules), chosen, count and _count(count)))
+
+    def train(self, name: str, examples: Iterable[tuple[Typed, str]]) -> None:
+        """Learn to name relations from pairs with their labels, and save the model in the store under `name`."""
+        check_name(name)
+        given = list(examples)
+        if not all(isinstance(example, tuple | list) and len(example) == 2 for example in given):
+            raise InputError('Each example is a pair and its label, as in ("hot:cold", "antonym").')
+        pairs, labels = [pair_of(pair) for pair, _ in given], [str(label) for _, label in given]
+        packed = _classifier.Classifier.trained(self._evidence(), pairs, labels).packed()
+        with self._corpus._changing() as (state, change):
+            state.saving_model(name, *packed, change).commit(change)
+
+    def _classifier(self, name: str) -> _classifier.Classifier:
+        state = self._corpus._state()
+        pack = state.model(name, _classifier.KIND)
+        return _classifier.Classifier.unpacked(Evidence.of(state, pack.details["space"]), pack)
+
+    def classify(self, name: str, pairs: Iterable[Typed]) -> Table[Classified]:
+        """Each pair's likeliest label, by a saved model."""
+        model, given, rows = self._classifier(name), _pairs(pairs), Table[Classified](Classified)
+        for pair, chances in zip(given, model.probabilities(given), strict=True):
+            if np.isnan(chances[0]):
+                rows.append(Classified(":".join(pair), None, None, model.evidence.why_unknown(pair)))
+            else:
+                rows.append(Classified(":".join(pair), model.labels[chances.argmax()], float(chances.max()), "ok"))
+        return rows
+
+    def search(
+        self,
+        query: str = "",
+        k: int = 10,
+        *,
+        like: Iterable[Typed] = (),
+        paraphrases: int = 0,
+        keep: tuple[str, str] | None = None,
+        paths: bool = False,
+    ) -> Table[Found]:
+        """The words that fill `X causes cancer`, or the pairs that are `like` some examples.
+
+        - `query`: with `like`, it may fix one member, as in `X:japan`.
+        - `paraphrases`: search this many of the pattern's too.
+        - `keep`: the name of a saved classifier, and the label that it must give to x:y.
+        """
+        evidence, k, examples = self._evidence(), _count(k), _pairs(like)
+        model, wanted = keep and self._classifier(keep[0]), k * (_FILTERED if keep else 1)
+        if model and keep and keep[1] not in model.labels:
+            raise InputError(f"The model {keep[0]} has no label {keep[1]!r}, only {some(model.labels, 20)}.")
+        if examples:
+            x, y = ("" if member.upper() in ("X", "Y", "?") else member for member in pair_of(query or "X:Y"))
+            found = _finding.by_examples(evidence, examples, (x, y), wanted)
+        else:
+            found = _finding.by_pattern(
+                evidence, query, wanted, checked_number("paraphrases", paraphrases, 0, 100, whole=True), paths
+            )
+        if model and keep:
+            chances = np.nan_to_num(model.probabilities([(row.x, row.y) for row in found]))
+            found = [
+                r for r, own in zip(found, chances, strict=True) if own.any() and model.labels[own.argmax()] == keep[1]
+            ]
+        return Table(Found, found[:k])
+
+    def taxonomy(
+        self,
+        relation: str = "kinds",
+        *,
+        under: str | None = None,
+        min_count: int | None = None,
+        patterns: Sequence[str] = (),
+    ) -> Taxonomy:
+        """The `kinds`, `parts` or `causes` that the text states, with no cycles.
+
+        - `under`: only this term's descendants.
+        - `min_count`: how often a link must be stated; by default twice, or once in under a million words.
+        - `patterns`: your own, in which X is the lower term: `Y such as X`.
+        """
+        locator, own = self._evidence().locator, checked_words("patterns", patterns or None) or ()
+        chosen, language = _hearst.patterns_for(relation, locator.index.language, own), locator.index.language
+        least = 1 + (locator.index.token_count >= 10**6) if min_count is None else _count(min_count)
+        links = links_of(
+            locator, chosen, plural_heads=relation == "kinds" and language == "en", least=least, under=under
+        )
+        return Taxonomy(links, relation, language)
+
+    def map(self, source: Sequence[str], target: Sequence[str]) -> Table[Mapped]:
+        """Match each source term with its own target term, so that the relations between them are most alike."""
+        a, b = (_terms(terms) for terms in (source, target))
+        if not 2 <= len(a) <= len(b) <= _mapping.MAX_TERMS:
+            raise InputError(f"Give from 2 to {_mapping.MAX_TERMS} source terms, and at least as many target terms.")
+        evidence, order = self._evidence(), sorted(b)  # The order of the targets must not break a tie.
+        places = [np.array(list(permutations(range(len(terms)), 2))) for terms in (a, order)]
+        pairs = [(terms[i], terms[j]) for terms, own in zip((a, order), places, strict=True) for i, j in own.tolist()]
+        if unknown := [
+            term for term, vector in zip(a + b, evidence.words.vectors(a + b), strict=True) if not vector.any()
+        ]:
+            note(f"Matched only by what is left over, as the store lacks them: {some(unknown)}.")
+        table = np.zeros((len(a), len(a), len(b), len(b)))
+        table[*places[0].T[:, :, None], *places[1].T] = evidence.vectors(pairs).table(
+            *np.split(np.arange(len(pairs)), [len(places[0])])
+        )
+        chosen, every = _mapping.best_mapping(table), np.arange(len(a))
+        rows, fits = Table[Mapped](Mapped), table[every[:, None], every, chosen[:, None], chosen]
+        for i, own in enumerate(fits):
+            j = int(np.where(every == i, -np.inf, own).argmax())
+            support = f"{a[i]}:{a[j]} as {order[chosen[i]]}:{order[chosen[j]]}"
+            rows.append(Mapped(a[i], order[chosen[i]], float(own.sum() / (len(a) - 1)), support))
+        return rows
+
+
+def _method(spec: str) -> Method:
+    return parse_spec(spec, Method._kinds(), "method")
+
+
+def _count(value: object) -> int:
+    count: int = checked_number("A count", value, 1, whole=True)
+    return count
+
+
+def _pairs(typed: Iterable[Typed]) -> list[Pair]:
+    return list(map(pair_of, [typed] if isinstance(typed, str) else typed))
+
+
+def _terms(typed: Sequence[str]) -> list[str]:
+    terms = [" ".join(term.split()) for term in checked_words("The terms", typed) or ()]
+    if "" in terms or len(set(terms)) < len(terms):
+        raise InputError("No term may be empty, or be in its list twice.")
+    return terms
+
+
+def _numbered(pairs: Iterable[Any]) -> dict[Pair, int]:
+    return {pair: n for n, pair in enumerate(dict.fromkeys(pairs))}
+
+
+def _comparable(comparison: object) -> tuple[tuple[str, ...], tuple[str, ...]]:
+    if not isinstance(comparison, tuple | list) or len(comparison) != 2:
+        raise InputError(f'A comparison is two pairs, as in ("mason:stone", "potter:clay"), not {comparison!r}.')
+    a, b = (members_of(typed, 0) for typed in comparison)
+    if len(a) != len(b) or len(a) > _mapping.MAX_TERMS:
+        raise InputError(
+            f"{':'.join(a)} and {':'.join(b)} must have as many members, and at most {_mapping.MAX_TERMS}."
+        )
+    return a, b
+
+
+def _rule(rules: Rules, pattern: str) -> Rule | None:
+    between, is_reversed = between_slots(pattern)
+    return rules.rule(between, is_reversed=is_reversed)

@@ -1,0 +1,33 @@
+"""Clustering from a table of similarities."""
+
+import numpy as np
+
+from firth._arrays import Array
+from firth._tasks import serial_blas
+
+_LINKS = 10
+# A faint link between all items keeps the graph in one piece, so that its leading eigenvectors are settled.
+_FAINT = 1e-3
+
+
+def spectral_clusters(table: Array, count: int) -> Array:
+    """Spectral clustering of the graph that links each item to its nearest few.
+
+    It uses only the order of the similarities, so it suits every measure. Memory: a few arrays like `table`.
+    """
+    from scipy.linalg import eigh
+    from sklearn.cluster import KMeans
+    from threadpoolctl import threadpool_limits
+
+    if (size := len(table)) <= count:
+        return np.arange(size)
+    table, links = table.copy(), max(1, min(_LINKS, size // count - 1))
+    np.fill_diagonal(table, -np.inf)
+    graph = (table >= np.partition(table, -links)[:, [-links]]).astype(np.float64)
+    graph = graph + graph.T + _FAINT / size
+    scales = 1 / np.sqrt(graph.sum(axis=1))
+    with serial_blas(), threadpool_limits(1, user_api="openmp"):
+        _, axes = eigh(scales[:, None] * graph * scales, subset_by_index=(size - count, size - 1))
+        axes /= np.linalg.norm(axes, axis=1, keepdims=True)
+        found: Array = KMeans(count, n_init=10, random_state=0).fit_predict(axes)
+    return found
