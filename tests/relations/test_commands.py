@@ -14,6 +14,26 @@ def test_a_file_of_pairs_comes_back_whole(rows, relations, world_store, tmp_path
     assert (bad["similarity"], bad["status"], len(bad)) == (None, "empty or faulty cell", len(good))
 
 
+@pytest.mark.parametrize("header", ["id,one,two,three,four", "n,a,b,c,d", ",word1,word2,word3,word4"])
+def test_ids_are_not_members(rows, relations, world_store, tmp_path, header):
+    (tmp_path / "pairs.csv").write_text(f"{header}\n1,mason,stone,potter,clay\n2,dog,bark,owl,hoot\n")
+    found = rows("relations", "similarity", world_store, "--pairs", tmp_path / "pairs.csv")[0]
+    assert found["similarity"] == pytest.approx(relations.similarity("mason:stone", "potter:clay"))
+
+
+@pytest.mark.parametrize(
+    ("table", "message"),
+    [
+        ("answer,stem,a,b\nRome:Italy,dog:bark,rome:italy,owl:hoot", "Accuracy 0.000: 1 of 1"),
+        ("stem,a,b,answer\ndog:bark,rome:italy,owl:hoot,Owl : Hoot", "Accuracy 1.000: 1 of 1"),
+        ("stem,a,b,answer\ndog:bark,rome:italy,owl:hoot,owl:hot", "none of the choices"),
+    ],
+)
+def test_the_answer_column(cli, world_store, tmp_path, table, message):
+    (tmp_path / "q.csv").write_text(table)
+    assert message in cli("relations", "choose", world_store, "--questions", tmp_path / "q.csv").err
+
+
 def test_a_first_pair_is_not_lost_as_a_header(cli, world_store, tmp_path):
     (tmp_path / "pairs.csv").write_text("mason:stone,potter:clay\ndog:bark,owl:hoot\n")
     assert "--no-header" in cli("relations", "similarity", world_store, "--pairs", tmp_path / "pairs.csv").err
@@ -31,7 +51,10 @@ def test_training_and_classifying(cli, rows, world, world_store, tmp_path):
     store = shutil.copytree(world_store, tmp_path / "copy")
     lines = [f"{pair.replace(':', ',')},{name}" for name, pairs in world.items() for pair in pairs[1:]]
     (tmp_path / "examples.csv").write_text("\n".join(["modifier,head,kind", *lines]))
-    assert "4 labels, from 28 examples" in cli("relations", "train", store, "mine", tmp_path / "examples.csv").err
+    assert (
+        "4 labels, from a file of 28 examples"
+        in cli("relations", "train", store, "mine", tmp_path / "examples.csv").err
+    )
     assert rows("relations", "classify", store, "mine", "dog:bark")[0]["label"] == "sound"
     assert all(
         r["kind"] == r["label"]

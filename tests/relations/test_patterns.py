@@ -126,6 +126,18 @@ def test_a_passive_is_a_paraphrase_with_its_slots_swapped(relations):
     assert (same.similarity > 0.8, swapped.similarity, absent.status) == (True, 0, "X eats Y: absent or too rare")
 
 
+def test_a_predicate_is_not_a_noun_phrase(build):
+    relations = Relations(build("Paris is the capital of France. Lyon, the culinary capital of France."))
+    assert [row.x for row in relations.search("X was the capital of France")] == ["paris"]
+
+
+def test_passives_and_denials_are_patterns_of_their_own(build):
+    relations = Relations(build("Ali was awarded a medal. The jury has awarded prizes. Sugar never causes cancer."))
+    assert [(row.x, row.y) for row in relations.search("X has been awarded Y")] == [("ali", "medal")]
+    assert [(row.x, row.y) for row in relations.search("X awards Y?")] == [("jury", "prizes")]
+    assert relations.search("X causes cancer") == relations.taxonomy("causes") == []
+
+
 def test_paraphrases_over_paths(parsed):
     sentences = [
         f"{x}/2/nsubj {v}/0/root {y}/2/obj" for v in ("solves", "cracks") for x, y in [("ann", "maze"), ("bob", "cube")]
@@ -155,7 +167,7 @@ def test_relational_search(build):
     def found(query, **options):
         return [(row.x, row.y) for row in relations.search(query, **options)]
 
-    assert found("X causes cancer") == [("tobacco", "cancer")]
+    assert found("X causes cancer") == [("tobacco", "cancer"), ("radon", "cancer"), ("soot", "cancer")]
     assert relations.search("X causes cancer")[0].frequency == 2
     assert found("X causes lung cancer") == [("radon", "lung cancer")]
     assert [x for x, _ in found("X causes cancer", paraphrases=3)] == ["tobacco", "radon", "soot", "asbestos"]

@@ -62,7 +62,7 @@ class State:
         """A model's pack records its `kind`."""
         fitting = [own for own, pack in self.models.items() if kind in (None, pack.details["kind"])]
         if name not in fitting:
-            known = f"The models are: {', '.join(fitting)}." if fitting else f"Make it with: firth {kind or '…'} train"
+            known = f"The models are: {', '.join(fitting)}." if fitting else "The store has none."
             raise InputError(f"There is no model {name!r}. {known}")
         return self.models[name]
 

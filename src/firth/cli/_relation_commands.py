@@ -1,5 +1,6 @@
 """Commands about the relations between words."""
 
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import Any
@@ -12,7 +13,7 @@ from firth.cli import _options as shared
 from firth.cli._choices_help import WithMethods
 from firth.cli._draw import drawn, drawn_explanation
 from firth.cli._recipe_options import word_list
-from firth.cli._relation_files import Sheet, reading
+from firth.cli._relation_files import LABEL_NAMES, Sheet, is_pattern, reading
 from firth.cli._render import Destination
 from firth.cli._terminal import say
 from firth.read._table import find_column
@@ -154,6 +155,8 @@ def cluster_command(
             relations.clusters(Sheet.read(pairs, corpus, **how).whole_pairs()[0] if pairs else mine or 300, count)
         )
     listed = None if patterns == "auto" else word_list(Path(patterns), corpus._index().language, how["encoding"])
+    if listed and listed[0].lower() in ("pattern", "patterns"):
+        del listed[0]
     return out.show(relations.pattern_clusters(listed or mine or 300, count, paths=paths))
 
 
@@ -161,15 +164,22 @@ def cluster_command(
 @shared.store
 @_pairs
 @shared.limit(20, "questions")
+@click.option(
+    "--clusters", type=shared.COUNT, metavar="N", help="How many relations there are. Default: a tenth of the pairs."
+)
 @click.option("--seed", type=click.IntRange(0), default=0, metavar="N", help="Another gives other questions.")
 @reading
 @_usual
 def questions_command(
-    store: Path, pairs: Path | None, k: int, seed: int, space: str, out: Destination, **how: Any
+    store: Path, pairs: Path | None, k: int, seed: int, clusters: int | None, space: str, out: Destination, **how: Any
 ) -> None:
     """Make multiple-choice analogies from clusters of pairs."""
     corpus, relations = _opened(store, space)
-    out.show(relations.questions(Sheet.read(pairs, corpus, **how).whole_pairs()[0] if pairs else 1000, k, seed=seed))
+    out.show(
+        relations.questions(
+            Sheet.read(pairs, corpus, **how).whole_pairs()[0] if pairs else 1000, k, clusters=clusters, seed=seed
+        )
+    )
 
 
 @relations_command.command("paraphrases")
@@ -195,7 +205,7 @@ def paraphrases_command(
     sheet = Sheet.read(pairs, corpus, **how)
     if len(sheet.columns) < 2:
         raise firth.InputError(f"{sheet.name} needs two columns of patterns.")
-    asked = [both if all(both) else None for both in zip(sheet.texts(0), sheet.texts(1), strict=True)]
+    asked = [both if all(map(is_pattern, both)) else None for both in zip(sheet.texts(0), sheet.texts(1), strict=True)]
     return out.write(*sheet.answered(asked, lambda given: relations.compare_patterns(given, paths=paths), 2))
 
 
@@ -214,13 +224,13 @@ def train_command(store: Path, name: str, file: Path, label_column: str | None, 
     corpus, relations = _opened(store, space)
     sheet = Sheet.read(file, corpus, **how)
     pairs, after = sheet.whole_pairs()
-    named = find_column(sheet.columns, *([label_column] if label_column else ["label", "relation", "class"]))
+    named = find_column(sheet.columns, *([label_column] if label_column else LABEL_NAMES))
     if named is None and (label_column or after == len(sheet.columns)):
         raise firth.InputError(f"{sheet.name} has no column of labels. Its columns are {', '.join(sheet.columns)}.")
     if "" in (labels := sheet.texts(after if named is None else named)):
         raise firth.InputError(f"{sheet.name}, line {sheet.lines[labels.index('')]}: has no label.")
     relations.train(name, zip(pairs, labels, strict=True))
-    say(f"Saved the model {name}: {plural(len(set(labels)), 'label')}, from {plural(len(pairs), 'example')}.")
+    say(f"Saved the model {name}: {plural(len(set(labels)), 'label')}, from a file of {plural(len(pairs), 'example')}.")
 
 
 @relations_command.command("classify")
@@ -300,4 +310,8 @@ def map_command(store: Path, source: str, target: str, space: str, out: Destinat
 
     Each list has commas between its terms: "sun, planet, gravity" "electron, nucleus, electromagnetism".
     """
-    out.show(_opened(store, space)[1].map(*([t for t in terms.split(",") if t.strip()] for terms in (source, target))))
+    out.show(
+        _opened(store, space)[1].map(
+            *([t for t in re.split("[,，、]", terms) if t.strip()] for terms in (source, target))
+        )
+    )

@@ -1,5 +1,6 @@
 """Users' tables of pairs, which come back with their answers."""
 
+import re
 from collections.abc import Callable, Sequence
 from dataclasses import astuple, dataclass
 from pathlib import Path
@@ -8,7 +9,7 @@ from typing import Any
 import click
 
 import firth
-from firth._report import note
+from firth._report import note, plural
 from firth._table import Table
 from firth.cli import _options as shared
 from firth.cli._pairs import distinct
@@ -18,6 +19,16 @@ from firth.read._table import find_column, read_table
 
 reading = shared.together(
     click.option("--no-header", is_flag=True, help="The file's first row is data."), shared.encoding, shared.sheet
+)
+LABEL_NAMES = ("label", "relation", "class")
+_MEMBER_NAMES = (
+    "word1 word2 word3 word4",
+    "a b c d",
+    "x y",
+    "first second",
+    "modifier head",
+    "head tail",
+    "subject object",
 )
 _HEADERS = ("word1", "word2", "pair", "pair1", "stem", "a", "x", "relation", "label")
 
@@ -39,9 +50,9 @@ class Sheet:
         )
         if not (rows := list(table.rows)):
             raise firth.InputError(f"{table.name} has no rows under its header. If it has none, add --no-header.")
-        if not no_header and _is_pair(table.columns[0]):
+        if not no_header and (data := [c for c in table.columns if _is_pair(c) or is_pattern(c)]):
             raise firth.InputError(
-                f"{table.name} starts with the pair {table.columns[0]}. Add a header, or --no-header."
+                f"{table.name} starts with {data[0]!r}, which is no header. Add one, or --no-header."
             )
         return cls(table.name, table.columns, [line for line, _ in rows], [cells for _, cells in rows])
 
@@ -55,18 +66,38 @@ class Sheet:
     def pairs(self, count: int) -> tuple[list[list[tuple[str, ...] | None]], int]:
         """Each row's `count` pairs, or None for a faulty one; and the first column after them.
 
-        They are the first columns that hold pairs such as `mason:stone`, or else the first columns, two by two.
+        They are the first columns that hold pairs such as `mason:stone`, or else columns of words, two by two.
         """
         written = [column for column in range(len(self.columns)) if self.holds_pairs(column)][:count]
         if len(written) == count:
             cells: list[list[Any]] = list(map(self.texts, written))
-        elif not written and len(self.columns) >= 2 * count:
-            start = find_column(self.columns[: len(self.columns) - 2 * count + 1], "word1") or 0
-            written = list(range(start, start + 2 * count))
-            cells = [list(zip(self.texts(at), self.texts(at + 1), strict=True)) for at in written[::2]]
+        elif not written and len(written := self._member_columns(2 * count)) == 2 * count:
+            texts = list(map(self.texts, written))
+            cells = [
+                list(zip(first, second, strict=True)) for first, second in zip(texts[::2], texts[1::2], strict=True)
+            ]
         else:
-            raise firth.InputError(f"{self.name} needs {count} column(s) such as mason:stone, or {2 * count} of words.")
-        return [list(map(_members, row)) for row in zip(*cells, strict=True)], written[-1] + 1
+            raise firth.InputError(
+                f"{self.name} needs {plural(count, 'column')} of pairs (a:b), or {2 * count} of words."
+            )
+        return [list(map(_members, row)) for row in zip(*cells, strict=True)], max(written) + 1
+
+    def _member_columns(self, size: int) -> list[int]:
+        """Those with the usual names; or else, with a note, the first that hold neither ids nor labels."""
+        for names in map(str.split, _MEMBER_NAMES):
+            found = [find_column(self.columns, name) for name in names[:size]]
+            if len(found) == size and None not in found:
+                return [column for column in found if column is not None]
+        chosen = [
+            column
+            for column, name in enumerate(self.columns)
+            if find_column([name], "id", "_id", *LABEL_NAMES) is None
+            and not all(map(str.isdecimal, self.texts(column)))
+        ][:size]
+        if len(chosen) == size and self.columns[0] != "column1":
+            named = ", ".join(self.columns[column] for column in chosen)
+            note(f"{self.name}: took the words from the columns headed {named}. If that row is data, add --no-header.")
+        return chosen
 
     def whole_pairs(self) -> tuple[list[tuple[str, ...]], int]:
         rows, after = self.pairs(1)
@@ -78,21 +109,32 @@ class Sheet:
     def questions(self) -> tuple[list[tuple[Any, list[Any]] | None], list[str | None]]:
         """Each row's stem and distinct choices, and its right choice if the file says."""
         written = [column for column in range(len(self.columns)) if self.holds_pairs(column)]
-        if len(written) < 3:
+        key, named = (
+            find_column(self.columns, "answer", "correct", "key"),
+            find_column(self.columns, "stem", "question"),
+        )
+        stem = named if named in written else next((column for column in written if column != key), None)
+        offered = [column for column in written if column not in (stem, key)]
+        # Beside distractors, the answer is one more choice. Beside a, b and c, it repeats one of them.
+        if key in written and not any(re.fullmatch(r"(?i)\w|(choice|option)\W*\w", self.columns[c]) for c in offered):
+            offered.append(key)
+        if stem is None or len(offered) < 2:
             raise firth.InputError(
                 f"{self.name} needs a column of stems and two or more of choices, as in mason:stone."
             )
-        key, asked, keys = find_column(self.columns, "answer", "correct", "key"), [], []
+        asked, keys = [], []
         for line, row in zip(self.lines, self.rows, strict=True):
-            stem, *cells = (_members(cell_text(row[column])) for column in written)
-            choices = list(dict.fromkeys(cell for cell in cells if cell and stem and len(cell) == len(stem)))
-            is_sound = stem and choices and len(list(filter(None, cells))) == sum(row[c] != "" for c in written[1:])
-            asked.append((stem, choices) if is_sound else None)
-            typed = "" if key is None else cell_text(row[key]).lower().strip("().")
-            names = {name: cell for n, cell in enumerate(cells) for name in (str(n + 1), chr(ord("a") + n))}
-            right = _members(cell_text(row[key])) if key in written else names.get(typed)
-            if typed and not right:
-                raise firth.InputError(f"{self.name}, line {line}: the answer {typed!r} is none of the choices.")
+            own, texts = _members(cell_text(row[stem])), [cell_text(row[column]) for column in offered]
+            choices = {_key(text): _members(text) for text in reversed(texts) if text}
+            is_sound = own and choices and all(choice and len(choice) == len(own) for choice in choices.values())
+            asked.append((own, list(choices.values())[::-1]) if is_sound else None)
+            typed = "" if key is None else _key(cell_text(row[key])).strip("().")
+            names = {name: _key(text) for n, text in enumerate(texts) for name in (str(n + 1), chr(ord("a") + n))}
+            right = choices.get(typed if key in written else names.get(typed, ""))
+            if typed and is_sound and not right:
+                raise firth.InputError(
+                    f"{self.name}, line {line}: the answer {typed!r} is none of the choices (from 1 or a)."
+                )
             keys.append(":".join(right) if right else None)
         return asked, keys
 
@@ -107,6 +149,14 @@ class Sheet:
         if lacking := sum(row[-1] != "ok" for row in rows):
             note(f"No answer for {lacking:,} of the {len(rows):,} rows; their status says why.")
         return distinct(self.columns, added) + added, rows
+
+
+def _key(text: str) -> str:
+    return re.sub(r"\s*[:：]\s*", ":", text.casefold())
+
+
+def is_pattern(text: str) -> bool:
+    return bool(re.fullmatch(r"(?i)X .+ Y|Y .+ X", " ".join(text.split())))
 
 
 def _is_pair(text: str) -> bool:

@@ -1,6 +1,7 @@
 """Groups of pairs named by their patterns, groups of patterns, and the analogy questions that groups make."""
 
 import random
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -10,8 +11,10 @@ from firth._arrays import Array
 from firth._errors import InputError
 from firth._report import note, some, stage
 from firth.contexts.pairs._members import Pair
+from firth.contexts.pairs._mining import mined
 from firth.contexts.pairs._search import reverse
 from firth.relations._evidence import Evidence
+from firth.relations._finding import PHRASES
 from firth.relations._paraphrases import Paraphraser
 from firth.relations._rules import Rule
 from firth.relations._vectors import joined
@@ -19,6 +22,9 @@ from firth.space._clustering import spectral_clusters
 
 MAX_ITEMS = 5000
 _NAMES = 3
+_POOL = 40
+# Distinct phrases for each meeting.
+_LEAST_VARIETY = 0.25
 
 
 @dataclass(frozen=True)
@@ -43,6 +49,25 @@ class Question:
     relation: str
 
 
+def varied_pairs(evidence: Evidence, count: int) -> list[Pair]:
+    """Mined pairs, but last those that are set phrases, or names, or that repeat an earlier pair's word."""
+    _check_size(count)
+    pool = mined(evidence.locator, _POOL * count)
+    search = PHRASES._search(evidence.index, None, pool)
+    variety = np.diff(search.matrix(np.unique(search.occurrences.codes)).indptr) / search.frequencies.clip(1)
+    ordinary, used, good, rest = (
+        _lower_case_words(evidence, {word for pair in pool for word in pair}),
+        set[str](),
+        list[Pair](),
+        list[Pair](),
+    )
+    for pair, share in zip(pool, variety.tolist(), strict=True):
+        is_good = share >= _LEAST_VARIETY and used.isdisjoint(pair) and all(len(w) > 2 and w in ordinary for w in pair)
+        (good if is_good else rest).append(pair)
+        used.update(pair * is_good)
+    return (good + rest)[:count]
+
+
 def pair_clusters(evidence: Evidence, pairs: Sequence[Pair], count: int | None) -> list[Clustered]:
     _check_size(len(pairs))
     background = evidence.background
@@ -61,6 +86,17 @@ def pair_clusters(evidence: Evidence, pairs: Sequence[Pair], count: int | None) 
     if unknown := [names[n] for n in np.flatnonzero(~vectors.known)]:
         note(f"No cluster for the pairs with unknown words: {some(unknown)}.")
     return rows + [Clustered(None, "", name, None) for name in unknown]
+
+
+def _lower_case_words(evidence: Evidence, words: set[str]) -> set[str]:
+    """Those of the words that are mostly written with no capital."""
+    balance = Counter[str]()
+    for segment in evidence.index.segments:
+        forms, counts = list(segment.forms), segment.form_counts().tolist()
+        for number, key in enumerate(segment.keys):
+            if key in words:
+                balance[key] += counts[number] if forms[number] == forms[number].lower() else -counts[number]
+    return set(+balance)
 
 
 def _varied(patterns: list[str]) -> list[str]:

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import compress
 
 import numpy as np
 
@@ -15,7 +16,7 @@ from firth.contexts.pairs._patterns import Patterns
 from firth.corpus._analyser import places_in
 from firth.relations._evidence import Evidence
 from firth.relations._paraphrases import Paraphraser
-from firth.relations._rules import Rule, Rules
+from firth.relations._rules import Rule, Rules, absence
 
 PHRASES = Patterns(least=0, wildcards=False, commas=True)
 _SLOTS = ("X", "Y")
@@ -29,7 +30,7 @@ class Found:
     y: str
     score: float
     frequency: int
-    patterns: list[str]
+    patterns: str
     id: str
     line: str
 
@@ -38,19 +39,22 @@ def by_pattern(evidence: Evidence, query: str, k: int, paraphrases: int, paths: 
     """A pair's score is Σ similarity × log(1 + frequency) over the patterns, times the rarity of its open members."""
     rules, content = Rules.of(evidence.locator, paths=paths), evidence.locator.content
     if not (reading := _reading(rules, query)):
-        note(f"No pattern of the text fits {query!r}.")
+        note(absence(query))
         return []
     rule, fixed, is_y_first = reading
     wider = Paraphraser.of(rules).nearest(rule, paraphrases) if paraphrases else []
     if wider:
         note(f"Also searched for: {some([rules.label(other) for other, _ in wider], 10)}.")
     scores, sources = defaultdict[int, float](float), defaultdict[int, list[tuple[Rule, Array]]](list)
+    counted = np.empty(0, np.int64)
     for other, similarity in [(rule, 1.0), *((other, similarity / wider[0][1] / 2) for other, similarity in wider)]:
         own, *fillers = rules.instances(other)
         kept = fillers[0] != fillers[1]
         for slot, words in enumerate(fillers):
             if fixed[slot]:
                 kept &= rules.is_filled_by(other, own, words, slot, fixed[slot])
+        kept &= ~np.isin(rules.starts(own), counted)  # "causes lung" and "causes" may fit the same words.
+        counted = np.append(counted, rules.starts(own[kept]))
         keys, own = (fillers[0] << 16 | fillers[1])[kept], own[kept]
         order = np.argsort(keys, kind="stable")
         distinct, firsts = np.unique(keys[order], return_index=True)
@@ -62,13 +66,18 @@ def by_pattern(evidence: Evidence, query: str, k: int, paraphrases: int, paths: 
         scores[key] *= np.mean(
             [rarity[word] for word, given in zip(divmod(key, 1 << 16), fixed, strict=True) if not given]
         )
+    if not scores:
+        note(f"The text has {rules.label(rule)!r}, but not with {' '.join(fixed).strip()!r}. Try --paraphrases 10.")
     rows = []
     for key in sorted(scores, key=lambda key: (-round(scores[key], 9), key))[:k]:
-        pair = [given or content.labels[word] for word, given in zip(divmod(key, 1 << 16), fixed, strict=True)]
+        instance = int(sources[key][0][1][0])
+        pair = [
+            given or rules.as_written(instance, word) for word, given in zip(divmod(key, 1 << 16), fixed, strict=True)
+        ]
         x, y = pair[::-1] if is_y_first else pair
-        line, frequency = rules.quote(int(sources[key][0][1][0])), sum(len(same) for _, same in sources[key])
+        line, frequency = rules.quote(instance), sum(len(same) for _, same in sources[key])
         patterns = [rules.label(Rule(r.pattern, r.is_reversed != is_y_first)) for r, _ in sources[key]]
-        rows.append(Found(x, y, float(scores[key]), frequency, patterns, line.id, line.text))
+        rows.append(Found(x, y, float(scores[key]), frequency, " | ".join(patterns), line.id, line.text))
     return rows
 
 
@@ -77,10 +86,10 @@ def _reading(rules: Rules, query: str) -> tuple[Rule, tuple[str, str], bool] | N
 
     In `X causes lung cancer`, the pattern is the longest that the text has and that leaves a term.
     """
-    words = query.split() if isinstance(query, str) else []
+    words = query.strip(" .?!").split() if isinstance(query, str) else []
     ends = [word.upper() if word.upper() in _SLOTS else "" for word in words[:1] + words[-1:]]
     if len(words) < 3 or ends[0] == ends[1]:
-        raise InputError(f'A query starts or ends with X or Y, as in "X causes cancer", not {query!r}.')
+        raise InputError(f'A query starts or ends with the word X or Y, as in "X causes cancer", not {query!r}.')
     options = []
     for size in range(1, 2 if all(ends) else len(words) - 1):
         first, last = (1, len(words) - size) if ends[0] else (size, len(words) - 1)
@@ -114,6 +123,7 @@ def by_examples(evidence: Evidence, examples: Sequence[Pair], fixed: tuple[str, 
     own = set(zip(*(evidence.locator.members([pair[slot] for pair in examples]) for slot in (0, 1)), strict=True))
     best = [n for n in shortlist.tolist() if ((int(content.terms[x[n]]),), (int(content.terms[y[n]]),)) not in own]
     pairs = [(fixed[0] or labels[x[n]], fixed[1] or labels[y[n]]) for n in best]
+    pairs = list(compress(pairs, PHRASES._search(evidence.index, None, pairs).frequencies))
     table = evidence.vectors([*pairs, *examples]).table(np.arange(len(pairs)), len(pairs) + np.flatnonzero(given.known))
     scores = table.mean(axis=1)
     chosen = np.argsort(-scores.round(9), kind="stable")[:k].tolist()
@@ -121,6 +131,6 @@ def by_examples(evidence: Evidence, examples: Sequence[Pair], fixed: tuple[str, 
     for at, n in enumerate(chosen):
         patterns = list(search.patterns(at))
         line = search.occurrences.quote(patterns[0][2], evidence.index.segments) if patterns else None
-        seen, quoted = [label for label, _, _ in patterns[:3]], (line.id, line.text) if line else ("", "")
+        seen, quoted = " | ".join(label for label, _, _ in patterns[:3]), (line.id, line.text) if line else ("", "")
         rows.append(Found(pairs[n][0], pairs[n][1], float(scores[n]), int(search.frequencies[at]), seen, *quoted))
     return rows

@@ -8,6 +8,7 @@ from typing import Literal
 import numpy as np
 
 from firth._arrays import Array
+from firth._errors import InputError
 from firth._report import quiet, stage
 from firth._tasks import serial_blas, slices
 from firth.contexts.pairs._members import Pair
@@ -81,6 +82,8 @@ class LRA(Method):
 
     def _similar_words(self, evidence: Evidence, members: list[str]) -> dict[str, list[str]]:
         if self.thesaurus == "wordnet":
+            if evidence.index.language != "en":
+                raise InputError("WordNet is English, and this store is not. Leave out thesaurus=wordnet.")
             return {member: _wordnet().synonyms(member)[: self.alternates] for member in members}
         words, near = evidence.words, {}
         model, own = words.space._model, dict(zip(members, evidence.locator.members(members), strict=True))

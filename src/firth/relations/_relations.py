@@ -9,13 +9,12 @@ import numpy as np
 from firth._api._corpus import DEFAULT_SPACE, Corpus
 from firth._api._state import check_name
 from firth._errors import InputError, UnknownItemError
-from firth._report import note, some
+from firth._report import note, plural, some
 from firth._settings import checked_number, checked_words
 from firth._specs import parse_spec
 from firth._table import Table
 from firth._tasks import slices
 from firth.contexts.pairs._members import Pair, members_of, pair_of
-from firth.contexts.pairs._mining import mined
 from firth.contexts.pairs._patterns import Patterns
 from firth.relations import _classifier, _clusters, _finding, _hearst, _mapping
 from firth.relations._clusters import Clustered, Question
@@ -25,7 +24,7 @@ from firth.relations._lra import LRA
 from firth.relations._methods import Method, Share
 from firth.relations._paraphrases import Paraphraser
 from firth.relations._rows import Chosen, Classified, Compared, Mapped, Paraphrase, Phrase
-from firth.relations._rules import Rule, Rules, between_slots
+from firth.relations._rules import Rule, Rules, absence, between_slots
 from firth.relations._taxonomy import Taxonomy, links_of
 
 # As `mason:stone`, or `("mason", "stone")`.
@@ -58,6 +57,8 @@ class Relations:
         for label, frequency, occurrences in list(search.patterns(0))[:k]:
             line = search.occurrences.quote(occurrences, index.segments)
             rows.append(Phrase(label, frequency, line.id, line.text))
+        if not rows:
+            note(f"The text never has {' and '.join(pair_of(pair))} {'linked' if paths else 'within three words'}.")
         return rows
 
     def similarity(self, a: Typed, b: Typed, *, method: str = "joined") -> float:
@@ -70,7 +71,8 @@ class Relations:
     def compare(self, comparisons: Iterable[tuple[Typed, Typed]], *, method: str = "joined") -> Table[Compared]:
         """`similarity` for many at once. Only with `lra` does a score depend on the others."""
         chosen, evidence, rows = _method(method), self._evidence(), Table[Compared](Compared)
-        both = list(map(_comparable, comparisons))
+        given = _twos(comparisons, 'A comparison is two pairs, as in ("mason:stone", "potter:clay")')
+        both = list(map(_comparable, given))
         for part in slices(len(both), max(len(both), 1) if isinstance(chosen, LRA) else _COMPARISONS_AT_ONCE):
             couples = [list(zip(combinations(a, 2), combinations(b, 2), strict=True)) for a, b in both[part]]
             numbers = _numbered(pair for own in couples for couple in own for pair in couple)
@@ -109,7 +111,8 @@ class Relations:
 
     def choose(self, questions: Iterable[tuple[Typed, Sequence[Typed]]], *, method: str = "joined") -> Table[Chosen]:
         """For each stem and its choices, the most analogous choice, if one score stands alone at the top."""
-        asked = [(stem, [choices] if isinstance(choices, str) else list(choices)) for stem, choices in questions]
+        given = _twos(questions, 'A question is a stem and a list of choices, as in ("a:b", ["c:d", "e:f"])')
+        asked = [(stem, [choices] if isinstance(choices, str) else list(choices)) for stem, choices in given]
         compared = iter(self.compare([(stem, choice) for stem, choices in asked for choice in choices], method=method))
         rows = Table[Chosen](Chosen)
         for stem, choices in asked:
@@ -129,20 +132,24 @@ class Relations:
     def clusters(self, pairs: Iterable[Typed] | int = 500, count: int | None = None) -> Table[Clustered]:
         """Group some pairs, or that many mined from the corpus, into `count` clusters; by default √(pairs / 2)."""
         evidence = self._evidence()
-        given = mined(evidence.locator, _count(pairs)) if isinstance(pairs, int) else _pairs(pairs)
+        given = _clusters.varied_pairs(evidence, _count(pairs)) if not isinstance(pairs, Iterable) else _pairs(pairs)
         return Table(Clustered, _clusters.pair_clusters(evidence, list(dict.fromkeys(given)), count and _count(count)))
 
-    def questions(self, pairs: Iterable[Typed] | int = 1000, k: int = 20, *, seed: int = 0) -> Table[Question]:
-        """Make `k` multiple-choice analogies from the `clusters` of some pairs."""
-        given = pairs if isinstance(pairs, int) else _pairs(pairs)
-        size = given if isinstance(given, int) else len(given)
-        return Table(Question, _clusters.questions_from(self.clusters(given, max(4, size // 10)), _count(k), seed))
+    def questions(
+        self, pairs: Iterable[Typed] | int = 1000, k: int = 20, *, clusters: int | None = None, seed: int = 0
+    ) -> Table[Question]:
+        """Make `k` multiple-choice analogies from `clusters` of some pairs: by default, one for every ten."""
+        given = pairs if not isinstance(pairs, Iterable) else _pairs(pairs)
+        size = given if not isinstance(given, list) else len(given)
+        return Table(
+            Question, _clusters.questions_from(self.clusters(given, clusters or max(4, size // 10)), _count(k), seed)
+        )
 
     def paraphrases(self, pattern: str, k: int = 10, *, paths: bool = False) -> Table[Paraphrase]:
         """The patterns that the same words fill as `X solves Y`, by Lin and Pantel's DIRT."""
         rules, rows = Rules.of(self._evidence().locator, paths=paths), Table[Paraphrase](Paraphrase)
         if not (rule := _rule(rules, pattern)):
-            raise UnknownItemError(f"{pattern!r} is absent or too rare, or has no content word.", pattern, "absent")
+            raise UnknownItemError(absence(pattern), pattern, "absent")
         paraphraser, words = Paraphraser.of(rules), rules.locator.content.labels
         for other, similarity in paraphraser.nearest(rule, _count(k)):
             x, y = ([words[word] for word in own] for own in paraphraser.shared_fillers(rule, other, 3))
@@ -153,7 +160,7 @@ class Relations:
     def compare_patterns(self, comparisons: Iterable[tuple[str, str]], *, paths: bool = False) -> Table[Compared]:
         """DIRT's similarity between each two patterns."""
         rules, rows = Rules.of(self._evidence().locator, paths=paths), Table[Compared](Compared)
-        both = list(comparisons)
+        both = _twos(comparisons, 'A comparison is two patterns, as in ("X solves Y", "X cracks Y")')
         found = {pattern: _rule(rules, pattern) for pattern in dict.fromkeys(p for own in both for p in own)}
         for a, b in both:
             if (first := found[a]) and (second := found[b]):
@@ -171,7 +178,7 @@ class Relations:
     ) -> Table[Clustered]:
         """Group some patterns, or that many of the commonest, by DIRT's similarity."""
         rules = Rules.of(self._evidence().locator, paths=paths)
-        if isinstance(patterns, int):
+        if not isinstance(patterns, Iterable):
             order = np.argsort(-np.diff(rules.offsets), kind="stable")
             chosen = list(map(Rule, order[rules.is_relational[order]][: _count(patterns)].tolist()))
         else:
@@ -184,9 +191,13 @@ class Relations:
     def train(self, name: str, examples: Iterable[tuple[Typed, str]]) -> None:
         """Learn to name relations from pairs with their labels, and save the model in the store under `name`."""
         check_name(name)
-        given = list(examples)
-        if not all(isinstance(example, tuple | list) and len(example) == 2 for example in given):
-            raise InputError('Each example is a pair and its label, as in ("hot:cold", "antonym").')
+        given = _twos(examples, 'An example is a pair and its label, as in ("hot:cold", "antonym")')
+        if unlabelled := [
+            pair
+            for pair, label in given
+            if str(label).strip() in ("", "None", "nan", "<NA>") and not (isinstance(label, str) and label.strip())
+        ]:
+            raise InputError(f"The example {unlabelled[0]} has no label.")
         pairs, labels = [pair_of(pair) for pair, _ in given], [str(label) for _, label in given]
         packed = _classifier.Classifier.trained(self._evidence(), pairs, labels).packed()
         with self._corpus._changing() as (state, change):
@@ -195,6 +206,8 @@ class Relations:
     def _classifier(self, name: str) -> _classifier.Classifier:
         state = self._corpus._state()
         pack = state.model(name, _classifier.KIND)
+        if pack.details["space"] not in state.spaces:
+            raise InputError(f"The model {name} needs the space {pack.details['space']}. Build it, or train again.")
         return _classifier.Classifier.unpacked(Evidence.of(state, pack.details["space"]), pack)
 
     def classify(self, name: str, pairs: Iterable[Typed]) -> Table[Classified]:
@@ -224,6 +237,11 @@ class Relations:
         - `keep`: the name of a saved classifier, and the label that it must give to x:y.
         """
         evidence, k, examples = self._evidence(), _count(k), _pairs(like)
+        if keep is not None:
+            ((name, label),) = _twos([keep], "keep is a model's name and one of its labels")
+            keep = name, str(label)
+        if examples and (paraphrases or paths):
+            raise InputError("--paraphrases and --paths are for a pattern, not for examples.")
         model, wanted = keep and self._classifier(keep[0]), k * (_FILTERED if keep else 1)
         if model and keep and keep[1] not in model.labels:
             raise InputError(f"The model {keep[0]} has no label {keep[1]!r}, only {some(model.labels, 20)}.")
@@ -261,6 +279,8 @@ class Relations:
         links = links_of(
             locator, chosen, plural_heads=relation == "kinds" and language == "en", least=least, under=under
         )
+        if not links:
+            note(f"No link{f' under {under!r}' * bool(under)} is stated at least {plural(least, 'time')}.")
         return Taxonomy(links, relation, language)
 
     def map(self, source: Sequence[str], target: Sequence[str]) -> Table[Mapped]:
@@ -308,13 +328,19 @@ def _terms(typed: Sequence[str]) -> list[str]:
     return terms
 
 
+def _twos(given: Iterable[Any], rule: str) -> list[tuple[Any, Any]]:
+    entries = list(given)
+    for entry in entries:
+        if not isinstance(entry, tuple | list) or len(entry) != 2:
+            raise InputError(f"{rule}, not {repr(entry)[:80]}.")
+    return entries
+
+
 def _numbered(pairs: Iterable[Any]) -> dict[Pair, int]:
     return {pair: n for n, pair in enumerate(dict.fromkeys(pairs))}
 
 
-def _comparable(comparison: object) -> tuple[tuple[str, ...], tuple[str, ...]]:
-    if not isinstance(comparison, tuple | list) or len(comparison) != 2:
-        raise InputError(f'A comparison is two pairs, as in ("mason:stone", "potter:clay"), not {comparison!r}.')
+def _comparable(comparison: tuple[Typed, Typed]) -> tuple[tuple[str, ...], tuple[str, ...]]:
     a, b = (members_of(typed, 0) for typed in comparison)
     if len(a) != len(b) or len(a) > _mapping.MAX_TERMS:
         raise InputError(

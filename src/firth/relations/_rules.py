@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import compress
 from typing import Any
 
 import numpy as np
@@ -14,7 +15,7 @@ from firth._report import stage
 from firth._tasks import run
 from firth.contexts._evidence import quotation
 from firth.contexts.pairs._meetings import Meetings, in_parses
-from firth.contexts.pairs._members import Locator
+from firth.contexts.pairs._members import Locator, Member
 from firth.contexts.pairs._patterns import require_parses
 from firth.contexts.pairs._search import Occurrences, coded, mixed
 from firth.corpus._analyser import Analyser, places_in
@@ -28,6 +29,7 @@ _COPULAS = {"en": "is are was were be been being"}
 _OTHER_GLUE = {"en": "has have had also often which that who can may will would could usually sometimes"}
 # A pattern that an article seldom follows is a piece of a noun phrase, as in `X mathematical Y`.
 _LEAST_BEFORE_ARTICLES = 0.08
+_PARTICIPLE = ("ed", "en", "wn")
 _LONGEST = 3
 _MOST_PATTERNS = 150_000
 _SAMPLES_FOR_A_LABEL = 30
@@ -43,12 +45,13 @@ class Rule:
 
 @dataclass(frozen=True)
 class _Found:
-    """Parallel arrays. The text runs for `lengths` tokens from `firsts`."""
+    """Parallel arrays. From the token `firsts`, the pattern is over in `gaps` tokens, and the text in `lengths`."""
 
     codes: Array
     left: Array
     right: Array
     firsts: Array
+    gaps: Array
     lengths: Array
     has_article: Array
 
@@ -64,9 +67,9 @@ class Rules:
         lists = (words.get(index.language, "").split() for words in (_ARTICLES, _COPULAS, _OTHER_GLUE))
         self._articles, self._copulas, others = map(Analyser(index.language, "word").terms, lists)
         self._glue = np.concatenate([self._articles, self._copulas, others])
-        arrays = index.cached(("rules", paths, locator.analyser.settings), self._table)
+        arrays = index.cached(("rule table", paths, locator.analyser.settings), self._table)
         self.codes, self.offsets, self.fillers = arrays["codes"], arrays["offsets"], (arrays["left"], arrays["right"])
-        self._places, self._lengths = arrays["places"], arrays["lengths"]
+        self._places, self._gaps, self._lengths = arrays["places"], arrays["gaps"], arrays["lengths"]
         self.is_relational = arrays["is_relational"]
         self._paths = Strings(under("labels", arrays))
 
@@ -85,26 +88,41 @@ class Rules:
         """Each instance's pattern."""
         return np.repeat(np.arange(len(self.codes), dtype=np.int32), np.diff(self.offsets))
 
+    def starts(self, instances: Array) -> Array:
+        places: Array = self._places[instances]
+        return places
+
     def frequency(self, rule: Rule) -> int:
         return int(self.offsets[rule.pattern + 1] - self.offsets[rule.pattern])
 
     def rule(self, between: str, *, is_reversed: bool = False) -> Rule | None:
         """For the words between two slots. A path is named as it is shown, or by words that mostly make it."""
-        if self.paths and ">" in between:
-            return next(
-                (Rule(n, is_reversed) for n, label in enumerate(self._paths) if label == f"X {between} Y"), None
-            )
+        if ">" in between:
+            (wanted,) = self.locator.members([f"X {between} Y"])
+            return Rule(self._path_numbers[wanted], is_reversed) if wanted in self._path_numbers else None
         if self.paths:
             surface = Rules.of(self.locator)
             typed = surface.rule(between, is_reversed=is_reversed)
             return typed and self._behind(surface, typed)
-        words = [word for word, _ in self.locator.index.tokeniser.split(between)]
-        is_kept = ~np.isin(Analyser(self.locator.index.language, "word").terms(words), self._glue)
-        code = np.zeros(1, np.uint64)
+        words = [word for word, _ in self.locator.index.tokeniser.split(between)] * ("*" not in between)
+        exact = Analyser(self.locator.index.language, "word").terms(words)
+        is_kept = ~np.isin(exact, self._glue)
+        lead, kept = exact[: np.append(is_kept, True).argmax()], list(compress(words, is_kept))
+        has_copula = np.isin(lead[np.isin(lead, self._articles, invert=True)][-1:], self._copulas).any()
+        is_passive = (
+            kept
+            and not self.locator.content_words_in(kept[-1])
+            and (kept[0].lower().endswith(_PARTICIPLE) or kept[-1] == "by")
+        )
+        code = np.array([has_copula and not is_passive], np.uint64)
         for term in self.locator.analyser.terms(words)[is_kept]:
             code = mixed(code, term)
         (place,), (is_known,) = places_in(self.codes, code)
         return Rule(int(place), is_reversed) if is_known else None
+
+    @cached_property
+    def _path_numbers(self) -> dict[Member, int]:
+        return {terms: n for n, terms in enumerate(self.locator.members(list(self._paths)))}
 
     def _behind(self, surface: "Rules", typed: Rule) -> Rule | None:
         """The commonest path through the same word as the typed pattern, that joins the same words."""
@@ -129,8 +147,10 @@ class Rules:
         return f"Y {between} X" if rule.is_reversed else f"X {between} Y"
 
     def _wording(self, instance: int) -> str:
-        segment, first, last = self._span(instance)
-        words = " ".join(segment.keys[form] for form in segment.tokens[first + 1 : last].tolist())
+        segment, first, _ = self._span(instance)
+        words = " ".join(
+            segment.keys[form] for form in segment.tokens[first + 1 : first + int(self._gaps[instance])].tolist()
+        )
         return re.sub(r"^((which|that|who) )|( (a|an|the|its|his|her|their))+$", "", words)
 
     def _span(self, instance: int) -> tuple[Segment, int, int]:
@@ -139,11 +159,13 @@ class Rules:
         return self.locator.index.segments[part], first, first + int(self._lengths[instance])
 
     def is_filled_by(self, rule: Rule, instances: Array, fillers: Array, slot: int, term: str) -> Array:
-        """Whether the slot holds the term. A filler is one word: the nearest to the pattern, or in a path the last."""
+        """Whether the slot holds the term. A filler is its last word or, where heads are unknown, its nearest."""
         (member,), is_first = self.locator.members([term]), bool(slot) == rule.is_reversed
         if not member:
             return np.zeros(len(instances), bool)
-        fits: Array = self.locator.content.terms[fillers] == np.uint64(member[-1 if is_first or self.paths else 0])
+        fits: Array = self.locator.content.terms[fillers] == np.uint64(
+            member[-1 if is_first or self.paths or self.locator.index.language == "en" else 0]
+        )
         for at in np.flatnonzero(fits).tolist() if len(member) > 1 else ():
             segment, first, last = self._span(int(instances[at]))
             low, high = (first, last) if self.paths else (first, first) if is_first else (last, last)
@@ -153,6 +175,12 @@ class Rules:
             fits[at] = any(tuple(near[n : n + len(member)]) == member for n in range(len(near)))
         return fits
 
+    def as_written(self, instance: int, filler: int) -> str:
+        segment, first, last = self._span(instance)
+        forms = segment.tokens[first : last + 1]
+        own = forms[self.locator.terms(segment)[forms] == self.locator.content.terms[filler]]
+        return segment.keys[int(own[0])] if len(own) else self.locator.content.labels[filler]
+
     def quote(self, instance: int) -> Quotation:
         return quotation(*self._span(instance))
 
@@ -161,7 +189,9 @@ class Rules:
 
         def found(segment: Segment) -> _Found:
             parts = list(self._in_parses(segment, labels) if self.paths else self._in_text(segment))
-            empty = [np.empty(0, kind) for kind in (np.uint64, np.uint16, np.uint16, np.int64, np.uint8, bool)]
+            empty = [
+                np.empty(0, kind) for kind in (np.uint64, np.uint16, np.uint16, np.int64, np.uint8, np.uint8, bool)
+            ]
             columns = zip(empty, *(vars(part).values() for part in parts), strict=True)
             return _Found(*(np.concatenate(own).astype(own[0].dtype, copy=False) for own in columns))
 
@@ -179,6 +209,7 @@ class Rules:
                     part.left,
                     part.right,
                     part.firsts + shift,
+                    part.gaps,
                     part.lengths,
                     part.has_article,
                 )
@@ -186,7 +217,9 @@ class Rules:
             patterns, *columns_kept, has_article = map(np.concatenate, zip(*pieces, strict=True))
             order = np.argsort(patterns.astype(np.int64) << 40 | columns_kept[2], kind="stable")
         names = Strings.of([labels[code] for code in codes.tolist()] if self.paths else [])
-        arrays = {name: a[order] for name, a in zip(("left", "right", "places", "lengths"), columns_kept, strict=True)}
+        arrays = {
+            name: a[order] for name, a in zip(("left", "right", "places", "gaps", "lengths"), columns_kept, strict=True)
+        }
         offsets = offsets_of(np.bincount(patterns, minlength=len(codes)))
         is_relational = np.bincount(patterns, has_article, len(codes)) >= _LEAST_BEFORE_ARTICLES * np.diff(offsets)
         arrays["is_relational"] = is_relational | (self.paths or least == 1 or not len(self._articles))
@@ -203,35 +236,72 @@ class Rules:
         clauses = np.cumsum((segment.breaks[:] >= PUNCTUATION) | is_hyphenated, dtype=np.int32)[places]
         before = tokens[places - 1]
         starts = np.flatnonzero(numbers >= 0)
-        codes, is_named = np.zeros(len(starts), np.uint64), np.zeros(len(starts), bool)
+        has_copula = is_copula[before] | (is_article[before] & is_copula[tokens[places - 2]])
+        is_participle = np.array([key.endswith(_PARTICIPLE) for key in segment.keys], bool)[tokens[places]]
+        by = locator.analyser.terms(["by"])[0]
+        # Each pattern's code with no copula before it, and with one.
+        codes, is_named = (
+            np.zeros((2, len(starts)), np.uint64) + np.array([[0], [1]], np.uint64),
+            np.zeros(len(starts), bool),
+        )
+        heads = self._heads(segment, places, numbers >= 0, clauses)
         for size in range(1, _LONGEST + 1):
             kept = clauses.take(starts + size + 1, mode="clip") == clauses[starts]
             kept &= starts + size + 1 < len(places)
             starts = starts[kept]
-            codes, is_named = mixed(codes[kept], terms[starts + size]), is_named[kept] | (numbers[starts + size] >= 0)
-            # In "problems are solved daily", X is no solver. With a preposition, the pattern shows that itself.
-            is_passive = is_copula[before[starts + 1]] & (numbers[starts + size] >= 0)
-            own = np.flatnonzero(is_named & (numbers[starts + size + 1] >= 0) & ~is_passive)
+            codes, is_named = (
+                mixed(codes[:, kept], terms[starts + size]),
+                is_named[kept] | (numbers[starts + size] >= 0),
+            )
+            own = np.flatnonzero(is_named & (numbers[starts + size + 1] >= 0))
+            # A copula tells "was given" from "has given", and "is part of" from "western part of". It adds nothing
+            # to "used in" or "made by".
+            opening, closing = starts[own] + 1, starts[own] + size
+            is_passive = (numbers[closing] < 0) & (is_participle[opening] | (terms[closing] == by))
+            chosen = codes[(has_copula[opening] & ~is_passive).astype(np.int64), own]
             first, last = starts[own], starts[own] + size + 1
-            lengths = np.minimum(places[last] - places[first], 255)
-            yield _Found(codes[own], numbers[first], numbers[last], places[first], lengths, is_article[before[last]])
+            ends = (np.minimum(places[end] - places[first], 255) for end in (last, heads[last]))
+            yield _Found(chosen, numbers[first], numbers[heads[last]], places[first], *ends, is_article[before[last]])  # type: ignore[call-arg]
+
+    def _heads(self, segment: Segment, places: Array, is_content: Array, clauses: Array) -> Array:
+        """For each of the places, the last of a short run of words, which heads an English noun phrase."""
+        heads = np.arange(len(places))
+        if self.locator.index.language == "en" and len(places):
+            is_nominal = np.array([not key.endswith(("ed", "ing", "ly")) for key in segment.keys])
+            joins = is_content & is_nominal[segment.tokens[:][places]]
+            goes_on = np.append(joins[1:] & (np.diff(places) == 1) & (np.diff(clauses) == 0), False)
+            for _ in range(2):
+                heads += goes_on[heads]
+        return heads
 
     def _in_parses(self, segment: Segment, labels: dict[int, str]) -> Iterator[_Found]:
         """Adds to `labels`, where the least spelling of a path wins."""
         for meetings in in_parses(self.locator.content_mentions(segment), None):
             if _is_between_arguments(meetings):
-                terms = self.locator.terms(segment)[segment.tokens[:][meetings.words]]
+                terms = self.locator.lemma_terms(segment, meetings.words)
                 codes = coded(meetings, terms, kept := (True,) * len(terms))
                 named = Occurrences(codes, codes, [(meetings, kept)])
                 for code, first in zip(*(a.tolist() for a in np.unique(codes, return_index=True)), strict=True):
                     labels[code] = min(label := named.label(first), labels.get(code, label))
                 lengths = np.minimum(meetings.last - meetings.first, 255)
-                yield _Found(codes, meetings.left, meetings.right, meetings.first, lengths, np.zeros(len(codes), bool))
+                yield _Found(
+                    codes, meetings.left, meetings.right, meetings.first, lengths, lengths, np.zeros(len(codes), bool)
+                )
 
 
 def _is_between_arguments(meetings: Meetings) -> bool:
     relations: list[Any] = [part.strip("<>") for part in meetings.frame if part]
     return len(relations) > 1 and all(r in ("nsubj", "obj", "iobj", "poss") or r.startswith("prep_") for r in relations)
+
+
+def absence(pattern: str) -> str:
+    """Why the table may lack a pattern."""
+    if ">" in pattern:
+        return f"The path {pattern!r} is absent or too rare. Paths need --paths."
+    return (
+        f"{pattern!r} is absent or too rare. A pattern has one to three words between its ends, besides articles and "
+        "auxiliaries; one must be a content word, and none a wildcard."
+    )
 
 
 def between_slots(typed: str) -> tuple[str, bool]:

@@ -26,7 +26,7 @@ _MORE_FUNCTION_WORDS = {
     "en": """across after against along although among around because before behind below beside between beyond despite
     down during however including inside just like many more most much near now off often once only onto other others
     out over per several since sometimes still therefore though thus toward towards under unlike until up usually via
-    whereas within without yet s"""
+    whereas within without yet s always never rarely seldom cannot"""
 }
 
 
@@ -78,6 +78,18 @@ class Locator:
     def terms(self, segment: Segment) -> Array:
         """One for each form."""
         return segment.cached(("terms", self.analyser.settings), lambda: {"": self.analyser.terms_in(segment)})[""]
+
+    def lemma_terms(self, segment: Segment, positions: Array) -> Array:
+        """Of the tokens' lemmas, where they have some, and else of their forms."""
+        terms: Array = self.terms(segment)[segment.tokens[:][positions]]
+        if "lemma" not in segment.layer_names:
+            return terms
+        key, values = ("lemma terms", self.analyser), lemmas_of(segment)
+        lemmas, own = (
+            segment.pack.memo.get(key, lambda: self.analyser.terms(values)),
+            segment.arrays["layer.lemma"][:][positions],
+        )
+        return np.where(own == (values.index("") if "" in values else -1), terms, lemmas[own])
 
     def members(self, texts: Sequence[str]) -> list[Member]:
         split = [[text] if text.isascii() and text.isalpha() else self._words(text) for text in texts]
@@ -135,7 +147,7 @@ class Locator:
 
     @cached_property
     def content(self) -> ContentWords:
-        arrays = self.index.cached(("content words", self.analyser.settings), self._content)
+        arrays = self.index.cached(("content terms", self.analyser.settings), self._content)
         return ContentWords(arrays["terms"], Strings(under("labels", arrays)), arrays["frequencies"])
 
     def _content(self) -> dict[str, Array]:
@@ -159,6 +171,10 @@ class Locator:
         keys_in = [list(segment.keys) for segment in self.index.segments]
         labels = Strings.of(keys_in[n][form] for n, form in zip(segments[places], forms[places], strict=True))
         return {"terms": terms[kept], "frequencies": frequencies[kept], **prefixed("labels", labels.arrays)}  # type: ignore[dict-item]
+
+
+def lemmas_of(segment: Segment) -> list[str]:
+    return segment.pack.memo.get("lemmas", lambda: segment.layer_values("lemma"))
 
 
 def _runs(segment: Segment, terms: Array, member: Member) -> Array:

@@ -14,7 +14,7 @@ from firth._report import stage
 from firth._tasks import run
 from firth.contexts._evidence import quotation
 from firth.contexts.pairs._meetings import Meetings, in_parses, in_text
-from firth.contexts.pairs._members import Locator, Pair
+from firth.contexts.pairs._members import Locator, Pair, lemmas_of
 from firth.corpus._analyser import places_in
 from firth.corpus._segment import Segment
 from firth.space._source import Quotation
@@ -67,10 +67,14 @@ class Occurrences:
 
     def label(self, occurrence: int) -> str:
         meetings, kept, n = self._source(occurrence)
-        keys, tokens = meetings.segment.keys, meetings.segment.tokens[:]
-        words = (
-            keys[int(tokens[at])] if is_kept else "*" for at, is_kept in zip(meetings.words[:, n], kept, strict=True)
-        )
+        segment, is_path = meetings.segment, any(part and ">" in part for part in meetings.frame)
+
+        def word(at: int) -> str:
+            has_lemma = is_path and "lemma" in segment.layer_names
+            lemma = lemmas_of(segment)[segment.arrays["layer.lemma"][at]].lower() if has_lemma else ""
+            return lemma or segment.keys[int(segment.tokens[at])]
+
+        words = (word(at) if is_kept else "*" for at, is_kept in zip(meetings.words[:, n].tolist(), kept, strict=True))
         return " ".join(["X", *(part or next(words) for part in meetings.frame), "Y"]).replace(" ,", ",")
 
     def quote(self, occurrences: Array, segments: Sequence[Segment]) -> Quotation:
@@ -135,10 +139,13 @@ class PairSearch:
 
     @cached_property
     def occurrences(self) -> Occurrences:
-        words = self._locator if self._shape.paths else Locator.of(self._locator.index, "word")
+        words = Locator.of(self._locator.index, "word")
         sources, links, codes = [], [np.empty(0, np.int32)], [np.empty(0, np.uint64)]
         for meetings, own in self._meetings:
-            terms = words.terms(meetings.segment)[meetings.segment.tokens[:][meetings.words]]
+            if self._shape.paths:
+                terms = self._locator.lemma_terms(meetings.segment, meetings.words)
+            else:
+                terms = words.terms(meetings.segment)[meetings.segment.tokens[:][meetings.words]]
             for kept in product((True, False) if self._shape.wildcards else (True,), repeat=len(terms)):
                 codes.append(coded(meetings, terms, kept))
                 links.append(own.astype(np.int32))
