@@ -1,11 +1,8 @@
 """Every pattern that names a relation, such as `X causes Y`, with the words that fill it (Lin and Pantel's DIRT)."""
 
 import re
-from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import compress
-from typing import Any
 
 import numpy as np
 
@@ -14,23 +11,15 @@ from firth._errors import InputError
 from firth._report import stage
 from firth._tasks import run
 from firth.contexts._evidence import quotation
-from firth.contexts.pairs._meetings import Meetings, in_parses
 from firth.contexts.pairs._members import Locator, Member
 from firth.contexts.pairs._patterns import require_parses
-from firth.contexts.pairs._search import Occurrences, coded, mixed
-from firth.corpus._analyser import Analyser, places_in
+from firth.corpus._analyser import places_in
 from firth.corpus._segment import Segment
+from firth.relations._instances import ARTICLES, INSTANCE, Wordings, path_instances
 from firth.space._source import Quotation
-from firth.text._scan import PUNCTUATION
 
-# A pattern is the same with or without these.
-_ARTICLES = {"en": "a an the this these its his her their some"}
-_COPULAS = {"en": "is are was were be been being"}
-_OTHER_GLUE = {"en": "has have had also often which that who can may will would could usually sometimes"}
 # A pattern that an article seldom follows is a piece of a noun phrase, as in `X mathematical Y`.
 _LEAST_BEFORE_ARTICLES = 0.08
-_PARTICIPLE = ("ed", "en", "wn")
-_LONGEST = 3
 _MOST_PATTERNS = 150_000
 _SAMPLES_FOR_A_LABEL = 30
 
@@ -43,19 +32,6 @@ class Rule:
     is_reversed: bool = False
 
 
-@dataclass(frozen=True)
-class _Found:
-    """Parallel arrays. From the token `firsts`, the pattern is over in `gaps` tokens, and the text in `lengths`."""
-
-    codes: Array
-    left: Array
-    right: Array
-    firsts: Array
-    gaps: Array
-    lengths: Array
-    has_article: Array
-
-
 class Rules:
     """Pattern `i` has the instances from `offsets[i]` to `offsets[i + 1]`. Fillers are numbered as content words."""
 
@@ -64,12 +40,10 @@ class Rules:
             require_parses(locator.index)
         self.locator, self.paths, index = locator, paths, locator.index
         self._bounds = offsets_of([len(segment.tokens) for segment in index.segments])
-        lists = (words.get(index.language, "").split() for words in (_ARTICLES, _COPULAS, _OTHER_GLUE))
-        self._articles, self._copulas, others = map(Analyser(index.language, "word").terms, lists)
-        self._glue = np.concatenate([self._articles, self._copulas, others])
+        self._wordings = Wordings(locator)
         arrays = index.cached(("rule table", paths, locator.analyser.settings), self._table)
         self.codes, self.offsets, self.fillers = arrays["codes"], arrays["offsets"], (arrays["left"], arrays["right"])
-        self._places, self._gaps, self._lengths = arrays["places"], arrays["gaps"], arrays["lengths"]
+        self._places, self._gaps, self._lengths = arrays["place"], arrays["gap"], arrays["length"]
         self.is_relational = arrays["is_relational"]
         self._paths = Strings(under("labels", arrays))
 
@@ -104,20 +78,7 @@ class Rules:
             surface = Rules.of(self.locator)
             typed = surface.rule(between, is_reversed=is_reversed)
             return typed and self._behind(surface, typed)
-        words = [word for word, _ in self.locator.index.tokeniser.split(between)] * ("*" not in between)
-        exact = Analyser(self.locator.index.language, "word").terms(words)
-        is_kept = ~np.isin(exact, self._glue)
-        lead, kept = exact[: np.append(is_kept, True).argmax()], list(compress(words, is_kept))
-        has_copula = np.isin(lead[np.isin(lead, self._articles, invert=True)][-1:], self._copulas).any()
-        is_passive = (
-            kept
-            and not self.locator.content_words_in(kept[-1])
-            and (kept[0].lower().endswith(_PARTICIPLE) or kept[-1] == "by")
-        )
-        code = np.array([has_copula and not is_passive], np.uint64)
-        for term in self.locator.analyser.terms(words)[is_kept]:
-            code = mixed(code, term)
-        (place,), (is_known,) = places_in(self.codes, code)
+        (place,), (is_known,) = places_in(self.codes, self._wordings.code(between))
         return Rule(int(place), is_reversed) if is_known else None
 
     @cached_property
@@ -185,113 +146,37 @@ class Rules:
         return quotation(*self._span(instance))
 
     def _table(self) -> dict[str, Indexable]:
-        segments, labels = list(self.locator.index.segments), dict[int, str]()
+        locator, labels = self.locator, dict[int, str]()
 
-        def found(segment: Segment) -> _Found:
-            parts = list(self._in_parses(segment, labels) if self.paths else self._in_text(segment))
-            empty = [
-                np.empty(0, kind) for kind in (np.uint64, np.uint16, np.uint16, np.int64, np.uint8, np.uint8, bool)
-            ]
-            columns = zip(empty, *(vars(part).values() for part in parts), strict=True)
-            return _Found(*(np.concatenate(own).astype(own[0].dtype, copy=False) for own in columns))
+        def found(segment: Segment) -> tuple[Array, dict[int, str]]:
+            own: dict[int, str] = {}
+            runs = path_instances(locator, segment, own) if self.paths else self._wordings.instances(segment)
+            return np.concatenate([np.empty(0, INSTANCE), *runs]), own
 
-        self.locator.content  # noqa: B018 (derived once, before the threads start)
+        locator.content  # noqa: B018 (derived once, before the threads start)
         with stage("Finding patterns"):
-            parts = list(run(found, segments, most=2))
-            codes, counts = np.unique(np.concatenate([part.codes for part in parts]), return_counts=True)
+            parts = []
+            for (part, own), shift in zip(run(found, list(locator.index.segments), most=2), self._bounds, strict=False):
+                part["place"] += shift
+                parts.append(part)
+                labels = own | labels
+            codes, counts = np.unique(np.concatenate([part["code"] for part in parts]), return_counts=True)
             least = 5 if counts.sum() > 1e6 else 2 if counts.sum() > 1e4 else 1
             codes = codes[np.sort(np.argsort(-counts, kind="stable")[: min(_MOST_PATTERNS, (counts >= least).sum())])]
-            pieces = []
-            for part, shift in zip(parts, self._bounds.tolist(), strict=False):
-                patterns, is_kept = places_in(codes, part.codes)
-                columns = (
-                    patterns.astype(np.int32),
-                    part.left,
-                    part.right,
-                    part.firsts + shift,
-                    part.gaps,
-                    part.lengths,
-                    part.has_article,
-                )
-                pieces.append([column[is_kept] for column in columns])
-            patterns, *columns_kept, has_article = map(np.concatenate, zip(*pieces, strict=True))
-            order = np.argsort(patterns.astype(np.int64) << 40 | columns_kept[2], kind="stable")
-        names = Strings.of([labels[code] for code in codes.tolist()] if self.paths else [])
-        arrays = {
-            name: a[order] for name, a in zip(("left", "right", "places", "gaps", "lengths"), columns_kept, strict=True)
-        }
+            for n, part in enumerate(parts):
+                part["code"], is_kept = places_in(codes, part["code"].copy())
+                parts[n] = part[is_kept]
+            instances = np.concatenate(parts)
+            patterns = instances["code"].astype(np.int64)
+            order = np.argsort(patterns << 40 | instances["place"], kind="stable")
         offsets = offsets_of(np.bincount(patterns, minlength=len(codes)))
-        is_relational = np.bincount(patterns, has_article, len(codes)) >= _LEAST_BEFORE_ARTICLES * np.diff(offsets)
-        arrays["is_relational"] = is_relational | (self.paths or least == 1 or not len(self._articles))
-        return {"codes": codes, "offsets": offsets, **arrays, **prefixed("labels", names.arrays)}
-
-    def _in_text(self, segment: Segment) -> Iterator[_Found]:
-        """Up to three words between two content words, with no punctuation or hyphen. One must be a content word."""
-        locator, tokens = self.locator, segment.tokens[:]
-        words, starts = Locator.of(locator.index, "word").terms(segment), segment.arrays["starts"][:]
-        is_glue, is_article, is_copula = (np.isin(words, own) for own in (self._glue, self._articles, self._copulas))
-        places = segment.live_among(np.flatnonzero(~is_glue[tokens]))
-        numbers, terms = locator.content_numbers(segment)[tokens[places]], locator.terms(segment)[tokens[places]]
-        is_hyphenated = segment.text[:][starts.astype(np.int64) - 1] == ord("-")
-        clauses = np.cumsum((segment.breaks[:] >= PUNCTUATION) | is_hyphenated, dtype=np.int32)[places]
-        before = tokens[places - 1]
-        starts = np.flatnonzero(numbers >= 0)
-        has_copula = is_copula[before] | (is_article[before] & is_copula[tokens[places - 2]])
-        is_participle = np.array([key.endswith(_PARTICIPLE) for key in segment.keys], bool)[tokens[places]]
-        by = locator.analyser.terms(["by"])[0]
-        # Each pattern's code with no copula before it, and with one.
-        codes, is_named = (
-            np.zeros((2, len(starts)), np.uint64) + np.array([[0], [1]], np.uint64),
-            np.zeros(len(starts), bool),
+        is_relational = np.bincount(patterns, instances["article"], len(codes)) >= _LEAST_BEFORE_ARTICLES * np.diff(
+            offsets
         )
-        heads = self._heads(segment, places, numbers >= 0, clauses)
-        for size in range(1, _LONGEST + 1):
-            kept = clauses.take(starts + size + 1, mode="clip") == clauses[starts]
-            kept &= starts + size + 1 < len(places)
-            starts = starts[kept]
-            codes, is_named = (
-                mixed(codes[:, kept], terms[starts + size]),
-                is_named[kept] | (numbers[starts + size] >= 0),
-            )
-            own = np.flatnonzero(is_named & (numbers[starts + size + 1] >= 0))
-            # A copula tells "was given" from "has given", and "is part of" from "western part of". It adds nothing
-            # to "used in" or "made by".
-            opening, closing = starts[own] + 1, starts[own] + size
-            is_passive = (numbers[closing] < 0) & (is_participle[opening] | (terms[closing] == by))
-            chosen = codes[(has_copula[opening] & ~is_passive).astype(np.int64), own]
-            first, last = starts[own], starts[own] + size + 1
-            ends = (np.minimum(places[end] - places[first], 255) for end in (last, heads[last]))
-            yield _Found(chosen, numbers[first], numbers[heads[last]], places[first], *ends, is_article[before[last]])  # type: ignore[call-arg]
-
-    def _heads(self, segment: Segment, places: Array, is_content: Array, clauses: Array) -> Array:
-        """For each of the places, the last of a short run of words, which heads an English noun phrase."""
-        heads = np.arange(len(places))
-        if self.locator.index.language == "en" and len(places):
-            is_nominal = np.array([not key.endswith(("ed", "ing", "ly")) for key in segment.keys])
-            joins = is_content & is_nominal[segment.tokens[:][places]]
-            goes_on = np.append(joins[1:] & (np.diff(places) == 1) & (np.diff(clauses) == 0), False)
-            for _ in range(2):
-                heads += goes_on[heads]
-        return heads
-
-    def _in_parses(self, segment: Segment, labels: dict[int, str]) -> Iterator[_Found]:
-        """Adds to `labels`, where the least spelling of a path wins."""
-        for meetings in in_parses(self.locator.content_mentions(segment), None):
-            if _is_between_arguments(meetings):
-                terms = self.locator.lemma_terms(segment, meetings.words)
-                codes = coded(meetings, terms, kept := (True,) * len(terms))
-                named = Occurrences(codes, codes, [(meetings, kept)])
-                for code, first in zip(*(a.tolist() for a in np.unique(codes, return_index=True)), strict=True):
-                    labels[code] = min(label := named.label(first), labels.get(code, label))
-                lengths = np.minimum(meetings.last - meetings.first, 255)
-                yield _Found(
-                    codes, meetings.left, meetings.right, meetings.first, lengths, lengths, np.zeros(len(codes), bool)
-                )
-
-
-def _is_between_arguments(meetings: Meetings) -> bool:
-    relations: list[Any] = [part.strip("<>") for part in meetings.frame if part]
-    return len(relations) > 1 and all(r in ("nsubj", "obj", "iobj", "poss") or r.startswith("prep_") for r in relations)
+        is_relational |= self.paths or least == 1 or locator.index.language not in ARTICLES
+        arrays = {name: instances[name][order] for name in ("left", "right", "place", "gap", "length")}
+        arrays |= prefixed("labels", Strings.of(labels[code] for code in codes.tolist() if self.paths).arrays)
+        return {"codes": codes, "offsets": offsets, "is_relational": is_relational, **arrays}
 
 
 def absence(pattern: str) -> str:
