@@ -134,13 +134,15 @@ def classes(work):
 
 
 def mappings(work):
-    problems, chance, marks = defaultdict(dict), random.Random(0), []
+    problems, chance, marks = defaultdict(dict), random.Random(0), defaultdict(list)
     for row in rows("mapping_turney2008"):
         problems[row["problem"]][row["source"]] = row["target"]
     for right in problems.values():
-        found = opened(work).map(list(right), chance.sample(list(right.values()), len(right)))
-        marks.append(np.mean([right[row.source] == row.target for row in found]))
-    table("Mapping", ["mean accuracy", "chance"], [[np.mean(marks), np.mean([1 / len(p) for p in problems.values()])]])
+        for method in METHODS:
+            found = opened(work).map(list(right), chance.sample(list(right.values()), len(right)), method=method)
+            marks[method].append(np.mean([right[row.source] == row.target for row in found]))
+        marks["chance"].append(1 / len(right))
+    table("Mapping, mean accuracy", list(marks), [list(map(np.mean, marks.values()))])
 
 
 def inference(work):

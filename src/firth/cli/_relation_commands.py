@@ -300,18 +300,16 @@ def _without_patterns(columns: list[str], rows: Iterable[Sequence[Any]]) -> Iter
     return drawn([columns[at] for at in kept], ([row[at] for at in kept] for row in rows))
 
 
-@relations_command.command("map")
+@relations_command.command("map", cls=WithMethods)
 @shared.store
 @click.argument("source")
 @click.argument("target")
+@_method
 @_usual
-def map_command(store: Path, source: str, target: str, space: str, out: Destination) -> None:
+def map_command(store: Path, source: str, target: str, method: str, space: str, out: Destination) -> None:
     """Match two lists of terms by their relations.
 
     Each list has commas between its terms: "sun, planet, gravity" "electron, nucleus, electromagnetism".
     """
-    out.show(
-        _opened(store, space)[1].map(
-            *([t for t in re.split("[,，、]", terms) if t.strip()] for terms in (source, target))
-        )
-    )
+    lists = ([term for term in re.split("[,，、]", terms) if term.strip()] for terms in (source, target))
+    out.show(_opened(store, space)[1].map(*lists, method=method))

@@ -5,10 +5,33 @@ from itertools import combinations, permutations
 import numpy as np
 
 from firth._arrays import Array
+from firth._report import note, some
+from firth.relations._evidence import Evidence
+from firth.relations._methods import Method
+from firth.relations._rows import Mapped
 
 MAX_TERMS = 30
 _MOST_TO_ENUMERATE = 8
 _STARTS = 30
+
+
+def mapped(evidence: Evidence, method: Method, source: list[str], target: list[str]) -> list[Mapped]:
+    target = sorted(target)  # Their order must not break a tie.
+    known = evidence.words.vectors(source + target)
+    if unknown := [term for term, vector in zip(source + target, known, strict=True) if not vector.any()]:
+        note(f"Matched only by what is left over, as the store lacks them: {some(unknown)}.")
+    (i, j), (m, n) = (np.array(list(permutations(range(len(terms)), 2))).T for terms in (source, target))
+    pairs = [*permutations(source, 2), *permutations(target, 2)]
+    table, every = np.zeros((len(source), len(source), len(target), len(target))), np.arange(len(source))
+    table[i[:, None], j[:, None], m, n] = method._scorer(evidence, pairs).table(
+        *np.split(np.arange(len(pairs)), [len(i)])
+    )
+    chosen, rows = best_mapping(table), []
+    for at, fits in enumerate(table[every[:, None], every, chosen[:, None], chosen]):
+        best = int(np.where(every == at, -np.inf, fits).argmax())
+        support = f"{source[at]}:{source[best]} as {target[chosen[at]]}:{target[chosen[best]]}"
+        rows.append(Mapped(source[at], target[chosen[at]], float(fits.sum() / (len(source) - 1)), support))
+    return rows
 
 
 def best_mapping(similarities: Array) -> Array:

@@ -38,6 +38,11 @@ class Scorer(ABC):
     def similarities(self, first: Array, second: Array) -> Array:
         """NaN where there is no evidence."""
 
+    def table(self, first: Array, second: Array) -> Array:
+        """Each of `first` with each of `second`; 0 where there is no evidence."""
+        found = self.similarities(first.repeat(len(second)), np.tile(second, len(first)))
+        return np.nan_to_num(found).reshape(len(first), len(second))
+
     @abstractmethod
     def evidence(self, first: Array, second: Array) -> list[str]: ...
 
@@ -84,6 +89,9 @@ class _ByVectors(Scorer):
 
     def similarities(self, first: Array, second: Array) -> Array:
         return self._vectors.similarities(first, second)
+
+    def table(self, first: Array, second: Array) -> Array:
+        return self._vectors.table(first, second)
 
     def evidence(self, first: Array, second: Array) -> list[str]:
         shares = self._vectors.shares(first, second)

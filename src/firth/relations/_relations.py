@@ -1,7 +1,7 @@
 """The questions that can be asked about relations."""
 
 from collections.abc import Iterable, Sequence
-from itertools import combinations, permutations
+from itertools import combinations
 from typing import Any
 
 import numpy as np
@@ -283,29 +283,12 @@ class Relations:
             note(f"No link{f' under {under!r}' * bool(under)} is stated at least {plural(least, 'time')}.")
         return Taxonomy(links, relation, language)
 
-    def map(self, source: Sequence[str], target: Sequence[str]) -> Table[Mapped]:
+    def map(self, source: Sequence[str], target: Sequence[str], *, method: str = "joined") -> Table[Mapped]:
         """Match each source term with its own target term, so that the relations between them are most alike."""
         a, b = (_terms(terms) for terms in (source, target))
         if not 2 <= len(a) <= len(b) <= _mapping.MAX_TERMS:
             raise InputError(f"Give from 2 to {_mapping.MAX_TERMS} source terms, and at least as many target terms.")
-        evidence, order = self._evidence(), sorted(b)  # The order of the targets must not break a tie.
-        places = [np.array(list(permutations(range(len(terms)), 2))) for terms in (a, order)]
-        pairs = [(terms[i], terms[j]) for terms, own in zip((a, order), places, strict=True) for i, j in own.tolist()]
-        if unknown := [
-            term for term, vector in zip(a + b, evidence.words.vectors(a + b), strict=True) if not vector.any()
-        ]:
-            note(f"Matched only by what is left over, as the store lacks them: {some(unknown)}.")
-        table = np.zeros((len(a), len(a), len(b), len(b)))
-        table[*places[0].T[:, :, None], *places[1].T] = evidence.vectors(pairs).table(
-            *np.split(np.arange(len(pairs)), [len(places[0])])
-        )
-        chosen, every = _mapping.best_mapping(table), np.arange(len(a))
-        rows, fits = Table[Mapped](Mapped), table[every[:, None], every, chosen[:, None], chosen]
-        for i, own in enumerate(fits):
-            j = int(np.where(every == i, -np.inf, own).argmax())
-            support = f"{a[i]}:{a[j]} as {order[chosen[i]]}:{order[chosen[j]]}"
-            rows.append(Mapped(a[i], order[chosen[i]], float(own.sum() / (len(a) - 1)), support))
-        return rows
+        return Table(Mapped, _mapping.mapped(self._evidence(), _method(method), a, b))
 
 
 def _method(spec: str) -> Method:

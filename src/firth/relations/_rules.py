@@ -174,7 +174,9 @@ class Rules:
             offsets
         )
         is_relational |= self.paths or least == 1 or locator.index.language not in ARTICLES
-        arrays = {name: instances[name][order] for name in ("left", "right", "place", "gap", "length")}
+        arrays: dict[str, Indexable] = {
+            name: instances[name][order] for name in ("left", "right", "place", "gap", "length")
+        }
         arrays |= prefixed("labels", Strings.of(labels[code] for code in codes.tolist() if self.paths).arrays)
         return {"codes": codes, "offsets": offsets, "is_relational": is_relational, **arrays}
 
