@@ -306,6 +306,7 @@ def test_the_command_builds_adds_and_replaces(serve, cli, write, tmp_path, monke
     corpus = firth.Corpus.open(store)
     assert [row.documents for row in corpus.frequency(["cats", "dogs", "wolves"])] == [1, 0, 1]
     assert corpus.info(where="depth=0").documents == 2
+    assert corpus.searcher(pagerank=1).search("*")[0].id == server.url + "/b"
     assert "--force" in cli("crawl", store, server.url, "--language", "de").err
     assert ": 1 document," in crawl("/", "--force", "--max-depth", 0)
 
