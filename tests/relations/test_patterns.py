@@ -212,3 +212,8 @@ def test_a_taxonomy_in_another_language_loads_as_skos(build, tmp_path):
     names = {concept: (str(label), label.language) for concept, label in graph.subject_objects(rdflib.SKOS.prefLabel)}
     links = {(names[a], names[b]) for a, b in graph.subject_objects(rdflib.SKOS.broader)}
     assert links == {(("bären", "de"), ("tiere", "de")), (("eisbären", "de"), ("bären", "de"))}
+
+
+def test_a_filler_is_not_shown_as_the_patterns_own_word(build):
+    (row,) = Relations(build("Mbeki was awarded the award.")).search("X was awarded Y")
+    assert (row.x, row.y) == ("mbeki", "award")

@@ -138,7 +138,8 @@ class Rules:
 
     def as_written(self, instance: int, filler: int) -> str:
         segment, first, last = self._span(instance)
-        forms = segment.tokens[first : last + 1]
+        # The ends first, since a word of the pattern may have the filler's stem.
+        forms = np.roll(segment.tokens[first : last + 1], 1)
         own = forms[self.locator.terms(segment)[forms] == self.locator.content.terms[filler]]
         return segment.keys[int(own[0])] if len(own) else self.locator.content.labels[filler]
 
