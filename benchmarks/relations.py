@@ -101,7 +101,7 @@ def classes(work):
         found = [row.label for row in relations.classify("model", pairs[size:])]
 
         analysis = LRA()._scorer(relations._evidence(), pairs)
-        vectors = firth.relations._words.unit(analysis._vectors[analysis._rows].sum(axis=1))
+        vectors = firth.contexts._word_vectors.unit(analysis._vectors[analysis._rows].sum(axis=1))
         nearest = np.argpartition(-vectors[size:] @ vectors[:size].T, 10)[:, :10]
         covered = vectors[size:].any(axis=1)
         votes = [

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 from firth._errors import FirthError, InputError, MissingExtraError, StoreError, UnknownItemError
 
 if TYPE_CHECKING:
-    from firth import contexts, evaluate, plot, read, reduce, relations, weight
+    from firth import contexts, evaluate, phrases, plot, read, reduce, relations, weight
     from firth._api._corpus import Corpus
     from firth._api._outside import read_counts, read_vectors
     from firth.contexts._recipe import Recipe
@@ -30,6 +30,7 @@ __all__ = [
     "UnknownItemError",
     "contexts",
     "evaluate",
+    "phrases",
     "plot",
     "read",
     "read_counts",

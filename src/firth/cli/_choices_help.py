@@ -1,9 +1,14 @@
-"""Help that lists the contexts, steps, measures and rankers."""
+"""Help that lists commands in their order, and the contexts, steps, measures, rankers and methods."""
 
 import click
 
 from firth._settings import Settings
 from firth._specs import summary, usage
+
+
+class InOrder(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(self.commands)
 
 
 class WithChoices(click.Command):
@@ -39,6 +44,15 @@ class WithRankers(WithChoices):
         from firth.search._rankers import Ranker
 
         return {"--rank": [*Ranker._kinds()]}
+
+
+class WithCompositions(WithChoices):
+    example = "weighted:0.3,last=0.7"
+
+    def groups(self) -> dict[str, list[type[Settings]]]:
+        from firth.phrases.methods import METHODS
+
+        return {"--method": [*METHODS]}
 
 
 class WithMethods(WithChoices):

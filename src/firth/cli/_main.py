@@ -22,6 +22,7 @@ _COMMANDS = {
     "_vector_commands": ["similar", "similarity", "analogy", "explain"],
     "_thesaurus_command": ["thesaurus"],
     "_relation_commands": ["relations"],
+    "_phrase_commands": ["phrases"],
     "_space_commands": ["space", "spaces", "models"],
     "_dimensions_command": ["dimensions"],
     "_evaluation_commands": ["evaluate", "tune", "plot"],

@@ -10,7 +10,7 @@ import click
 import firth
 from firth._report import plural
 from firth.cli import _options as shared
-from firth.cli._choices_help import WithMethods
+from firth.cli._choices_help import InOrder, WithMethods
 from firth.cli._draw import drawn, drawn_explanation
 from firth.cli._recipe_options import word_list
 from firth.cli._relation_files import LABEL_NAMES, Sheet, is_pattern, reading
@@ -24,12 +24,7 @@ _pairs = click.option("--pairs", type=shared.PATH, metavar="FILE", help="A table
 _usual = shared.together(shared.space, shared.threads, shared.answers)
 
 
-class _InOrder(click.Group):
-    def list_commands(self, ctx: click.Context) -> list[str]:
-        return list(self.commands)
-
-
-@click.group("relations", cls=_InOrder)
+@click.group("relations", cls=InOrder)
 def relations_command() -> None:
     """Analogies, paraphrases, relations and taxonomies.
 

@@ -1,4 +1,4 @@
-"""Users' tables of pairs, which come back with their answers."""
+"""Users' tables of pairs or phrases, which come back with their answers."""
 
 import re
 from collections.abc import Callable, Sequence
@@ -42,7 +42,13 @@ class Sheet:
 
     @classmethod
     def read(
-        cls, path: Path, corpus: "firth.Corpus", no_header: bool, encoding: str | None, sheet: str | None
+        cls,
+        path: Path,
+        corpus: "firth.Corpus",
+        no_header: bool,
+        encoding: str | None,
+        sheet: str | None,
+        holds: str = "pairs",
     ) -> "Sheet":
         language, expected = corpus._index().language, () if no_header else _HEADERS
         table = read_table(
@@ -50,7 +56,9 @@ class Sheet:
         )
         if not (rows := list(table.rows)):
             raise firth.InputError(f"{table.name} has no rows under its header. If it has none, add --no-header.")
-        if not no_header and (data := [c for c in table.columns if _is_pair(c) or is_pattern(c)]):
+        if holds == "phrases" and not no_header and all(map(_is_like_a_phrase, table.columns[:2])):
+            note(f"{table.name}: took {table.columns[0]!r} as a header. If that row is data, add --no-header.")
+        if holds == "pairs" and not no_header and (data := [c for c in table.columns if _is_pair(c) or is_pattern(c)]):
             raise firth.InputError(
                 f"{table.name} starts with {data[0]!r}, which is no header. Add one, or --no-header."
             )
@@ -58,6 +66,9 @@ class Sheet:
 
     def texts(self, column: int) -> list[str]:
         return [cell_text(row[column]) for row in self.rows]
+
+    def named(self, name: str) -> list[str] | None:
+        return None if (column := find_column(self.columns, name)) is None else self.texts(column)
 
     def holds_pairs(self, column: int) -> bool:
         filled = list(filter(None, self.texts(column)))
@@ -146,13 +157,17 @@ class Sheet:
         added, answers = table.columns[skip:], (astuple(row)[skip:] for row in table)
         blank = [None] * (len(added) - 1) + ["empty or faulty cell"]
         rows = [[*row, *(blank if q is None else next(answers))] for row, q in zip(self.rows, asked, strict=True)]
-        if lacking := sum(row[-1] != "ok" for row in rows):
+        if lacking := sum(row[-1] != "ok" and not row[-1].startswith("partial") for row in rows):
             note(f"No answer for {lacking:,} of the {len(rows):,} rows; their status says why.")
         return distinct(self.columns, added) + added, rows
 
 
 def _key(text: str) -> str:
     return re.sub(r"\s*[:：]\s*", ":", text.casefold())
+
+
+def _is_like_a_phrase(header: str) -> bool:
+    return " " in header and not re.search(r"(?i)phrase|sentence|text|item|stimulus", header)
 
 
 def is_pattern(text: str) -> bool:

@@ -9,11 +9,11 @@ import numpy as np
 from firth._arrays import Array, Indexable, Strings, prefixed, under
 from firth._report import quiet, stage
 from firth._tasks import run, serial_blas, slices
+from firth.contexts._word_vectors import Words, is_filled, unit
 from firth.contexts.pairs._members import Locator, Pair
 from firth.contexts.pairs._mining import mined
 from firth.contexts.pairs._patterns import Patterns, pair_rows, with_reverses
 from firth.contexts.pairs._search import PairSearch
-from firth.relations._words import Words, is_filled, unit
 from firth.space._association import PPMI
 from firth.space._model import Model
 from firth.space._retrieval_weights import Normalise

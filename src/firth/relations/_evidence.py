@@ -5,10 +5,10 @@ from functools import cached_property
 
 from firth._api._state import State
 from firth._errors import InputError
+from firth.contexts._word_vectors import Words
 from firth.contexts.pairs._members import Locator, Pair
 from firth.relations._background import Background
 from firth.relations._vectors import PairVectors, joined
-from firth.relations._words import Words
 from firth.space._space import Space
 
 
@@ -31,6 +31,8 @@ class Evidence:
 
     @cached_property
     def words(self) -> Words:
+        if self.space._model.rows.vectors is None:
+            raise InputError("Relations need a word space with a reduction, such as the default one.")
         return Words(self.index, self.space, self.state.pack(self.space_name).seal["checksum"])
 
     @cached_property

@@ -11,12 +11,12 @@ from firth._arrays import Array
 from firth._errors import InputError
 from firth._report import quiet, stage
 from firth._tasks import serial_blas, slices
+from firth.contexts._word_vectors import unit
 from firth.contexts.pairs._members import Pair
 from firth.contexts.pairs._patterns import Patterns, pair_rows, with_reverses
 from firth.read._wordnet import WordNet, read_wordnet
 from firth.relations._evidence import Evidence
 from firth.relations._methods import Method, Scorer, Share, shared_patterns
-from firth.relations._words import unit
 from firth.space._model import Model
 from firth.space._retrieval_weights import LogEntropy
 from firth.space._sparse import side_by_side

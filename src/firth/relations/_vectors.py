@@ -8,10 +8,10 @@ import numpy as np
 from xxhash import xxh3_64_intdigest
 
 from firth._arrays import Array
+from firth.contexts._word_vectors import Words, is_filled, unit
 from firth.contexts.pairs._members import Pair
 from firth.relations._background import Background, Seen
 from firth.relations._spelling import spelling_rows
-from firth.relations._words import Words, is_filled, unit
 from firth.text._fold import fold
 
 WEIGHTS = {

@@ -20,7 +20,7 @@ from firth.store._pack import Pack, Seal, write_pack
 from firth.store._snapshot import MANIFEST
 
 FOLDER = "cache"
-_MOST_FOR_ONE_BASIS = 16
+_MOST_FOR_ONE_BASIS = 48
 _NAME = re.compile(r"(?P<basis>[0-9a-f]{16})-[0-9a-f]{16}-(?P<footer>\d+)-(?P<checksum>[0-9a-f]+)\.(pack|part)")
 
 

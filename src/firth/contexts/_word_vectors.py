@@ -1,4 +1,4 @@
-"""Vectors for the members of pairs, with stand-ins for those that the word space lacks."""
+"""Vectors for typed words, with stand-ins for those that the word space lacks."""
 
 from collections.abc import Sequence
 from functools import cached_property
@@ -6,7 +6,6 @@ from functools import cached_property
 import numpy as np
 
 from firth._arrays import Array
-from firth._errors import InputError
 from firth.contexts.pairs._members import Locator
 from firth.corpus._analyser import places_in
 from firth.corpus._index import Index
@@ -29,23 +28,23 @@ def unit(vectors: Array) -> Array:
 
 
 class Words:
-    """`basis` tells this space from any other."""
+    """The space must have a reduction. `basis` tells it from any other."""
 
     def __init__(self, index: Index, space: Space, basis: str) -> None:
-        if space._model.rows.vectors is None:
-            raise InputError("Relations need a word space with a reduction, such as the default one.")
         self.index, self.space, self.basis = index, space, basis
         self._known: dict[str, Array] = {}
 
     @cached_property
-    def _rows(self) -> dict[str, int]:
+    def by_key(self) -> dict[str, int]:
         model = self.space._model
         return {key: row for row, key in enumerate(model.rows.keys) if model.lengths[row]}
 
     def rows(self, words: Sequence[str]) -> Array:
         """-1 for a word that the space lacks."""
         keys = self.space._source.keys
-        return np.array([next((self._rows[k] for k in keys(word) if k in self._rows), -1) for word in words], np.int64)
+        return np.array(
+            [next((self.by_key[k] for k in keys(word) if k in self.by_key), -1) for word in words], np.int64
+        )
 
     def units(self, rows: Array) -> Array:
         return unit(self.space._model.matrix[rows] * (rows >= 0)[:, None])

@@ -1,0 +1,218 @@
+"""Commands about phrases and sentences."""
+
+from collections.abc import Callable
+from functools import wraps
+from pathlib import Path
+from typing import Any
+
+import click
+
+import firth
+from firth.cli import _options as shared
+from firth.cli._choices_help import InOrder, WithCompositions
+from firth.cli._derive_command import derive_command, lexicon_option, parser_option
+from firth.cli._draw import drawn_explanation
+from firth.cli._phrase_files import phrase_columns, phrase_list
+from firth.cli._relation_files import Sheet, reading
+from firth.cli._render import Destination
+
+_among = click.option("--among", type=shared.PATH, metavar="FILE", help="A list of phrases, one a line.")
+_file = click.option("--file", type=shared.PATH, metavar="FILE", help="A table, whose rows come back with answers.")
+
+
+def _method(default: str) -> shared.Decorator:
+    return click.option("--method", default=default, metavar="SPEC", help=f"How to compose. Default: {default}.")
+
+
+@click.group("phrases", cls=InOrder)
+def phrases_command() -> None:
+    """Compare phrases and sentences, and derive them.
+
+    Put each phrase in quotes.
+    """
+
+
+def _opened(function: Callable[..., None]) -> Callable[..., None]:
+    """Adds the options that say what to compose from, and passes the `phrases` that they give."""
+
+    @shared.space
+    @click.option("--triples", type=shared.PATH, metavar="STORE", help="Take verbs' subjects and objects from here.")
+    @parser_option
+    @lexicon_option
+    @shared.threads
+    @shared.answers
+    @wraps(function)
+    def command(
+        store: Path, space: str, triples: Path | None, parser: str | None, lexicon: Path | None, **options: Any
+    ) -> None:
+        phrases = firth.phrases.Phrases(
+            firth.Corpus.open(store),
+            space=space,
+            triples=firth.Corpus.open(triples) if triples else None,
+            parser=parser,
+            lexicon=firth.phrases.Lexicon.read(lexicon) if lexicon else None,
+        )
+        function(phrases, **options)
+
+    return command
+
+
+@phrases_command.command("similarity", cls=WithCompositions)
+@shared.store
+@click.argument("typed", nargs=-1, metavar="[A B]")
+@click.option("--pairs", type=shared.PATH, metavar="FILE", help="A table whose first two columns are compared.")
+@click.option("--columns", metavar="A,B", help="Other columns to compare. Join a phrase's words with +: adj1+noun1.")
+@reading
+@_method("roles")
+@_opened
+def similarity_command(
+    phrases: "firth.phrases.Phrases",
+    typed: tuple[str, ...],
+    pairs: Path | None,
+    columns: str | None,
+    method: str,
+    out: Destination,
+    **how: Any,
+) -> None:
+    """Say how alike two phrases are."""
+    if len(typed) != (0 if pairs else 2) or (columns and not pairs):
+        raise click.UsageError(
+            'Give either two phrases in quotes, as in "old dog" "young cat", or a file with --pairs.'
+        )
+    if not pairs:
+        table = phrases.compare([typed], method=method)
+        if table[0].similarity is None:
+            raise firth.UnknownItemError(f"There is no similarity. {table[0].status}.")
+        return out.show(table)
+    sheet = Sheet.read(pairs, phrases._corpora[0], **how, holds="phrases")
+    asked = phrase_columns(sheet, columns, 2)
+    return out.write(*sheet.answered(asked, lambda given: phrases.compare(given, method=method), 2))
+
+
+@phrases_command.command("explain", cls=WithCompositions)
+@shared.store
+@click.argument("a")
+@click.argument("b")
+@shared.limit(10, "pairs of parts")
+@_method("roles")
+@_opened
+def explain_command(phrases: "firth.phrases.Phrases", a: str, b: str, k: int, method: str, out: Destination) -> None:
+    """Split a similarity among the pairs of words."""
+    out.show(phrases.explain(a, b, k, method=method), drawn_explanation)
+
+
+@phrases_command.command("similar", cls=WithCompositions)
+@shared.store
+@click.argument("phrase")
+@shared.limit(10)
+@click.option("--phrases", "common", is_flag=True, help="Look among the corpus's common two-word phrases.")
+@_among
+@shared.encoding
+@_method("roles")
+@_opened
+def similar_command(
+    phrases: "firth.phrases.Phrases",
+    phrase: str,
+    common: bool,
+    among: Path | None,
+    encoding: str | None,
+    out: Destination,
+    **options: Any,
+) -> None:
+    """List the words, or the phrases, nearest to a phrase."""
+    if common and among:
+        raise click.UsageError("Give --phrases or --among, not both.")
+    candidates = phrase_list(among, phrases, encoding) if among else "phrases" if common else "words"
+    out.show(phrases.similar(phrase, among=candidates, **options))
+
+
+@phrases_command.command("vector", cls=WithCompositions)
+@shared.store
+@click.argument("typed", nargs=-1, required=True, metavar="PHRASE...")
+@_method("roles")
+@_opened
+def vector_command(phrases: "firth.phrases.Phrases", typed: tuple[str, ...], method: str, out: Destination) -> None:
+    """Give each phrase's unit vector."""
+    vectors = [phrases.vector(phrase, method=method).astype(float).round(7).tolist() for phrase in typed]
+    out.write(["phrase", "dimensions", "vector"], [[p, len(v), v] for p, v in zip(typed, vectors, strict=True)])
+
+
+phrases_command.add_command(derive_command)
+
+
+@phrases_command.command("compositionality", cls=WithCompositions)
+@shared.store
+@click.argument("typed", nargs=-1, metavar="[PHRASE...]")
+@_file
+@click.option("--columns", metavar="A", help="The file's column of phrases, or of words: a+b. Default: the first.")
+@reading
+@shared.limit(200, "collocations to rank, if no phrases are given")
+@_method("additive")
+@_opened
+def compositionality_command(
+    phrases: "firth.phrases.Phrases",
+    typed: tuple[str, ...],
+    file: Path | None,
+    columns: str | None,
+    k: int,
+    method: str,
+    out: Destination,
+    **how: Any,
+) -> None:
+    """Compare a phrase's use with its words' meanings. An idiom scores low.
+
+    With no phrases, rank the corpus's own collocations.
+    """
+    if typed and file:
+        raise click.UsageError("Give either phrases, or a file with --file.")
+    if not file:
+        return out.show(phrases.compositionality(typed or k, method=method))
+    sheet = Sheet.read(file, phrases._corpora[0], **how, holds="phrases")
+    asked = [own and own[0] for own in phrase_columns(sheet, columns, 1)]
+    return out.write(*sheet.answered(asked, lambda given: phrases.compositionality(given, method=method), 1))
+
+
+@phrases_command.command("plausibility")
+@shared.store
+@click.argument("typed", nargs=-1, metavar="[SENTENCE...]")
+@_file
+@click.option("--columns", metavar="A", help="The file's column of sentences. Default: the first.")
+@reading
+@_opened
+def plausibility_command(
+    phrases: "firth.phrases.Phrases",
+    typed: tuple[str, ...],
+    file: Path | None,
+    columns: str | None,
+    out: Destination,
+    **how: Any,
+) -> None:
+    """Say how far a sentence makes sense, from 0 to 1.
+
+    A file may instead have a column named verb, with one named subject, one named object, or both.
+    """
+    if bool(typed) == bool(file):
+        raise click.UsageError("Give either sentences in quotes, or a file with --file.")
+    if not file:
+        return out.show(phrases.plausibility(typed))
+    sheet = Sheet.read(file, phrases._corpora[0], **how, holds="phrases")
+    parts = [sheet.named(name) for name in ("subject", "verb", "object")]
+    if not columns and parts[1] and (parts[0] or parts[2]):
+        asked: list[Any] = list(zip(*(own or [""] * len(sheet.rows) for own in parts), strict=True))
+    else:
+        asked = [own and own[0] for own in phrase_columns(sheet, columns, 1)]
+    return out.write(*sheet.answered(asked, phrases.plausibility, 1))
+
+
+@phrases_command.command("preferences")
+@shared.store
+@click.argument("verb")
+@click.argument("role", metavar="subject|object")
+@click.argument("fillers", nargs=-1, metavar="[NOUN...]")
+@shared.limit(10, "nouns")
+@_opened
+def preferences_command(
+    phrases: "firth.phrases.Phrases", verb: str, role: str, fillers: tuple[str, ...], k: int, out: Destination
+) -> None:
+    """List the nouns that fit a verb best, or score some."""
+    out.show(phrases.preferences(verb, role, k, fillers=fillers or None))

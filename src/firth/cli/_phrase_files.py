@@ -1,0 +1,60 @@
+"""Users' tables and lists of phrases."""
+
+from pathlib import Path
+
+import firth
+from firth._report import note, some
+from firth.cli._relation_files import Sheet
+from firth.phrases.syntax._tree import checked_phrase
+from firth.read._cells import cell_number
+from firth.read._table import find_column, read_words
+
+_NOT_PHRASES = ("id", "_id", "pair_id", "participant")
+
+
+def phrase_columns(sheet: Sheet, columns: str | None, count: int) -> list[tuple[str, ...] | None]:
+    """Each row's `count` phrases, or None if one is empty or too long."""
+    chosen = [_named(sheet, side) for side in columns.split(",")] if columns else _first(sheet, count)
+    if len(chosen) != count:
+        wanted = "one column" if count == 1 else "two columns, parted by a comma, tab or semicolon"
+        raise firth.InputError(f"{'--columns must name' if columns else f'{sheet.name} needs'} {wanted}.")
+    sides = [map(" ".join, zip(*map(sheet.texts, side), strict=True)) for side in chosen]
+    return [row if all(map(_is_phrase, row)) else None for row in zip(*sides, strict=True)]
+
+
+def _named(sheet: Sheet, side: str) -> list[int]:
+    names = [side] if find_column(sheet.columns, side) is not None else side.split("+")
+    if lacking := [name for name in names if find_column(sheet.columns, name) is None]:
+        raise firth.InputError(f"{sheet.name} has no column {lacking[0].strip()!r}, only {some(sheet.columns, 12)}.")
+    return [column for name in names if (column := find_column(sheet.columns, name)) is not None]
+
+
+def _first(sheet: Sheet, count: int) -> list[list[int]]:
+    """Past any that hold ids or numbers."""
+    usable = [
+        column
+        for column, name in enumerate(sheet.columns)
+        if find_column([name], *_NOT_PHRASES) is None
+        and any(text and cell_number(text) is None for text in sheet.texts(column))
+    ]
+    chosen = usable[:count]
+    has_single_words = len(usable) > count and not any(" " in text for c in chosen for text in sheet.texts(c))
+    if len(chosen) == count and (chosen != list(range(count)) or has_single_words):
+        named = " and ".join(sheet.columns[column] for column in chosen)
+        note(
+            f"{sheet.name}: took the phrases from {named}. For others, give --columns, as in a+b{',c+d' * (count - 1)}"
+        )
+    return [[column] for column in chosen]
+
+
+def _is_phrase(text: str) -> bool:
+    try:
+        return bool(checked_phrase(text))
+    except firth.InputError:
+        return False
+
+
+def phrase_list(path: Path, phrases: "firth.phrases.Phrases", encoding: str | None) -> list[str]:
+    if not (listed := read_words(path, encoding=encoding, language=phrases._corpora[0]._index().language)):
+        raise firth.InputError(f"{path} lists no phrases.")
+    return listed

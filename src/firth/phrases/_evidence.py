@@ -1,0 +1,116 @@
+"""All that composition draws on: one commit of a store, a word space in it, and a source of syntax."""
+
+from collections.abc import Sequence
+from functools import cached_property, lru_cache
+from typing import Any
+
+import numpy as np
+from xxhash import xxh3_64_intdigest
+
+from firth._api._state import State
+from firth._arrays import Array
+from firth._errors import InputError
+from firth._report import note, quiet
+from firth.contexts._word_vectors import Words, unit
+from firth.corpus._index import Index
+from firth.phrases._observed import Observed
+from firth.phrases._plausibility import Slot, slots_of
+from firth.phrases._text import Text
+from firth.phrases._verbs import Verbs
+from firth.space._model import Model
+from firth.space._rows import Rows
+from firth.space._space import Space
+from firth.space._sparse import side_by_side
+from firth.space._step import Stage, Values, check_steps
+from firth.space._svd import SVD
+from firth.text._terms import Terms
+
+
+def random_direction(text: str, dimensions: int) -> Array:
+    """Always the same for the same text."""
+    random = np.random.default_rng(xxh3_64_intdigest(text.casefold().encode(errors="replace")))
+    direction: Array = unit(random.standard_normal((1, dimensions), np.float32))[0]
+    return direction
+
+
+class Evidence:
+    """Verbs are looked up in `triples`, which may be the store's own index. Each part is made when first needed."""
+
+    def __init__(self, state: State, name: str, triples: Index) -> None:
+        recipe = state.recipe(name)
+        if recipe and recipe.rows != "words":
+            raise InputError(f"Phrases need a space of words, and {name} holds {recipe.rows}.")
+        if triples.language != state.index.language:
+            raise InputError(f"The store's language is {state.index.language}, but the triples' is {triples.language}.")
+        self.index, self.triples, self._terms = state.index, triples, recipe.terms if recipe else Terms()
+        self.space, self._basis = state.space(name, lambda: state.index), state.pack(name).seal["checksum"]
+        self.vector = lru_cache(1 << 16)(self._vector)
+        self.row = lru_cache(1 << 16)(lambda word: int(self.words.rows([word])[0]))
+        self.is_known = lru_cache(1 << 16)(lambda word: bool(self.words.vectors([word]).any()))
+        self.learned: dict[object, Any] = {}
+
+    @cached_property
+    def words(self) -> Words:
+        model = self.space._model
+        if model.rows.vectors is None:
+            vectors = self.index.cached(("reduced for phrases", self._basis), self._reduced)[""]
+            rows = Rows(model.rows.labels, model.rows.keys, model.rows.frequencies, vectors=vectors)
+            model = Model.of(rows, (), (), "cosine")
+        return Words(self.index, Space(model, self.space._source, ()), self._basis)
+
+    def _reduced(self) -> dict[str, Array]:
+        note("This space has no reduction, so most methods use its SVD.")
+        with quiet():
+            return {"": Model.fit(self.space._model.rows.copy(), [SVD()]).matrix}
+
+    @cached_property
+    def text(self) -> Text:
+        return Text(self.index, self.words, self._terms)
+
+    @cached_property
+    def observed(self) -> Observed:
+        return Observed(self.text)
+
+    @cached_property
+    def verbs(self) -> Verbs:
+        return Verbs(self.text if self.triples is self.index else Text(self.triples, self.words, self._terms))
+
+    @cached_property
+    def observed_in_triples(self) -> Observed:
+        return self.observed if self.triples is self.index else Observed(self.verbs.text)
+
+    @cached_property
+    def slots(self) -> dict[int, Slot]:
+        return slots_of(self.verbs)
+
+    def _vector(self, word: str) -> Array:
+        """A unit vector. A word that the text lacks is like itself and nothing else, so it gets a random one."""
+        vector: Array = self.words.vectors([word])[0]
+        return vector if vector.any() else random_direction(word, len(vector))
+
+    def verb_vector(self, verb: str) -> Array:
+        own = self.verbs.vector(verb)
+        return own if own.any() else self.vector(verb)
+
+    def weight(self, word: str, smoothing: float) -> float:
+        """Arora et al.'s smooth inverse frequency."""
+        return smoothing / (smoothing + (float(self.text.shares[row]) if (row := self.row(word)) >= 0 else 0))
+
+    @cached_property
+    def non_negative(self) -> Any:
+        """The space's vectors if they have no negative values, or else the weighted counts of its first context."""
+        model = self.space._model
+        for steps in (model.steps, [step for step in model.steps if step._stage == Stage.WEIGHTING]):
+            if check_steps(steps, len(model.rows.blocks)) <= Values.NON_NEGATIVE:
+                return model.matrix if steps is model.steps else side_by_side(model.rows.cells[:1])
+        if not model.rows.blocks and model.matrix.min() >= 0:
+            return model.matrix
+        raise InputError("Multiplying needs a space whose values or weights are never negative, such as PPMI or NMF.")
+
+    def own_vectors(self, words: Sequence[str], matrix: Any = None) -> Array:
+        """Unit rows of the space as it is, reduced or not, or of a matrix with its rows. Zeros for a word with none."""
+        if matrix is None and self.space._model.rows.vectors is not None:
+            return np.array(list(map(self.vector, words)))
+        matrix = self.space._model.matrix if matrix is None else matrix
+        rows = np.array([-1 if (row := self.space._usable_row(word)) is None else row for word in words])
+        return unit((matrix[rows] if isinstance(matrix, np.ndarray) else matrix[rows].toarray()) * (rows >= 0)[:, None])

@@ -1,0 +1,63 @@
+"""From a typed phrase to its words, its tree and its derivation."""
+
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
+
+from firth._errors import InputError
+from firth.corpus._index import Index
+from firth.phrases.grammar._derivation import Derivation
+from firth.phrases.grammar._lexicon import Lexicon
+from firth.phrases.grammar._typing import derivation_of
+from firth.phrases.syntax._annotations import tree_of
+from firth.phrases.syntax._classes import Classes, key_of
+from firth.phrases.syntax._english import CLOSED
+from firth.phrases.syntax._guess import guess
+from firth.phrases.syntax._tree import MAX_WORDS, Tree, checked_phrase
+from firth.text._annotators import spacy_model
+from firth.text._tokeniser import Tokeniser
+
+_parser = lru_cache(2)(spacy_model)
+_LONGEST_HEADLINE = 5
+
+
+@dataclass(frozen=True)
+class Reader:
+    """The first of the `indexes` gives the tokeniser. All give word classes, and any may name a parser."""
+
+    indexes: tuple[Index, ...]
+    parser: str | None = None
+    lexicon: Lexicon | None = None
+
+    @cached_property
+    def tokeniser(self) -> Tokeniser:
+        return self.indexes[0].tokeniser if self.indexes else Tokeniser()
+
+    def tree(self, text: str, words: list[str]) -> Tree:
+        is_english = self.tokeniser.language == "en"
+        # Parsers learn from full sentences, and read "man bites dog" as three nouns.
+        is_headline = is_english and len(words) <= _LONGEST_HEADLINE and CLOSED.keys() & map(key_of, words) <= {"by"}
+        own = next((index.annotator for index in self.indexes if index.annotator and not is_headline), None)
+        if model := self.parser or own:
+            annotation = _parser(model)(text)
+            if annotation.heads is not None or self.parser:
+                return tree_of(annotation)
+        return guess(words, Classes(*self.indexes)) if is_english else Tree.in_order(words)
+
+
+class Phrase:
+    def __init__(self, text: object, reader: Reader) -> None:
+        self.text, self._reader = checked_phrase(text), reader
+        self.words = [word for word, _ in reader.tokeniser.split(self.text)]
+        if len(self.words) > MAX_WORDS:
+            raise InputError(f"A phrase has at most {MAX_WORDS} words. For whole texts, use a space of documents.")
+
+    @cached_property
+    def tree(self) -> Tree:
+        return self._reader.tree(self.text, self.words)
+
+    def derivations(self, k: int, to: str | None = None) -> list[Derivation]:
+        if self._reader.lexicon:
+            return self._reader.lexicon.derive(self.text, k, to=to)
+        if to is not None:
+            raise InputError("A type to reduce to is for a lexicon. A parse has its own.")
+        return [derivation_of(self.tree)]

@@ -1,0 +1,66 @@
+"""The rows of answers about phrases."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Compared:
+    """`method` is the one that was used, with the reason if that is not the one asked for.
+
+    `syntax` is where its structure came from: `parsed`, `guessed`, `lexicon`, or only the words' `order`.
+    """
+
+    a: str
+    b: str
+    similarity: float | None
+    method: str
+    syntax: str
+    status: str
+
+
+@dataclass(frozen=True)
+class Share:
+    """`kind` is `words`, `observed` for the text around a phrase, which has a line, or `remainder`."""
+
+    context: str
+    share: float
+    kind: str
+    line_a: str = ""
+    line_b: str = ""
+    id_a: str = ""
+    id_b: str = ""
+
+
+@dataclass(frozen=True)
+class Compositionality:
+    phrase: str
+    compositionality: float | None
+    frequency: int
+    id: str
+    line: str
+    status: str
+
+
+@dataclass(frozen=True)
+class Plausible:
+    """`plausibility` is the sentence's True. The fits are those of its first verb's subject and object."""
+
+    sentence: str
+    plausibility: float | None
+    clause: str
+    subject_fit: float | None
+    object_fit: float | None
+    status: str
+
+
+@dataclass(frozen=True)
+class Preferred:
+    """The line has the verb with this filler or, if it was never seen there, with the `nearest` that was."""
+
+    item: str
+    fit: float | None
+    frequency: int
+    nearest: str
+    id: str
+    line: str
+    status: str

@@ -1,0 +1,21 @@
+"""The ways to compose."""
+
+from firth.phrases.methods._categorical import CopyObject, CopySubject, Kronecker, Plausibility, Relational
+from firth.phrases.methods._learned import FullAdditive, Lexical
+from firth.phrases.methods._method import Method
+from firth.phrases.methods._mixtures import (
+    Additive,
+    Binding,
+    ByFrequency,
+    Convolution,
+    Dilation,
+    Multiplicative,
+    TensorProduct,
+    Weighted,
+)
+from firth.phrases.methods._roles import Roles, Sensible
+
+METHODS: list[type[Method]] = [
+    *(Roles, Sensible, Additive, Weighted, ByFrequency, Multiplicative, Dilation, TensorProduct, Binding, Convolution),
+    *(FullAdditive, Lexical, Relational, Kronecker, CopySubject, CopyObject, Plausibility),
+]

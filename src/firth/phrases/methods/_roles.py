@@ -1,0 +1,119 @@
+"""The default: weighted words, bound to their roles, with what the corpus has seen of the phrase."""
+
+from dataclasses import KW_ONLY, dataclass, replace
+from itertools import pairwise
+
+import numpy as np
+
+from firth.phrases._evidence import Evidence, random_direction
+from firth.phrases._reader import Phrase
+from firth.phrases._verbs import OBJECT, SUBJECT
+from firth.phrases.methods._method import Meaning, Method, Part
+from firth.phrases.syntax._english import is_negation
+from firth.phrases.syntax._tree import MODIFIERS, Clause, Node, Tree
+
+_SMOOTHING = 3e-3
+# The text around a phrase counts half once the phrase has been seen this often.
+_HALF_SEEN = 20
+_MOST_WORDS_OBSERVED = 3
+_VERB_WEIGHT = 1.3
+_OWN_DIMENSIONS = 1 << 15
+
+
+@dataclass(frozen=True)
+class Roles(Method):
+    """Weighted words, bound to their roles, with the text around the phrase.
+
+    The vector is four sums side by side, each of the words' vectors: all of them; agents less patients, times
+    `order`; heads less modifiers, times `heads`; and, in a negated phrase, all of them again, times `negation`.
+    A verb weighs more as it fits its arguments less, by up to `surprise` either way. The words around the phrase in
+    the corpus join the first sum, times `observed`.
+    """
+
+    _spec = "roles"
+
+    order: float = 0.7
+    _: KW_ONLY
+    heads: float = 0.3
+    negation: float = 0.8
+    surprise: float = 0.6
+    observed: float = 1.1
+
+    def __post_init__(self) -> None:
+        for name in ("order", "heads", "negation", "observed"):
+            self._check_number(name, 0, 100)
+        self._check_number("surprise", 0, 0.99)
+
+    def _compose(self, evidence: Evidence, phrase: Phrase) -> Meaning:
+        tree = phrase.tree
+        clauses = {clause.verb: clause for clause in tree.clauses()}
+        sides = _by_position(tree) if tree.source == "order" else _sides(tree, list(clauses.values()))
+        negated = self.negation * (evidence.index.language == "en" and any(is_negation(n.key) for n in tree.nodes))
+        parts, weights = [], {}
+        for node in tree.nodes:
+            weights[node], vector = evidence.weight(node.word, _SMOOTHING), evidence.vector(node.word)
+            if clause := clauses.get(node):
+                vector = evidence.verb_vector(node.word) * self._verb_weight(evidence, clause)
+            rank = -1 if node.relation in MODIFIERS else 1 if node.having(*MODIFIERS) else 0
+            roles = [1, self.order * sides.get(node, 0), self.heads * rank, negated]
+            parts.append(Part(node.word, np.outer(roles, weights[node] * vector).ravel()))
+        content = [node for node in tree.nodes if node.is_content and node.tag != "PRON"]
+        for a, b in pairwise(content if len(content) <= _MOST_WORDS_OBSERVED and self.observed else ()):
+            seen = evidence.observed.seen((a.word, b.word), (_gap_between(a, b),))
+            weight = self.observed * seen.frequency / (seen.frequency + _HALF_SEEN) / (len(content) - 1) ** 2
+            vector = weight * (weights[a] * weights[b]) ** 0.5 * seen.around
+            parts += [Part(f"{a.word} {b.word}", np.outer([1, 0, 0, negated], vector).ravel(), seen)] * bool(weight)
+        return Meaning.of_parts(parts, tree.source, evidence.words.space._model.matrix)
+
+    def _verb_weight(self, evidence: Evidence, clause: Clause) -> float:
+        return _VERB_WEIGHT * (1 + self.surprise * (1 - 2 * _mean_fit(evidence, [clause] * bool(self.surprise))))
+
+
+@dataclass(frozen=True)
+class Sensible(Method):
+    """The default, times how far the phrase makes sense.
+
+    The rest of its length lies in a random direction of its own, so nonsense is like nothing but itself.
+    """
+
+    _spec = "sensible"
+
+    def _compose(self, evidence: Evidence, phrase: Phrase) -> Meaning:
+        meaning, fit = Roles()._compose(evidence, phrase), _mean_fit(evidence, phrase.tree.clauses())
+        own = (1 - fit) ** 0.5 * random_direction(" ".join(phrase.words), _OWN_DIMENSIONS)
+        return replace(meaning, factors=[np.concatenate([fit**0.5 * meaning.vector(), own])], parts=())
+
+
+def _mean_fit(evidence: Evidence, clauses: list[Clause]) -> float:
+    """The geometric mean over the nouns that are agents or patients, or a half if there are none."""
+    fits = [
+        evidence.slots[slot].fit(clause.verb.word, node.word)
+        for clause in clauses
+        for slot, node in ((SUBJECT, clause.agent), (OBJECT, clause.patient))
+        if node and node.tag in ("NOUN", "PROPN")
+    ]
+    return float(np.exp(np.log(fits).mean())) if fits else 0.5
+
+
+def _gap_between(a: Node, b: Node) -> int:
+    """How far apart the two may be in the text. A verb's object may have a determiner and an adjective."""
+    return b.at - a.at + 3 * ("VERB" in (a.tag, b.tag))
+
+
+def _sides(tree: Tree, clauses: list[Clause]) -> dict[Node, float]:
+    """1 for an agent and -1 for a patient, with their modifiers and conjuncts. A noun that is both has the mean."""
+    signs: dict[Node, list[int]] = {}
+    for clause in clauses:
+        for node, sign in ((clause.agent, 1), (clause.patient, -1)):
+            if node:
+                signs.setdefault(node, []).append(sign)
+    sides = {node: sum(own) / len(own) for node, own in signs.items()}
+    for node in tree.root.below():
+        if node not in sides and node.head in sides and node.relation in (*MODIFIERS, "conj", "body"):
+            sides[node] = sides[node.head]
+    return sides
+
+
+def _by_position(tree: Tree) -> dict[Node, float]:
+    """From 1 for the first word to -1 for the last. Two words are a modifier and its head."""
+    return dict(zip(tree.nodes, np.linspace(1, -1, len(tree.nodes)) * (len(tree.nodes) > 2), strict=True))

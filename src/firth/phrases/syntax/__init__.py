@@ -1,0 +1,1 @@
+"""Who does what to whom, in a typed phrase and in the corpus."""

@@ -1,0 +1,69 @@
+"""The closed classes and irregular forms of English, for text that no parser has seen."""
+
+from collections import defaultdict
+
+_BE = "am is are was were be been being 'm 're isn't aren't wasn't weren't"
+_HAVE = "have has had having 've hasn't haven't hadn't"
+_MODALS = """can cannot could may might must shall should will would do does did 'll 'd can't couldn't don't doesn't
+didn't won't wouldn't shouldn't mustn't"""
+_SUBJECTS = "i he she we they"
+BE, MODALS = frozenset(_BE.split()), frozenset(_MODALS.split())
+# What follows these is a verb.
+OPENERS = MODALS | {*_SUBJECTS.split(), "who"}
+ARTICLES = frozenset(["a", "an", "the", "his", "its", "their", "my", "our", "your"])
+RELATIVES = frozenset(["who", "whom", "which", "that"])
+NEGATIONS = frozenset(["no", "not", "never", "nobody", "none", "nothing", "without", "cannot", "neither", "nor"])
+
+# Universal tags, with REL for a relative pronoun and TO for the infinitive's.
+_CLOSED = {
+    "DET": "a an the his her its their my our your this that these those no some any each every all both another",
+    "PRON": f"""{_SUBJECTS} you it me him her us them this that these those there what someone somebody something anyone
+    anybody anything everyone everybody everything nobody nothing none itself himself herself themselves myself
+    yourself ourselves one some all both""",
+    "REL": " ".join(sorted(RELATIVES)),
+    "ADP": """about above across after against along among around as at before behind below beneath beside between
+    beyond by despite down during for from in inside into like near of off on onto out outside over past per since than
+    through throughout to toward towards under unlike until up upon via with within without""",
+    "AUX": f"{_BE} {_HAVE} {_MODALS}",
+    "VERB": "have has had having do does did like",
+    "CCONJ": "and or but nor",
+    "SCONJ": "that because if when while although though whether unless where whereas",
+    "TO": "to",
+    "ADV": """not n't never also very too so then here now just only often always still already again soon even quite
+    rather almost together away ever how why however thus more most less sometimes later once perhaps""",
+    "NUM": "one two three four five six seven eight nine ten twenty hundred thousand million many several few",
+}
+CLOSED: dict[str, list[str]] = defaultdict(list)
+for _tag, _words in _CLOSED.items():
+    for _word in _words.split():
+        CLOSED[_word].append(_tag)
+CLOSED = dict(CLOSED)
+
+_VERBS = """arise arose arisen, bear borne, beat beaten, become became, begin began begun, bend bent, bite bit bitten,
+bleed bled, blow blew blown, break broke broken, breed bred, bring brought, build built, burn burnt, buy bought, catch
+caught, choose chose chosen, cling clung, come came, creep crept, deal dealt, die dying, dig dug, do does did done, draw
+drew drawn, drink drank drunk, drive drove driven, eat ate eaten, fall fell fallen, feed fed, feel felt, fight fought,
+find found, flee fled, fly flew flown, forbid forbade forbidden, forget forgot forgotten, forgive forgave forgiven,
+freeze froze frozen, get got gotten, give gave given, go goes went gone, grow grew grown, hang hung, have has had, hear
+heard, hide hid hidden, hold held, keep kept, kneel knelt, know knew known, lay laid, lead led, leap leapt,
+leave left, lend lent, lie lain lying, light lit, lose lost, make made, mean meant, meet met, pay paid, ride rode
+ridden, ring rang rung, rise rose risen, run ran, say said, see saw seen, seek sought, sell sold, send sent, shake shook
+shaken, shine shone, shoot shot, show shown, shrink shrank shrunk, sing sang sung, sink sank sunk, sit sat, sleep slept,
+slide slid, speak spoke spoken, spell spelt, spend spent, spin spun, spring sprang sprung, stand stood, steal stole
+stolen, stick stuck, sting stung, strike struck, swear swore sworn, sweep swept, swim swam swum, swing swung, take took
+taken, teach taught, tear tore torn, tell told, think thought, throw threw thrown, understand understood, wake woke
+woken, wear wore worn, weave wove woven, weep wept, win won, withdraw withdrew withdrawn, write wrote written"""
+_NOUNS = "child children, foot feet, goose geese, man men, mouse mice, person people, tooth teeth, woman women"
+VERB_BASES, NOUN_BASES = (
+    {form: forms[0] for forms in map(str.split, listed.split(",")) for form in forms[1:]} for listed in (_VERBS, _NOUNS)
+)
+_UNCHANGED = frozenset(["cast", "cut", "hit", "hurt", "let", "put", "read", "run", "set", "shut", "split", "spread"])
+
+
+def is_participle(word: str) -> bool:
+    """Whether a verb's form can follow *was* in a passive."""
+    return word.endswith("ed") or word in _UNCHANGED or (word in VERB_BASES and not word.endswith(("s", "ing")))
+
+
+def is_negation(word: str) -> bool:
+    return word in NEGATIONS or word.endswith("n't")
