@@ -17,8 +17,8 @@ from firth.phrases.grammar._typing import derivation_of
 from firth.phrases.syntax._annotations import treebank
 
 IS_TUNING = os.environ.get("FIRTH_SPLIT") == "tuning"
-PLAIN = """roles sensible additive weighted frequency multiplicative dilation tensor binding convolution full-additive lexical
-plausibility"""
+PLAIN = """roles sensible additive weighted frequency multiplicative dilation tensor binding convolution
+full-additive lexical plausibility"""
 FROM_TRIPLES = "relational kronecker copy-subject copy-object plausibility"
 SETS = {
     "ml2010_adjective_noun": ("adjective1 noun1", "adjective2 noun2"),

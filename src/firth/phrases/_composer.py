@@ -33,7 +33,7 @@ class Composer:
         unknown = [word for word in phrase.words if not evidence.is_known(word)]
         if not unknown:
             return [f"{phrase.text}: no words"] * (not phrase.words), not phrase.words
-        is_empty = not any(evidence.text.locator.content_words_in(w) for w in phrase.words if w not in unknown)
+        is_empty = not any(evidence.is_content(w) for w in phrase.words if w not in unknown)
         return [f"{word}: {evidence.space.status(word)}" for word in unknown], is_empty
 
     def _compose(self, method: Method, phrase: Phrase) -> Meaning:

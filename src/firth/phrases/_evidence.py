@@ -17,6 +17,8 @@ from firth.phrases._observed import Observed
 from firth.phrases._plausibility import Slot, slots_of
 from firth.phrases._text import Text
 from firth.phrases._verbs import Verbs
+from firth.phrases.syntax._classes import key_of
+from firth.phrases.syntax._english import CLOSED
 from firth.space._model import Model
 from firth.space._rows import Rows
 from firth.space._space import Space
@@ -87,6 +89,11 @@ class Evidence:
         """A unit vector. A word that the text lacks is like itself and nothing else, so it gets a random one."""
         vector: Array = self.words.vectors([word])[0]
         return vector if vector.any() else random_direction(word, len(vector))
+
+    def is_content(self, word: str) -> bool:
+        if self.index.language == "en":
+            return key_of(word) not in CLOSED or "VERB" in CLOSED[key_of(word)]
+        return bool(self.text.locator.content_words_in(word))
 
     def verb_vector(self, verb: str) -> Array:
         own = self.verbs.vector(verb)

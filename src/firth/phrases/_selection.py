@@ -41,9 +41,9 @@ def plausible(composer: Composer, sentence: str | Sequence[str | None]) -> Plaus
 
 def _of_triple(evidence: Evidence, words: list[str]) -> Plausible:
     text, verb = " ".join(filter(None, words)), words[VERB]
-    nouns = {slot: words[slot] for slot in (SUBJECT, OBJECT) if words[slot]}
+    nouns = {slot: words[slot] for slot in (SUBJECT, OBJECT) if words[slot] and evidence.is_content(words[slot])}
     if not verb or not nouns:
-        return Plausible(text, None, "", None, None, "no verb with a subject or an object")
+        return Plausible(text, None, "", None, None, "no verb with a noun as its subject or object")
     clause = " ".join(word or "_" for word in words)
     faults = [f"{noun}: {evidence.space.status(noun)}" for noun in nouns.values() if not evidence.is_known(noun)]
     if not len(evidence.verbs.uses(verb).rows):
@@ -65,7 +65,7 @@ def preferred(evidence: Evidence, verb: str, role: str, k: int, fillers: Sequenc
         raise UnknownItemError(f"The text never has the verb {verb!r} with a noun as its {role}.", verb, "absent")
     if fillers is None:
         rows = np.argsort(-slot.nouns, kind="stable")[: min(_CANDIDATES, np.count_nonzero(slot.nouns))]
-        fits = slot.fits(verb, evidence.words.units(rows)).round(6)
+        fits = slot.fits(verb, evidence.words.units(rows))
         fillers = [label for _, label in sorted(zip(-fits, labels.reordered(rows), strict=True))[:k]]
 
     def described(noun: str) -> Preferred:

@@ -141,7 +141,8 @@ class _Truth(Semantics):
         self.verbs = 0
 
     def word(self, word: str) -> Array:
-        vector: Array = self._basis[self._words.index(word)]
+        """A pronoun could be anything."""
+        vector: Array = self._basis[self._words.index(word) if self._evidence.is_content(word) else -1]
         return vector
 
     def verb(self, word: str, roles: Sequence[str]) -> Tensor | None:

@@ -131,9 +131,9 @@ def _all_uses(evidence: Evidence, kind: int) -> tuple[Spans, Array]:
     """Functions with their arguments, and one number for the two rows."""
     spans, keys, size = [], [np.empty(0, np.int64)], len(evidence.space)
     if kind == _MODIFIER:
-        common = evidence.observed.common_pairs[:_MOST_PHRASES, :2] @ [size, 1]
+        common = np.sort(evidence.observed.common_pairs[:_MOST_PHRASES, :2] @ [size, 1])
         for own in map(evidence.text.two_in_a_row, range(len(evidence.index.segments))):
-            is_common = np.isin(found := evidence.observed.keys(own), common)
+            is_common = places_in(common, found := evidence.observed.keys(own))[1]
             spans.append(own[is_common])
             keys.append(found[is_common])
     else:

@@ -18,7 +18,7 @@ _ROLES = ("agent", "action", "patient", "modifier", "other")
 
 def content_words(evidence: Evidence, phrase: Phrase) -> list[str]:
     """In a product, one *the* would count for as much as all the rest."""
-    return [word for word in phrase.words if evidence.text.locator.content_words_in(word)] or phrase.words
+    return [word for word in phrase.words if evidence.is_content(word)] or phrase.words
 
 
 @dataclass(frozen=True)
