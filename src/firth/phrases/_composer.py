@@ -30,11 +30,13 @@ class Composer:
     def lacking(self, phrase: Phrase) -> tuple[list[str], bool]:
         """What is wrong with its words, and whether that leaves nothing to compose."""
         evidence = self.evidence
-        unknown = [word for word in phrase.words if not evidence.is_known(word)]
-        if not unknown:
-            return [f"{phrase.text}: no words"] * (not phrase.words), not phrase.words
-        is_empty = not any(evidence.is_content(w) for w in phrase.words if w not in unknown)
-        return [f"{word}: {evidence.space.status(word)}" for word in unknown], is_empty
+        telling = [word for word in phrase.words if evidence.is_content(word)]
+        unknown = [word for word in telling if not evidence.is_known(word)]
+        if not telling and all(evidence.row(word) < 0 for word in phrase.words):
+            return [f"{word}: {evidence.space.status(word)}" for word in phrase.words] or [
+                f"{phrase.text}: no words"
+            ], True
+        return [f"{word}: {evidence.space.status(word)}" for word in unknown], bool(unknown) and unknown == telling
 
     def _compose(self, method: Method, phrase: Phrase) -> Meaning:
         meaning = method._compose(self.evidence, phrase)

@@ -86,7 +86,12 @@ class Evidence:
         return slots_of(self.verbs)
 
     def _vector(self, word: str) -> Array:
-        """A unit vector. A word that the text lacks is like itself and nothing else, so it gets a random one."""
+        """A unit vector, or zeros for a function word that the space lacks.
+
+        A word that the text lacks is like itself and nothing else, so it gets a random one.
+        """
+        if self.row(word) < 0 and not self.is_content(word):
+            return np.zeros(self.words.space.dimensions, np.float32)
         vector: Array = self.words.vectors([word])[0]
         return vector if vector.any() else random_direction(word, len(vector))
 

@@ -50,8 +50,9 @@ def _of_triple(evidence: Evidence, words: list[str]) -> Plausible:
         faults.append(f"{verb}: never seen as a verb")
     if faults:
         return Plausible(text, None, clause, None, None, "; ".join(faults))
-    fits = {slot: round(evidence.slots[slot].fit(verb, noun), 6) for slot, noun in nouns.items()}
-    return Plausible(text, round(math.prod(fits.values()), 6), clause, fits.get(SUBJECT), fits.get(OBJECT), "ok")
+    fits = {slot: evidence.slots[slot].fit(verb, noun) for slot, noun in nouns.items()}
+    shown = [round(fits[slot], 6) if slot in fits else None for slot in (SUBJECT, OBJECT)]
+    return Plausible(text, round(math.prod(fits.values()), 6), clause, shown[0], shown[1], "ok")
 
 
 def preferred(evidence: Evidence, verb: str, role: str, k: int, fillers: Sequence[str] | None) -> list[Preferred]:

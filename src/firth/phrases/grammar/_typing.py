@@ -66,7 +66,9 @@ def _basic(node: Node) -> str:
         return "s"
     if node.relation in (*SUBJECTS, "dobj", "pobj"):
         return "n"
-    return "p" if node.having("pobj", "pcomp") and node.children[0].at > node.at else "a" if node.tag == "ADJ" else "n"
+    if any(child.at > node.at for child in node.having("pobj", "pcomp")):
+        return "p"
+    return "a" if node.tag == "ADJ" else "n"
 
 
 class _Typer:

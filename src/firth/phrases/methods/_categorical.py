@@ -63,7 +63,7 @@ class _Vectors(Semantics):
 
 
 def _padded(vector: Array) -> Array:
-    return np.append(1, vector * np.sqrt(len(vector)) / np.linalg.norm(vector)).astype(np.float32)
+    return np.append(1, vector * np.sqrt(len(vector)) / (np.linalg.norm(vector) or 1)).astype(np.float32)
 
 
 @dataclass(frozen=True)

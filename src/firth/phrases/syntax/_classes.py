@@ -107,26 +107,27 @@ def _by_company(forms: Forms) -> Array:
     segment = forms.segment
     kinds = [
         forms.among(_english.ARTICLES),
-        ~forms.among(_english.CLOSED),
         forms.tagged("ADP") & ~forms.tagged("TO"),
         forms.among(_english.OPENERS),
         forms.tagged("TO", "CCONJ", "REL", "AUX"),
         forms.among(_english.BE),
     ]
-    article, content, preposition, opener, linker, be = (1 << bit for bit in range(len(kinds)))
+    article, preposition, opener, linker, be = (1 << bit for bit in range(len(kinds)))
     bits = np.packbits(np.column_stack(kinds), axis=1, bitorder="little")[:, 0].take(segment.tokens[:])
     is_joined = segment.breaks[:] < PUNCTUATION
     last, following = np.roll(bits, 1) * is_joined, np.roll(bits * is_joined, -1)
 
-    heads = _counted(segment, (last & article > 0) & (following & content == 0))
-    modifiers = _counted(segment, (last & article > 0) & (following & content > 0))
-    nouns = 2 * heads + _counted(segment, (last & preposition > 0) & (following & (content | article) == 0))
-    adjectives = 2 * np.maximum(modifiers - heads, 0.1 * modifiers)
     verbs = 3 * _counted(segment, (last & opener > 0) | ((last & linker > 0) & (following & article > 0)))
     after_be, is_adverb = _counted(segment, last & be > 0), np.zeros(len(verbs), bool)
     seen = np.flatnonzero(verbs + after_be)
     keys = list(segment.keys.reordered(seen))
     verbs[seen] += 2 * after_be[seen] * np.array([k.endswith("ing") or _english.is_participle(k) for k in keys], bool)
+    determined = _counted(segment, last & article > 0)
+    is_nominal = ~forms.among(_english.CLOSED) & (verbs <= 2 * determined)
+    goes_on = np.roll(is_nominal.take(segment.tokens[:]) & is_joined, -1)
+    heads = _counted(segment, (last & article > 0) & ~goes_on)
+    nouns = 2 * heads + _counted(segment, (last & preposition > 0) & (following & article == 0) & ~goes_on)
+    adjectives = 2 * np.maximum(determined - 2 * heads, 0.1 * (determined - heads))
     # Adverbs stand where verbs do, in *they quickly left*.
     is_adverb[seen] = [key.endswith("ly") and not key.endswith("ply") and len(key) > 4 for key in keys]
     adverbs = (verbs + after_be + 0.8 * adjectives) * is_adverb * (verbs + after_be > 0.1 * (nouns + adjectives))

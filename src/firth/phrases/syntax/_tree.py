@@ -190,9 +190,12 @@ def _clause(verb: Node) -> Clause:
     subject, patient = _subject(verb), next(iter(verb.having("dobj")), None)
     if is_passive(verb):
         subject, patient = next((n for by in verb.having("agent") for n in by.having("pobj")), None), subject
-    clause = first_member(verb)
-    agent, patient = (
-        clause.head if node and node.key in RELATIVES and clause.relation == "relcl" else node
-        for node in (subject, patient)
-    )
-    return Clause(agent, verb, patient)
+    return Clause(_meant(subject), verb, _meant(patient))
+
+
+def _meant(node: Node | None) -> Node | None:
+    """A relative pronoun stands for the noun that its clause modifies."""
+    clause = node if node and node.key in RELATIVES else None
+    while clause and clause.relation != "relcl":
+        clause = clause.head
+    return clause.head if clause else node

@@ -1,0 +1,158 @@
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from firth.phrases import NoDerivationError
+from firth.phrases.grammar._chart import Chart
+from firth.phrases.grammar._typing import derivation_of
+from firth.phrases.syntax._annotations import treebank
+from firth.phrases.syntax._english import CLOSED
+from firth.phrases.syntax._tree import Tree
+
+TAGS = {"D": "DET", "N": "NOUN", "V": "VERB", "A": "ADJ", "P": "ADP", "X": "AUX", "R": "ADV", "C": "CCONJ", "W": "PRON"}
+
+
+def tree(sentence):
+    """From `word/TAG/HEAD/label`, with heads counted from 1."""
+    words, tags, heads, labels = zip(*(token.split("/") for token in sentence.split()), strict=True)
+    return Tree.parsed(words, [TAGS.get(tag, tag) for tag in tags], [int(head) - 1 for head in heads], labels)
+
+
+def clauses(found):
+    return [" ".join(n.word if n else "_" for n in (c.agent, c.verb, c.patient)) for c in found.clauses()]
+
+
+@pytest.mark.parametrize(
+    ("parses", "types", "expected"),
+    [
+        (
+            ["the/D/3/det old/A/3/amod dog/N/4/nsubj sleeps/V/0/root soundly/R/4/advmod ./PUNCT/4/punct"],
+            "n n^l, n n^l, n, n^r s, s^r s",
+            ["dog sleeps _"],
+        ),
+        (
+            [f"Ann/N/2/nsubj gave/V/0/root Bo/N/2/{a} tea/N/2/{b}" for a, b in (("iobj", "obj"), ("dative", "dobj"))],
+            "n, n^r s n^l n^l, n, n",
+            ["Ann gave tea"],
+        ),
+        (
+            [
+                "cats/N/2/nsubj sit/V/0/root on/P/4/case mats/N/2/obl",
+                "cats/N/2/nsubj sit/V/0/ROOT on/P/2/prep mats/N/3/pobj",
+            ],
+            "n, n^r s, s^r s n^l, n",
+            ["cats sit _"],
+        ),
+        (
+            [
+                "man/N/3/nsubj:pass was/X/3/aux:pass bitten/V/0/root by/P/5/case dog/N/3/obl",
+                "man/N/3/nsubj:pass was/X/3/aux:pass bitten/V/0/root by/P/5/case dog/N/3/obl:agent",
+                "man/N/3/nsubjpass was/X/3/auxpass bitten/V/0/ROOT by/P/3/agent dog/N/4/pobj",
+            ],
+            "n, n^r s s^l n, n^r s p^l, p n^l, n",
+            ["dog bitten man"],
+        ),
+        (
+            ["tea/N/3/nsubj is/X/3/cop hot/A/0/root", "tea/N/2/nsubj is/X/0/ROOT hot/A/2/acomp"],
+            "n, n^r s a^l, a",
+            [],
+        ),
+        (
+            ["men/N/0/root who/W/3/nsubj own/V/1/acl:relcl dogs/N/3/obj"],
+            "n, n^r n s^l n, n^r s n^l, n",
+            ["men own dogs"],
+        ),
+        (
+            ["dogs/N/0/root that/W/4/obj men/N/4/nsubj own/V/1/acl:relcl"],
+            "n, n^r n n^ll s^l, n, n^r s n^l",
+            ["men own dogs"],
+        ),
+        (
+            ["books/N/0/root that/W/6/obj men/N/4/nsubj want/V/1/acl:relcl to/PART/6/mark buy/V/4/xcomp"],
+            "n, n^r n n^ll s^l, n, n^r s s^l, s s^l, s n^l",
+            ["men want _", "men buy books"],
+        ),
+        (
+            [f"dogs/N/2/nsubj bark/V/0/root and/C/{head}/cc bite/V/2/conj" for head in (4, 2)],
+            "n, n^r s, s^r n^rr n^r s s^l n, n^r s",
+            ["dogs bark _", "dogs bite _"],
+        ),
+        (
+            ["dogs/N/2/nsubj bark/V/0/root and/C/5/cc cats/N/5/nsubj mew/V/2/conj"],
+            "n, n^r s, s^r s s^l, n, n^r s",
+            ["dogs bark _", "cats mew _"],
+        ),
+        (["Ann/N/3/nmod:poss 's/PART/1/case dog/N/0/root"], "n, n^r n n^l, n", []),
+        (["just/R/3/advmod off/P/3/case shore/N/0/root"], "p p^l, p n^l, n", []),
+    ],
+)
+def test_constructions_in_both_schemes(parses, types, expected):
+    for parse in parses:
+        assert ", ".join(derivation_of(tree(parse)).types) == types
+        assert clauses(tree(parse)) == expected
+
+
+def test_crossing_links_have_no_derivation():
+    with pytest.raises(NoDerivationError, match="cross"):
+        derivation_of(tree("talks/N/2/nsubj began/V/0/root on/P/4/case pay/N/1/nmod"))
+
+
+def is_a_reduction(derivation):
+    chart = Chart([[reading.type] for reading in derivation._readings], derivation._rest)
+    return chart.count > 0 and len(derivation._rest) == 1
+
+
+def test_most_short_sentences_of_the_treebanks_are_derived(data):
+    short = [t for path in data.glob("treebanks/en_*") for _, t in treebank(path) if len(t.nodes) <= 15]
+    derived = 0
+    for own in short:
+        try:
+            derived += is_a_reduction(derivation_of(own))
+        except NoDerivationError:
+            continue
+    assert derived / len(short) > 0.95
+
+
+LABELS = "nsubj obj cop case mark cc conj acl:relcl acl det punct advmod aux:pass obl xcomp iobj pobj agent"
+
+
+@given(st.data())
+def test_any_parse_gives_a_reduction_or_says_why_not(data):
+    words = data.draw(st.lists(st.sampled_from(["dog", "that", "to", "and", "by", ",", "&"]), min_size=1, max_size=8))
+
+    def each(values):
+        return data.draw(st.lists(st.sampled_from(values), min_size=len(words), max_size=len(words)))
+
+    own = Tree.parsed(words, each(list(TAGS.values())), each(range(-1, len(words))), each(LABELS.split()))
+    assert all(clause.verb.tag == "VERB" for clause in own.clauses())
+    try:
+        assert is_a_reduction(derivation_of(own))
+    except NoDerivationError as error:
+        assert str(error).endswith(".")  # noqa: PT017
+
+
+def guessed(phrases, text):
+    return phrases._reader().tree(text, text.split())
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("dog chases cat", ["dog chases cat"]),
+        ("man killed by dog", ["dog killed man"]),
+        ("the timid cat was not chased by a wolf", ["wolf chased cat"]),
+        ("the man who sails a boat peels an apple", ["man sails boat", "man peels apple"]),
+        ("the cat that the dog chased killed a mouse", ["dog chased cat", "cat killed mouse"]),
+        ("a child is peeling a pear and a fox hunts", ["child peeling pear", "fox hunts _"]),
+        ("the man in the boat hunted and killed a fox", ["man hunted _", "man killed fox"]),
+        ("fierce dog", []),
+    ],
+)
+def test_guessed_clauses(phrases, text, expected):
+    assert clauses(guessed(phrases, text)) == expected
+
+
+@given(words=st.lists(st.sampled_from([*sorted(CLOSED)[::3], *["dog", "chased", "wild", "peeling"] * 15]), min_size=1))
+def test_any_words_are_guessed_to_be_one_tree(phrases, words):
+    own = guessed(phrases, " ".join(words))
+    assert sorted(node.at for node in own.root.below()) == list(range(len(words)))
