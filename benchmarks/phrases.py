@@ -15,6 +15,9 @@ import firth
 from firth.phrases._verbs import OBJECT, SUBJECT
 from firth.phrases.grammar._typing import derivation_of
 from firth.phrases.syntax._annotations import treebank
+from firth.phrases.syntax._classes import Classes
+from firth.phrases.syntax._guess import guess
+from firth.text._scan import SPACE
 
 IS_TUNING = os.environ.get("FIRTH_SPLIT") == "tuning"
 PLAIN = """roles sensible additive weighted frequency multiplicative dilation tensor binding convolution
@@ -120,7 +123,7 @@ def plausibility(work):
 
 def coverage(work):
     """The guessed trees are of the same words, and are judged by the agents and patients that they find."""
-    phrases, results = opened(work), []
+    classes, results = Classes(*opened(work)._reader().indexes), []
 
     def links(tree):
         return {(n.at, c.verb.at, side) for c in tree.clauses() for side, n in enumerate((c.agent, c.patient)) if n}
@@ -134,7 +137,9 @@ def coverage(work):
     for path in sorted((DATA / "treebanks").glob("en_*")):
         trees = [tree for _, tree in treebank(path)]
         short = [tree for tree in trees if len(tree.nodes) <= 15]
-        guessed = [phrases._reader().tree("", [node.word for node in tree.nodes]) for tree in short if tree.nodes]
+        guessed = [
+            guess([n.word for n in tree.nodes], [SPACE] * len(tree.nodes), classes) for tree in short if tree.nodes
+        ]
         both = [(links(a), links(b)) for a, b in zip([t for t in short if t.nodes], guessed, strict=True)]
         results.append(
             [

@@ -73,3 +73,17 @@ def test_every_sample_file_gives_its_phrase(data, cli, rows, tmp_path):
             assert "OCR" in outcome.err
         else:
             assert rows("concordance", store, sample["phrase"]), sample["file"]
+
+
+def test_phrases_keep_order_and_sense(wiki):
+    phrases = firth.phrases.Phrases(wiki)
+    assert phrases.similarity("house boat", "boat house") < 0.95
+    assert phrases.similarity("dog bites man", "man bites dog") < 0.6
+    assert phrases.similarity("man killed dog", "man murdered cat") > phrases.similarity(
+        "man killed dog", "man killed by dog"
+    )
+    sound, nonsense, beside = phrases.plausibility(
+        ["dog chases cat", "apple chases orange", "the man slept by the river"]
+    )
+    assert sound.plausibility > 0.5 > nonsense.plausibility
+    assert beside.clause == "man slept _"

@@ -31,6 +31,13 @@ def test_data_taken_as_a_header_is_noted(story, cli, tmp_path):
     assert "--no-header" in cli("phrases", "similarity", story._folder, "--pairs", path).err
 
 
+def test_lines_of_text_are_whole_phrases(story, rows, tmp_path):
+    (path := tmp_path / "p.txt").write_text("dog chases cat\nthe man, however, peels a pear\n")
+    assert [
+        row["phrase"] for row in rows("phrases", "plausibility", story._folder, "--file", path)
+    ] == path.read_text().splitlines()
+
+
 def test_commands_give_what_python_does(story, phrases, rows):
     def asked(command, *rest):
         return rows("phrases", command, story._folder, *rest)

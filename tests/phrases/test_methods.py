@@ -101,6 +101,37 @@ def test_the_default_respects_order_and_voice(phrases):
     assert phrases.similarity(active, "the wolf never hunted the rabbit") < 0.85
 
 
+@pytest.mark.parametrize(
+    "frame", ["the {} is on the {}", "a boat from the {} to the {}", "{} chased {}", "the {}'s {}"]
+)
+def test_order_counts_between_like_nouns(phrases, frame):
+    assert phrases.similarity(frame.format("man", "cat"), frame.format("cat", "man")) < 0.95
+    assert phrases.similarity("dog chased wolf", "dog hunted fox") > phrases.similarity(
+        "dog chased wolf", "wolf chased dog"
+    )
+
+
+def test_contractions_are_their_words(phrases):
+    assert phrases.similarity("she’s wild and doesn't sail", "she is wild and does not sail") == 1
+
+
+def test_a_verb_final_lexicon(story, phrases):
+    final = Phrases(story, lexicon=Lexicon({"dog": "n", "cat": "n", "chases": "n^r n^r s"}))
+    assert (
+        final.plausibility("dog cat chases")[0].plausibility == phrases.plausibility("dog chases cat")[0].plausibility
+    )
+
+
+def test_a_word_that_a_sparse_space_lacks_is_not_dropped(sparse):
+    (row,) = Phrases(sparse, space="ppmi").compare([("wild dogs", "wild")], method="additive")
+    assert row.method == "roles, not additive: the space lacks 'dogs'"
+    assert Phrases(sparse, space="ppmi").compositionality("wild dog")[0].status == "ok"
+
+
+def test_one_argument_is_not_compared_with_two(phrases):
+    assert phrases.compare([("dog hunts", "dog hunts cat")], method="relational")[0].method.startswith("roles, not")
+
+
 def test_shares_sum_to_the_similarity_and_quote_the_text(phrases):
     shares = phrases.explain("wild dog", "fierce wolf", 20)
     assert sum(row.share for row in shares) == pytest.approx(phrases.similarity("wild dog", "fierce wolf"))

@@ -35,7 +35,7 @@ def test_types_are_read(typed, expected):
     assert written(parse_type(typed)) == expected
 
 
-@pytest.mark.parametrize("typed", ["", "n^", "n^x", "(S/NP", "S//NP", "S/NP)", "n" * 300, "(" * 150 + "/", 3])
+@pytest.mark.parametrize("typed", ["", "n^", "n^x", "nʳsnˡ", "(S/NP", "S//NP", "S/NP)", "n" * 300, "(" * 150 + "/", 3])
 def test_faulty_types_are_refused(typed):
     with pytest.raises(firth.InputError):
         parse_type(typed)
@@ -198,6 +198,10 @@ def test_reduces_to_other_types():
     assert lexicon.derive("bites dog", to=r"s\n")[0].result == "n^r s"
 
 
+def test_words_need_no_spaces_in_a_script_without_them():
+    assert Lexicon({"狗": "n", "咬": "n^r s n^l", "男人": "n"}).derive("狗咬男人。")[0].words == ["狗", "咬", "男人"]
+
+
 def test_svg_has_a_wire_for_each_link_and_keeps_words_as_text():
     (derivation,) = Lexicon({"<b>&\x01": "n", "犬": "n^r s"}).derive("<b>&\x01 犬")
     root = ElementTree.fromstring(derivation.svg())
@@ -211,6 +215,8 @@ def test_svg_has_a_wire_for_each_link_and_keeps_words_as_text():
         ("a.txt", "# Mine\nman: n\n\nbites: n^r s n^l | n^r s\n"),
         ("a.txt", "man := n\r\nbites := (s\\n)/n\r\nbites = s\\n"),
         ("a.lex", "\ufeffman n\nbites  n^r s n^l\nbites\tn^r s"),
+        ("a.txt", "dog, man: n  # Nouns\nbites: n^r s n^l | n^r s"),
+        ("a.csv", "pos,word,type\nN,man,n\nV,bites,n^r s n^l\nV,bites,n^r s\n"),
         ("a.csv", "Word,Type\nman,n\nbites,n^r s n^l\nbites,n^r s\n"),
         ("a.tsv", "man\tn\nbites\tn^r s n^l|n^r s\n"),
     ],

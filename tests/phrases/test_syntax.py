@@ -132,7 +132,7 @@ def test_any_parse_gives_a_reduction_or_says_why_not(data):
 
 
 def guessed(phrases, text):
-    return phrases._reader().tree(text, text.split())
+    return phrases._reader().tree(text)
 
 
 @pytest.mark.parametrize(
@@ -146,6 +146,12 @@ def guessed(phrases, text):
         ("a child is peeling a pear and a fox hunts", ["child peeling pear", "fox hunts _"]),
         ("the man in the boat hunted and killed a fox", ["man hunted _", "man killed fox"]),
         ("fierce dog", []),
+        ("the dog that the man killed hunts", ["man killed dog", "dog hunts _"]),
+        ("the pear he peeled", ["he peeled pear"]),
+        ("the man's dog doesn't hunt cats", ["dog hunt cats"]),
+        ("the man sails and hunts", ["man sails _", "man hunts _"]),
+        ("the man peeled the pear. The dog hunted.", ["man peeled pear", "dog hunted _"]),
+        ("the man has sailed by the ferry", ["man sailed _"]),
     ],
 )
 def test_guessed_clauses(phrases, text, expected):

@@ -48,6 +48,8 @@ def derive_command(
         raise click.UsageError("Give only one of --lexicon, --parser and --parses.")
     if len(typed) not in ((0, 1) if parses else (1, 2) if lexicon or parser else (2,)) or (parses and to):
         raise click.UsageError("Give a store and a phrase in quotes; a phrase with --lexicon or --parser; or --parses.")
+    if out.path and out.path.suffix.lower() in (".png", ".pdf", ".jpg", ".jpeg", ".eps"):
+        raise click.UsageError("A drawing is written as SVG: give -o FILE.svg")
     indexes = (firth.Corpus.open(typed[0])._index(),) if len(typed) == 2 - bool(parses) else ()
     if parses:
         derived = list(_of_treebank(parses, encoding))

@@ -12,12 +12,12 @@ from firth.cli import _options as shared
 from firth.cli._choices_help import InOrder, WithCompositions
 from firth.cli._derive_command import derive_command, lexicon_option, parser_option
 from firth.cli._draw import drawn_explanation
-from firth.cli._phrase_files import phrase_columns, phrase_list
+from firth.cli._phrase_files import phrase_columns, phrase_list, single_phrases
 from firth.cli._relation_files import Sheet, reading
 from firth.cli._render import Destination
 
 _among = click.option("--among", type=shared.PATH, metavar="FILE", help="A list of phrases, one a line.")
-_file = click.option("--file", type=shared.PATH, metavar="FILE", help="A table, whose rows come back with answers.")
+_file = click.option("--file", type=shared.PATH, metavar="FILE", help="A table, or a .txt file with one on each line.")
 
 
 def _method(default: str) -> shared.Decorator:
@@ -167,7 +167,7 @@ def compositionality_command(
         raise click.UsageError("Give either phrases, or a file with --file.")
     if not file:
         return out.show(phrases.compositionality(typed or k, method=method))
-    sheet = Sheet.read(file, phrases._corpora[0], **how, holds="phrases")
+    sheet = single_phrases(file, phrases, columns, **how)
     asked = [own and own[0] for own in phrase_columns(sheet, columns, 1)]
     return out.write(*sheet.answered(asked, lambda given: phrases.compositionality(given, method=method), 1))
 
@@ -195,7 +195,7 @@ def plausibility_command(
         raise click.UsageError("Give either sentences in quotes, or a file with --file.")
     if not file:
         return out.show(phrases.plausibility(typed))
-    sheet = Sheet.read(file, phrases._corpora[0], **how, holds="phrases")
+    sheet = single_phrases(file, phrases, columns, **how)
     parts = [sheet.named(name) for name in ("subject", "verb", "object")]
     if not columns and parts[1] and (parts[0] or parts[2]):
         asked: list[Any] = list(zip(*(own or [""] * len(sheet.rows) for own in parts), strict=True))

@@ -1,6 +1,8 @@
 """Users' tables and lists of phrases."""
 
+import re
 from pathlib import Path
+from typing import Any
 
 import firth
 from firth._report import note, some
@@ -10,6 +12,14 @@ from firth.read._cells import cell_number
 from firth.read._table import find_column, read_words
 
 _NOT_PHRASES = ("id", "_id", "pair_id", "participant")
+
+
+def single_phrases(path: Path, phrases: "firth.phrases.Phrases", columns: str | None, **how: Any) -> Sheet:
+    """A text file has one phrase on each line, commas and all, and no header."""
+    if columns or path.suffix.lower() not in (".txt", ""):
+        return Sheet.read(path, phrases._corpora[0], **how, holds="phrases")
+    listed = phrase_list(path, phrases, how["encoding"])
+    return Sheet(str(path), ["phrase"], list(range(1, len(listed) + 1)), [[phrase] for phrase in listed])
 
 
 def phrase_columns(sheet: Sheet, columns: str | None, count: int) -> list[tuple[str, ...] | None]:
@@ -37,12 +47,15 @@ def _first(sheet: Sheet, count: int) -> list[list[int]]:
         if find_column([name], *_NOT_PHRASES) is None
         and any(text and cell_number(text) is None for text in sheet.texts(column))
     ]
+    named = [column for column in usable if re.search(r"(?i)phrase|sentence", sheet.columns[column])]
+    if len(named) == count:
+        return [[column] for column in named]
     chosen = usable[:count]
     has_single_words = len(usable) > count and not any(" " in text for c in chosen for text in sheet.texts(c))
     if len(chosen) == count and (chosen != list(range(count)) or has_single_words):
-        named = " and ".join(sheet.columns[column] for column in chosen)
+        taken = " and ".join(sheet.columns[column] for column in chosen)
         note(
-            f"{sheet.name}: took the phrases from {named}. For others, give --columns, as in a+b{',c+d' * (count - 1)}"
+            f"{sheet.name}: took the phrases from {taken}. For others, give --columns, as in a+b{',c+d' * (count - 1)}"
         )
     return [[column] for column in chosen]
 

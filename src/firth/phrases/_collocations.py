@@ -6,9 +6,9 @@ from firth._errors import InputError
 from firth._report import stage
 from firth.contexts._word_vectors import unit
 from firth.phrases._composer import Composer
+from firth.phrases._evidence import UnfitError
 from firth.phrases._observed import LEAST_FREQUENCY
 from firth.phrases._rows import Compositionality
-from firth.phrases.methods._method import UnfitError
 
 
 def scored(composer: Composer, text: str) -> Compositionality:
@@ -23,7 +23,9 @@ def scored(composer: Composer, text: str) -> Compositionality:
         try:
             meaning = composer.meaning(phrase)
             if meaning.as_word is None or meaning.rows is not evidence.words.space._model.matrix:
-                raise InputError(f"The method {composer.method._spec} leaves the reduced space of words. Try another.")
+                raise InputError(
+                    f"The method {composer.method._spec} leaves the space of words. Try additive or lexical."
+                )
             score = round(float(evidence.observed.vectors(seen.around[None])[0] @ unit(meaning.as_word[None])[0]), 6)
         except UnfitError as error:
             status = str(error)

@@ -8,10 +8,10 @@ import numpy as np
 
 from firth._errors import InputError, UnknownItemError
 from firth._report import note, plural
-from firth.phrases._evidence import Evidence
+from firth.phrases._evidence import Evidence, UnfitError
 from firth.phrases._reader import Phrase, Reader
 from firth.phrases._rows import Compared, Share
-from firth.phrases.methods._method import Meaning, Method, Part, UnfitError
+from firth.phrases.methods._method import Meaning, Method, Part
 from firth.phrases.methods._roles import Roles
 from firth.phrases.syntax._tree import checked_phrase
 
@@ -20,7 +20,7 @@ _SYNTAX_NOTES = {"order": "With no parser, roles are taken from the order of the
 
 class Composer:
     def __init__(self, evidence: Evidence, reader: Reader, method: Method) -> None:
-        self.evidence, self.method = evidence, method
+        self.evidence, self.reader, self.method = evidence, reader, method
         self._phrase = lru_cache(1 << 16)(lambda text: Phrase(text, reader))
         self._composed = lru_cache(64)(self._compose)
 

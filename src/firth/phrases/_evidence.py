@@ -1,6 +1,7 @@
 """All that composition draws on: one commit of a store, a word space in it, and a source of syntax."""
 
 from collections.abc import Sequence
+from copy import copy
 from functools import cached_property, lru_cache
 from typing import Any
 
@@ -26,6 +27,10 @@ from firth.space._sparse import side_by_side
 from firth.space._step import Stage, Values, check_steps
 from firth.space._svd import SVD
 from firth.text._terms import Terms
+
+
+class UnfitError(InputError):
+    """The method cannot compose this phrase, though a simpler one may."""
 
 
 def random_direction(text: str, dimensions: int) -> Array:
@@ -120,9 +125,19 @@ class Evidence:
         raise InputError("Multiplying needs a space whose values or weights are never negative, such as PPMI or NMF.")
 
     def own_vectors(self, words: Sequence[str], matrix: Any = None) -> Array:
-        """Unit rows of the space as it is, reduced or not, or of a matrix with its rows. Zeros for a word with none."""
+        """Unit rows of the space as it is, reduced or not, or of a matrix with its rows. Those have no stand-ins."""
         if matrix is None and self.space._model.rows.vectors is not None:
             return np.array(list(map(self.vector, words)))
-        matrix = self.space._model.matrix if matrix is None else matrix
-        rows = np.array([-1 if (row := self.space._usable_row(word)) is None else row for word in words])
+        matrix, rows = self.space._model.matrix if matrix is None else matrix, np.array(list(map(self.row, words)))
+        if lacking := [word for word, row in zip(words, rows, strict=True) if row < 0 and self.is_content(word)]:
+            raise UnfitError(f"the space lacks {lacking[0]!r}")
         return unit((matrix[rows] if isinstance(matrix, np.ndarray) else matrix[rows].toarray()) * (rows >= 0)[:, None])
+
+    @cached_property
+    def reduced(self) -> "Evidence":
+        """The same, but with the space's SVD in its place if it has no reduction."""
+        if self.space._model.rows.vectors is not None:
+            return self
+        space, same = self.words.space, copy(self)
+        same.space = space
+        return same

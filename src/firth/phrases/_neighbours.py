@@ -8,7 +8,7 @@ from firth._errors import InputError
 from firth._report import note, some, stage
 from firth.contexts._word_vectors import unit
 from firth.phrases._composer import Composer
-from firth.phrases.methods._method import UnfitError
+from firth.phrases._evidence import UnfitError
 from firth.space._neighbours import Neighbour, best
 from firth.space._scoring import rounded
 from firth.space._weighting import ratio

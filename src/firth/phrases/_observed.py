@@ -6,7 +6,7 @@ from functools import cached_property, lru_cache
 import numpy as np
 
 from firth._arrays import Array, offsets_of
-from firth._report import stage
+from firth._report import note, stage
 from firth.contexts._evidence import quotation
 from firth.contexts._word_vectors import unit
 from firth.phrases._ridge import ridge
@@ -90,7 +90,10 @@ class Observed:
     @cached_property
     def common_pairs(self) -> Array:
         """The commonest two content words in a row: their two rows, and their frequency."""
-        return self.text.index.cached(("common pairs", self.words.basis), self._common_pairs)[""]
+        pairs = self.text.index.cached(("common pairs", self.words.basis), self._common_pairs)[""]
+        if not len(pairs):
+            note(f"No two content words stand together {LEAST_FREQUENCY} times in the text.")
+        return pairs
 
     def _common_pairs(self) -> dict[str, Array]:
         with stage("Finding common phrases"):

@@ -22,6 +22,7 @@ from firth.phrases._rows import Compared, Compositionality, Plausible, Preferred
 from firth.phrases.grammar._derivation import Derivation
 from firth.phrases.grammar._lexicon import Lexicon
 from firth.phrases.methods import METHODS
+from firth.phrases.methods._categorical import Categorical
 from firth.space._neighbours import Neighbour
 
 
@@ -66,6 +67,8 @@ class Phrases:
     @contextmanager
     def _composing(self, method: str) -> Iterator[Composer]:
         chosen = parse_spec(method, METHODS, "method")
+        if self._lexicon and not isinstance(chosen, Categorical):
+            note(f"The lexicon is for tensor methods, such as copy-object. The method {chosen._spec} does not use it.")
         with serial_blas():
             yield Composer(self._evidence(), self._reader(), chosen)
 
@@ -121,6 +124,7 @@ class Phrases:
         Given a number, that many of the corpus's collocations, from the least compositional up.
         """
         with self._composing(method) as composer:
+            composer.evidence = composer.evidence.reduced
             if isinstance(phrases, Iterable):
                 return Table(Compositionality, [_collocations.scored(composer, own) for own in _listed(phrases)])
             return Table(Compositionality, _collocations.ranked(composer, _count(phrases)))

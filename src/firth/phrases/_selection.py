@@ -8,10 +8,9 @@ import numpy as np
 
 from firth._errors import InputError, UnknownItemError
 from firth.phrases._composer import Composer
-from firth.phrases._evidence import Evidence
+from firth.phrases._evidence import Evidence, UnfitError
 from firth.phrases._rows import Plausible, Preferred
 from firth.phrases._verbs import OBJECT, SUBJECT, VERB
-from firth.phrases.methods._method import UnfitError
 
 _ROLES = {"subject": SUBJECT, "nsubj": SUBJECT, "object": OBJECT, "obj": OBJECT, "dobj": OBJECT}
 _CANDIDATES = 10_000
@@ -28,10 +27,16 @@ def plausible(composer: Composer, sentence: str | Sequence[str | None]) -> Plaus
         if not isinstance(sentence, Sequence) or [isinstance(word, str | None) for word in sentence] != [True] * 3:
             raise InputError(f"Give a sentence, or (subject, verb, object), not {repr(sentence)[:80]}.")
         return _of_triple(composer.evidence, [(word or "").strip() for word in sentence])
-    phrase = composer.phrase(sentence)
-    clauses = [c for c in phrase.tree.clauses() if c.verb.relation not in ("relcl", "acl", "advcl")]
-    nodes = next(((c.agent, c.verb, c.patient) for c in clauses if c.agent or c.patient), (None,) * 3)
-    row = replace(_of_triple(composer.evidence, [node.word if node else "" for node in nodes]), sentence=phrase.text)
+    phrase, row = composer.phrase(sentence), Plausible(" ".join(sentence.split()), 0, "", None, None, "ok")
+    if composer.reader.lexicon and (faults := composer.lacking(phrase)[0]):
+        return replace(row, plausibility=None, status="; ".join(faults))
+    # A lexicon's derivation is all that there is. Without one, a phrase in word order has none.
+    if not composer.reader.lexicon and phrase.tree.source != "order":
+        clauses = [c for c in phrase.tree.clauses() if c.verb.relation not in ("relcl", "acl", "advcl")]
+        nodes = next(((c.agent, c.verb, c.patient) for c in clauses if c.agent or c.patient), (None,) * 3)
+        row = replace(
+            _of_triple(composer.evidence, [node.word if node else "" for node in nodes]), sentence=phrase.text
+        )
     try:
         truth = None if row.plausibility is None else round(float(composer.meaning(phrase).factors[0][0]), 6)
         return replace(row, plausibility=truth)

@@ -84,7 +84,7 @@ class Derivation:
             tensors = [tensors[word if word in tensors else word.lower()] for word in self.words]
         if len(tensors) != len(self.words):
             raise InputError(f"Give a tensor for each of the {len(self.words)} words, not {len(tensors)}.")
-        arrays, sizes = [np.asarray(tensor, np.float64) for tensor in tensors], dict[str, int]()
+        arrays, sizes = list(map(_numbers, tensors)), dict[str, int]()
         for reading, array in zip(self._readings, arrays, strict=True):
             if array.ndim != len(reading.type):
                 raise InputError(
@@ -98,3 +98,10 @@ class Derivation:
                         f"but {sizes[simple.family]} before it."
                     )
         return Tensor.joined(map(Tensor.of, arrays), self.links).dense()
+
+
+def _numbers(tensor: Any) -> Array:
+    try:
+        return np.asarray(tensor, np.complex128 if np.iscomplexobj(tensor) else np.float64)
+    except (TypeError, ValueError) as error:
+        raise InputError(f"A tensor is an array of numbers, not {repr(tensor)[:60]}.") from error

@@ -6,6 +6,8 @@ from collections.abc import Iterable, Iterator, Mapping
 from contextlib import ExitStack
 from itertools import accumulate
 
+import regex
+
 from firth._errors import InputError
 from firth._output import StrPath
 from firth._report import note, some
@@ -15,8 +17,12 @@ from firth.phrases.grammar._derivation import Derivation, NoDerivationError, Rea
 from firth.phrases.grammar._types import Simple, Type, parse_type, written
 from firth.phrases.syntax._tree import checked_phrase
 
-_HEADERS = ("type", "types", "category", "ccg")
-_EDGE_MARKS = '"“”‘’«».,;:!?()'
+_HEADERS = ("type", "types", "category", "ccg", "pregroup", "pregroup")
+_EDGES = ' "“”‘’«».,;:!?()。，！？'
+# A word with the space after it. In a script without spaces, each character is one.
+_UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}"
+_PIECE = regex.compile(rf"(?:[{_UNSPACED}]|[^\s{_UNSPACED}]+) ?")
+_LONGEST_ENTRY = 20
 
 
 def _key(word: str) -> str:
@@ -43,16 +49,15 @@ class Lexicon:
     def read(cls, path: StrPath, *, encoding: str | None = None, sheet: str | None = None) -> "Lexicon":
         """From a table of words and their types, or from lines such as `bites: n^r s n^l | n^r s`."""
         types: dict[str, list[str]] = {}
-        for at, (line, word, cells) in enumerate(_entries(path, encoding, sheet)):
-            own = [text for cell in cells for text in cell.split("|") if text.strip()]
-            if not at and own and own[0].strip().lower() in _HEADERS:
-                continue
+        for line, words, listed in _entries(path, encoding, sheet):
+            own = [text for text in listed.split("|") if text.strip()]
             try:
-                if not word or not list(map(parse_type, own)):
+                if not all(words) or not list(map(parse_type, own)):
                     raise InputError("Give a word and its type, as in bites: n^r s n^l")
             except InputError as error:
                 raise InputError(f"{path}, line {line}: {error}") from None
-            types.setdefault(word, []).extend(own)
+            for word in words:
+                types.setdefault(word, []).extend(own)
         if not types:
             raise InputError(f"{path} lists no words.")
         return cls(types)
@@ -80,34 +85,48 @@ class Lexicon:
 
     def _words(self, phrase: str) -> list[str]:
         """The longest entries, from left to right."""
-        pieces, words, unknown = _key(phrase).split(), [], []
+        pieces, words, unknown = _PIECE.findall(_key(phrase)), [], []
         while pieces:
-            runs = [" ".join(pieces[:end]) for end in range(len(pieces), 0, -1)]
-            found = next((w for run in runs for w in (run, run.strip(_EDGE_MARKS).strip()) if self._entry(w)), "")
+            runs = ((end, "".join(pieces[:end]).strip()) for end in range(min(len(pieces), _LONGEST_ENTRY), 0, -1))
+            end, found = next(((n, w) for n, run in runs for w in (run, run.strip(_EDGES)) if self._entry(w)), (1, ""))
             words += [found] * bool(found)
-            unknown += [pieces[0].strip(_EDGE_MARKS)] * (not found and any(map(str.isalnum, pieces[0])))
-            del pieces[: max(1, len(found.split()))]
+            unknown += [pieces[0].strip(_EDGES)] * (not found and any(map(str.isalnum, pieces[0])))
+            del pieces[:end]
         if unknown or not words:
             raise NoDerivationError(f"The lexicon lacks {some(list(map(repr, dict.fromkeys(unknown or [phrase]))))}.")
         return words
 
 
-def _entries(path: StrPath, encoding: str | None, sheet: str | None) -> Iterator[tuple[int, str, list[str]]]:
+def _entries(path: StrPath, encoding: str | None, sheet: str | None) -> Iterator[tuple[int, list[str], str]]:
+    """Each line's number, words and types."""
     from firth.read._decode import text_lines
     from firth.read._source import file_source
-    from firth.read._table import cell_text, source_table
+    from firth.read._table import cell_text, find_column, source_table
     from firth.read._workbook import WORKBOOK_SUFFIXES
 
     with ExitStack() as cleanup:
         source = file_source(path, cleanup, encoding, "en")
         if (is_workbook := source.suffix in WORKBOOK_SUFFIXES) or source.suffix in (".csv", ".tsv"):
             table = source_table(source, workbook=is_workbook, header=False, sheet=sheet)
-            yield from ((line, cell_text(cells[0]), [*map(cell_text, cells[1:2])]) for line, cells in table.rows)
-            return
-        for number, line in enumerate(map(str.strip, text_lines(source)), 1):
-            if line and not line.startswith("#"):
-                word, *rest = re.split(r"\t|:=|:" if re.search(r"[\t:]", line) else r"\s*=\s*|\s", line, maxsplit=1)
-                yield number, word.strip(), rest
+            rows = [(line, [*map(cell_text, cells), ""]) for line, cells in table.rows]
+            is_table = True
+        else:
+            lines = ((n, re.sub(r"(^|\s)#.*", "", line).strip()) for n, line in enumerate(text_lines(source), 1))
+            rows, is_table = [(n, [*_sides(line), ""]) for n, line in lines if line], False
+    words, types = 0, 1
+    if header := next(
+        (n for n, (_, cells) in enumerate(rows[:5], 1) if find_column(cells[1:], *_HEADERS) is not None), 0
+    ):
+        names, rows = rows[header - 1][1], rows[header:]
+        words, types = find_column(names, "word", "words") or 0, 1 + (find_column(names[1:], *_HEADERS) or 0)
+    elif is_table and any(any(cells[2:]) for _, cells in rows):
+        raise InputError(f"{path} has over two columns. Head one of them word, and another type.")
+    for line, cells in rows:
+        yield line, [cells[words]] if is_table else re.split(r"(?<=\S),\s+", cells[words].strip()), cells[types]
+
+
+def _sides(line: str) -> list[str]:
+    return re.split(r"\t|:=|:" if re.search(r"[\t:]", line) else r"\s*=\s*|\s", line, maxsplit=1)
 
 
 def _derivation(words: list[str], readings: list[list[Type]], pairs: list[tuple[Edge, Edge]]) -> Derivation:

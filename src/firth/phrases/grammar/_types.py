@@ -70,6 +70,8 @@ def parse_type(text: str) -> Type:
         marks = match[2].replace("ʳ", "r").replace("ˡ", "l")
         simples.append(Simple(match[1], marks.count("r") - marks.count("l")))
         at = _BETWEEN.match(text, match.end()).end()  # type: ignore[union-attr]
+        if at == match.end() and text[at : at + 1].isalpha():
+            raise InputError(f"A basic type may have several letters, so part those of {text} with spaces or dots.")
     return tuple(simples)
 
 

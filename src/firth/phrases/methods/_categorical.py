@@ -10,12 +10,12 @@ import numpy as np
 
 from firth._arrays import Array
 from firth._errors import InputError
-from firth.phrases._evidence import Evidence
+from firth.phrases._evidence import Evidence, UnfitError
 from firth.phrases._reader import Phrase
 from firth.phrases._verbs import OBJECT, SUBJECT
 from firth.phrases.grammar._derivation import Derivation
 from firth.phrases.grammar._network import Tensor
-from firth.phrases.methods._method import Meaning, Method, UnfitError
+from firth.phrases.methods._method import Meaning, Method
 from firth.phrases.methods._word_tensors import Axis, Semantics
 
 SLOTS = {"agent": SUBJECT, "patient": OBJECT}
@@ -67,7 +67,7 @@ def _padded(vector: Array) -> Array:
 
 
 @dataclass(frozen=True)
-class _Categorical(Method):
+class Categorical(Method):
     @abstractmethod
     def _contracted(self, evidence: Evidence, derivation: Derivation) -> Array: ...
 
@@ -80,7 +80,7 @@ class _Categorical(Method):
 
 
 @dataclass(frozen=True)
-class _ByVerbMatrix(_Categorical):
+class _ByVerbMatrix(Categorical):
     # The verb's indices that the sentence keeps, and whether its matrix is the product of its vector with itself.
     _kept: ClassVar[tuple[int, ...]] = (SUBJECT, OBJECT)
     _is_pure: ClassVar[bool] = False
@@ -91,7 +91,11 @@ class _ByVerbMatrix(_Categorical):
         return semantics
 
     def _contracted(self, evidence: Evidence, derivation: Derivation) -> Array:
-        return self._semantics(evidence).meaning(derivation).dense().ravel()[1:]
+        """Less its constant. With no transitive verb, a sentence lies in N, whatever its space."""
+        meaning = self._semantics(evidence).meaning(derivation).dense()
+        if meaning.ndim == 2 and not meaning[1:, 1:].any():
+            meaning = meaning[0] + meaning[:, 0]
+        return meaning.ravel()[1:]
 
 
 @dataclass(frozen=True)
@@ -157,7 +161,7 @@ class _Truth(Semantics):
 
 
 @dataclass(frozen=True)
-class Plausibility(_Categorical):
+class Plausibility(Categorical):
     """Clark's space of True and False: how far the main clause makes sense."""
 
     _spec = "plausibility"

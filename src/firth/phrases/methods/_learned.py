@@ -131,14 +131,14 @@ def _all_uses(evidence: Evidence, kind: int) -> tuple[Spans, Array]:
     """Functions with their arguments, and one number for the two rows."""
     spans, keys, size = [], [np.empty(0, np.int64)], len(evidence.space)
     if kind == _MODIFIER:
-        common = np.sort(evidence.observed.common_pairs[:_MOST_PHRASES, :2] @ [size, 1])
+        common = evidence.observed.common_pairs[:_MOST_PHRASES, :2] @ [size, 1]
         for own in map(evidence.text.two_in_a_row, range(len(evidence.index.segments))):
-            is_common = places_in(common, found := evidence.observed.keys(own))[1]
+            is_common = np.flatnonzero(np.isin(found := evidence.observed.keys(own), common))
             spans.append(own[is_common])
             keys.append(found[is_common])
     else:
         for uses in evidence.verbs.all_uses():
-            is_whole = (uses.rows[:, [VERB, kind]] >= 0).all(axis=1)
+            is_whole = np.flatnonzero((uses.rows[:, [VERB, kind]] >= 0).all(axis=1))
             spans.append(uses.spans(kind)[is_whole])
             keys.append(uses.rows[is_whole][:, [VERB, kind]] @ [size, 1])
     return Spans.joining(spans), np.concatenate(keys)

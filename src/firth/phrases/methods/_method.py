@@ -12,16 +12,12 @@ import numpy as np
 from firth._arrays import Array
 from firth._errors import InputError
 from firth._settings import Settings
-from firth.phrases._evidence import Evidence
+from firth.phrases._evidence import Evidence, UnfitError
 from firth.phrases._reader import Phrase
 from firth.phrases.grammar._network import MAX_CELLS
 
 if TYPE_CHECKING:
     from firth.phrases._observed import Seen
-
-
-class UnfitError(InputError):
-    """The method cannot compose this phrase, though a simpler one may."""
 
 
 @dataclass(frozen=True)

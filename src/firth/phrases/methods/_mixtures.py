@@ -8,9 +8,9 @@ from typing import Literal
 import numpy as np
 
 from firth._arrays import Array
-from firth.phrases._evidence import Evidence
+from firth.phrases._evidence import Evidence, UnfitError
 from firth.phrases._reader import Phrase
-from firth.phrases.methods._method import Meaning, Method, Part, UnfitError
+from firth.phrases.methods._method import Meaning, Method, Part
 from firth.phrases.syntax._tree import MAX_WORDS, MODIFIERS
 
 _ROLES = ("agent", "action", "patient", "modifier", "other")

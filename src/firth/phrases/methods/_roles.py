@@ -5,18 +5,21 @@ from itertools import pairwise
 
 import numpy as np
 
+from firth._arrays import Array
 from firth.phrases._evidence import Evidence, random_direction
 from firth.phrases._reader import Phrase
 from firth.phrases._verbs import OBJECT, SUBJECT
 from firth.phrases.methods._method import Meaning, Method, Part
 from firth.phrases.syntax._english import is_negation
-from firth.phrases.syntax._tree import MODIFIERS, Clause, Node, Tree
+from firth.phrases.syntax._tree import Clause, Node, Tree
 
 _SMOOTHING = 3e-3
 # The text around a phrase counts half once the phrase has been seen this often.
 _HALF_SEEN = 20
 _MOST_WORDS_OBSERVED = 3
 _VERB_WEIGHT = 1.3
+_MOST_STRETCH, _ONE_SIDED = 4, 0.5
+_OTHER_SIDES = {"nsubj": 1, "dative": -0.7, "pobj": -0.5}
 _OWN_DIMENSIONS = 1 << 15
 
 
@@ -36,7 +39,7 @@ class Roles(Method):
     _: KW_ONLY
     heads: float = 0.3
     negation: float = 0.8
-    surprise: float = 0.6
+    surprise: float = 0.5
     observed: float = 1.1
 
     def __post_init__(self) -> None:
@@ -46,17 +49,22 @@ class Roles(Method):
 
     def _compose(self, evidence: Evidence, phrase: Phrase) -> Meaning:
         tree = phrase.tree
-        clauses = {clause.verb: clause for clause in tree.clauses()}
-        sides = _by_position(tree) if tree.source == "order" else _sides(tree, list(clauses.values()))
-        negated = self.negation * (evidence.index.language == "en" and any(is_negation(n.key) for n in tree.nodes))
-        parts, weights = [], {}
-        for node in tree.nodes:
-            weights[node], vector = evidence.weight(node.word, _SMOOTHING), evidence.vector(node.word)
-            if clause := clauses.get(node):
-                vector = evidence.verb_vector(node.word) * self._verb_weight(evidence, clause)
-            rank = -1 if node.relation in MODIFIERS else 1 if node.having(*MODIFIERS) else 0
-            roles = [1, self.order * sides.get(node, 0), self.heads * rank, negated]
-            parts.append(Part(node.word, np.outer(roles, weights[node] * vector).ravel()))
+        clauses, modifiers = {c.verb: c for c in tree.clauses()}, {m for node in tree.nodes for m in node.modifiers}
+        weights = {node: evidence.weight(node.word, _SMOOTHING) for node in tree.nodes}
+        words = np.array([weights[node] * self._vector(evidence, node, clauses.get(node)) for node in tree.nodes])
+        found = _by_position(tree) if tree.source == "order" else _sides(tree, list(clauses.values()))
+        sides = np.array([found.get(node, 0) for node in tree.nodes], float)
+        if sides.min() < 0 < sides.max() and (contrast := np.linalg.norm(sides @ words)):
+            # Who did it to whom matters no less when the two are alike.
+            sides *= min(np.linalg.norm(words.sum(axis=0)) / contrast, _MOST_STRETCH)
+        else:
+            sides *= _ONE_SIDED
+        ranks = [-1 if node in modifiers else bool(node.modifiers) for node in tree.nodes]
+        negated = self.negation * (evidence.index.language == "en" and _is_negated(tree))
+        parts = [
+            Part(node.word, np.outer([1, self.order * side, self.heads * rank, negated], vector).ravel())
+            for node, side, rank, vector in zip(tree.nodes, sides, ranks, words, strict=True)
+        ]
         content = [node for node in tree.nodes if node.is_content and node.tag != "PRON"]
         for a, b in pairwise(content if len(content) <= _MOST_WORDS_OBSERVED and self.observed else ()):
             seen = evidence.observed.seen((a.word, b.word), (_gap_between(a, b),))
@@ -65,8 +73,11 @@ class Roles(Method):
             parts += [Part(f"{a.word} {b.word}", np.outer([1, 0, 0, negated], vector).ravel(), seen)] * bool(weight)
         return Meaning.of_parts(parts, tree.source, evidence.words.space._model.matrix)
 
-    def _verb_weight(self, evidence: Evidence, clause: Clause) -> float:
-        return _VERB_WEIGHT * (1 + self.surprise * (1 - 2 * _mean_fit(evidence, [clause] * bool(self.surprise))))
+    def _vector(self, evidence: Evidence, node: Node, clause: Clause | None) -> Array:
+        if not clause:
+            return evidence.vector(node.word)
+        fit = _mean_fit(evidence, [clause] * bool(self.surprise))
+        return evidence.verb_vector(node.word) * _VERB_WEIGHT * (1 + self.surprise * (1 - 2 * fit))
 
 
 @dataclass(frozen=True)
@@ -100,8 +111,19 @@ def _gap_between(a: Node, b: Node) -> int:
     return b.at - a.at + 3 * ("VERB" in (a.tag, b.tag))
 
 
+def _is_negated(tree: Tree) -> bool:
+    """*No. 1* is not."""
+    following = [node.word for node in tree.nodes[1:]] + [""]
+    return any(
+        is_negation(n.key) and not (n.key == "no" and w.isdigit()) for n, w in zip(tree.nodes, following, strict=True)
+    )
+
+
 def _sides(tree: Tree, clauses: list[Clause]) -> dict[Node, float]:
-    """1 for an agent and -1 for a patient, with their modifiers and conjuncts. A noun that is both has the mean."""
+    """1 for an agent and -1 for a patient, with their modifiers and conjuncts. A noun that is both has the mean.
+
+    A copula's subject and what comes after *from* side with agents. Recipients and other prepositions' nouns do not.
+    """
     signs: dict[Node, list[int]] = {}
     for clause in clauses:
         for node, sign in ((clause.agent, 1), (clause.patient, -1)):
@@ -109,8 +131,11 @@ def _sides(tree: Tree, clauses: list[Clause]) -> dict[Node, float]:
                 signs.setdefault(node, []).append(sign)
     sides = {node: sum(own) / len(own) for node, own in signs.items()}
     for node in tree.root.below():
-        if node not in sides and node.head in sides and node.relation in (*MODIFIERS, "conj", "body"):
-            sides[node] = sides[node.head]
+        if node.head and node.head in sides and node.relation in ("conj", "body"):
+            sides.setdefault(node, sides[node.head])
+        elif node.head and node.head.key != "of" and node.head.relation != "poss" and node.relation in _OTHER_SIDES:
+            sides.setdefault(node, _OTHER_SIDES[node.relation] * (-1 if node.head.key == "from" else 1))
+        sides |= {own: sides[node] for own in node.modifiers if node in sides and own not in sides}
     return sides
 
 

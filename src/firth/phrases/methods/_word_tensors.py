@@ -116,19 +116,21 @@ def _is_content(reading: Reading) -> bool:
 
 
 def _verb_roles(reading: Reading) -> dict[int, str]:
-    """By their places in the type. A lexicon's verb has its agent just before the s, and its patient just after."""
+    """By their places in the type."""
     whole, places = reading.type, [at for at, s in enumerate(reading.type) if s.is_sentence and not s.order]
     if len(places) != 1 or not (reading.tag == "VERB" if reading.tag else _is_content(reading)):
         return {}
     if reading.tag:
         by_role = {role: at for at, role in enumerate(reading.roles) if role and not whole[at].is_sentence}
         return {at: role for role, at in by_role.items() if whole[at].order % 2}
-    near = {places[0] - 1: ("agent", 1), places[0] + 1: ("patient", -1)}
-    return {
-        at: role
-        for at, (role, order) in near.items()
-        if 0 <= at < len(whole) and whole[at].order == order and not whole[at].is_sentence
-    }
+    nouns = [at for at, simple in enumerate(whole) if not simple.is_sentence]
+    left = [at for at in reversed(nouns) if at < places[0] and whole[at].order == 1]
+    right = [at for at in nouns if at > places[0] and whole[at].order == -1]
+    # The subject comes first in the sentence, and the object last.
+    ordered = left + right[::-1]
+    if len(ordered) < 2:
+        return dict.fromkeys(ordered, "agent" if left else "patient")
+    return {ordered[0]: "agent", ordered[-1]: "patient"}
 
 
 @dataclass(frozen=True)

@@ -29,6 +29,7 @@ _BY_ENDING = {
 }
 # A word's ending counts as this many of its uses.
 _DOUBT = 3
+_PASSIVE_SHARE = 0.06
 
 
 def key_of(word: str) -> str:
@@ -57,12 +58,17 @@ class Classes:
         self._indexes, self._plain = indexes, Analyser("en", "word")
 
     def uses(self, terms: Array) -> Array:
-        uses = np.zeros((len(terms), len(OPEN)), np.float32)
+        """A column for each open class, and one for uses after *be* or before *by*."""
+        uses = np.zeros((len(terms), len(OPEN) + 1), np.float32)
         for index in self._indexes:
-            table = index.cached(("word classes",), partial(_count, index))
+            table = index.cached(("uses by word class",), partial(_count, index))
             places, is_known = places_in(table["terms"], terms)
             uses[is_known] += table["uses"][places[is_known]]
         return uses
+
+    def is_often_passive(self, participle: str) -> bool:
+        (uses,) = self.uses(self._plain.terms([participle]))
+        return bool(uses[-1] + 1 > _PASSIVE_SHARE * uses[VERB])
 
     def are_seen_together(self, words: list[str]) -> bool:
         """Whether the text has them in a row more than once."""
@@ -72,19 +78,26 @@ class Classes:
     def shares(self, words: list[str]) -> Array:
         """A row for each word, which sums to 1."""
         usual = [next(own for ending, own in _BY_ENDING.items() if word.endswith(ending)) for word in words]
-        uses = self.uses(self._plain.terms(words)) + _DOUBT * np.array(usual).reshape(-1, len(OPEN))
+        uses = self.uses(self._plain.terms(words))[:, :-1] + _DOUBT * np.array(usual).reshape(-1, len(OPEN))
+        for at, word in enumerate(words):
+            if word.endswith("s") and len(word) > 3:  # A text in the past tense has *barked*, but *barks* as a noun.
+                stems = dict.fromkeys([word[:-1], word[:-2] if word.endswith("es") else word[:-1] + word[-2]])
+                others = self.uses(self._plain.terms(stem + ending for stem in stems for ending in ("ed", "ing")))
+                uses[at, VERB] += min(0.3 * others[:, VERB].sum(), 0.3 * uses[at].sum())
         return ratio(uses, uses.sum(axis=1, keepdims=True))
 
 
 def _count(index: Index) -> dict[str, Array]:
     def of_segment(segment: Segment) -> tuple[Array, Array]:
         forms = Forms(segment)
-        uses = _tagged(segment) if "pos" in segment.layer_names else _by_company(forms)
+        uses = _by_company(forms)
+        if "pos" in segment.layer_names:
+            uses[:, :-1] = _tagged(segment)
         return forms.terms[is_seen := uses.any(axis=1)], uses[is_seen]
 
     with stage("Finding word classes"):
         terms, counts = zip(
-            (np.empty(0, np.uint64), np.empty((0, len(OPEN)))), *run(of_segment, index.segments), strict=True
+            (np.empty(0, np.uint64), np.empty((0, len(OPEN) + 1))), *run(of_segment, index.segments), strict=True
         )
     distinct, which = np.unique(np.concatenate(terms), return_inverse=True)
     summed = np.column_stack([np.bincount(which, column, len(distinct)) for column in np.vstack(counts).T])
@@ -111,8 +124,9 @@ def _by_company(forms: Forms) -> Array:
         forms.among(_english.OPENERS),
         forms.tagged("TO", "CCONJ", "REL", "AUX"),
         forms.among(_english.BE),
+        forms.among(["by"]),
     ]
-    article, preposition, opener, linker, be = (1 << bit for bit in range(len(kinds)))
+    article, preposition, opener, linker, be, by = (1 << bit for bit in range(len(kinds)))
     bits = np.packbits(np.column_stack(kinds), axis=1, bitorder="little")[:, 0].take(segment.tokens[:])
     is_joined = segment.breaks[:] < PUNCTUATION
     last, following = np.roll(bits, 1) * is_joined, np.roll(bits * is_joined, -1)
@@ -128,7 +142,8 @@ def _by_company(forms: Forms) -> Array:
     heads = _counted(segment, (last & article > 0) & ~goes_on)
     nouns = 2 * heads + _counted(segment, (last & preposition > 0) & (following & article == 0) & ~goes_on)
     adjectives = 2 * np.maximum(determined - 2 * heads, 0.1 * (determined - heads))
+    passives = _counted(segment, (last & be > 0) | (following & by > 0))
     # Adverbs stand where verbs do, in *they quickly left*.
     is_adverb[seen] = [key.endswith("ly") and not key.endswith("ply") and len(key) > 4 for key in keys]
     adverbs = (verbs + after_be + 0.8 * adjectives) * is_adverb * (verbs + after_be > 0.1 * (nouns + adjectives))
-    return np.column_stack([nouns, verbs * ~is_adverb, adjectives * np.where(adverbs > 0, 0.2, 1), adverbs])
+    return np.column_stack([nouns, verbs * ~is_adverb, adjectives * np.where(adverbs > 0, 0.2, 1), adverbs, passives])

@@ -54,7 +54,7 @@ def parsed_clauses(segment: Segment) -> Clauses:
 def guessed_clauses(segment: Segment, classes: Classes) -> Clauses:
     """In plain English, the noun just before a verb and its auxiliaries, and the last noun of the phrase after it."""
     forms, tokens = Forms(segment), segment.tokens[:]
-    uses = classes.uses(forms.terms)
+    uses = classes.uses(forms.terms)[:, :-1]
     shares, is_open = ratio(uses, uses.sum(axis=1, keepdims=True)), ~forms.among(_english.CLOSED)
     is_noun = is_open & (shares[:, NOUN] > 0.3)
     is_nominal = is_open & (shares[:, NOUN] + shares[:, ADJ] > 0.4)

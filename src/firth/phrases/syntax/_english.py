@@ -1,11 +1,11 @@
 """The closed classes and irregular forms of English, for text that no parser has seen."""
 
+import re
 from collections import defaultdict
 
-_BE = "am is are was were be been being 'm 're isn't aren't wasn't weren't"
-_HAVE = "have has had having 've hasn't haven't hadn't"
-_MODALS = """can cannot could may might must shall should will would do does did 'll 'd can't couldn't don't doesn't
-didn't won't wouldn't shouldn't mustn't"""
+_BE = "am is are was were be been being 'm 're"
+_HAVE = "have has had having 've"
+_MODALS = "can cannot could may might must shall should will would do does did 'll 'd"
 _SUBJECTS = "i he she we they"
 BE, MODALS = frozenset(_BE.split()), frozenset(_MODALS.split())
 # What follows these is a verb.
@@ -29,6 +29,7 @@ _CLOSED = {
     "CCONJ": "and or but nor",
     "SCONJ": "that because if when while although though whether unless where whereas",
     "TO": "to",
+    "PART": "'s",
     "ADV": """not n't never also very too so then here now just only often always still already again soon even quite
     rather almost together away ever how why however thus more most less sometimes later once perhaps""",
     "NUM": "one two three four five six seven eight nine ten twenty hundred thousand million many several few",
@@ -57,13 +58,29 @@ _NOUNS = "child children, foot feet, goose geese, man men, mouse mice, person pe
 VERB_BASES, NOUN_BASES = (
     {form: forms[0] for forms in map(str.split, listed.split(",")) for form in forms[1:]} for listed in (_VERBS, _NOUNS)
 )
-_UNCHANGED = frozenset(["cast", "cut", "hit", "hurt", "let", "put", "read", "run", "set", "shut", "split", "spread"])
+_PAST_ONLY = {forms[1] for forms in map(str.split, _VERBS.split(",")) if len(forms) == 3} - {"bit", "got"}
+_PAST_ONLY |= {"became", "came", "did", "ran", "went"}
+_UNCHANGED = frozenset("beat cast cut hit hurt let put read run set shut split spread".split())  # noqa: SIM905
+_CONTRACTION = re.compile(r"(?i)(.+?)(n't|'s|'m|'re|'ve|'ll|'d)")
+_IN_FULL = {"n't": "not", "'m": "am", "'re": "are", "'ve": "have", "'ll": "will", "'d": "would"}
+_BEFORE_NOT = {"ca": "can", "wo": "will", "sha": "shall", "ai": "is"}
 
 
 def is_participle(word: str) -> bool:
     """Whether a verb's form can follow *was* in a passive."""
-    return word.endswith("ed") or word in _UNCHANGED or (word in VERB_BASES and not word.endswith(("s", "ing")))
+    is_irregular = word in VERB_BASES and word not in _PAST_ONLY and not word.endswith(("s", "ing"))
+    return word.endswith("ed") or word in _UNCHANGED or is_irregular
 
 
 def is_negation(word: str) -> bool:
-    return word in NEGATIONS or word.endswith("n't")
+    return word in NEGATIONS or word == "n't"
+
+
+def in_full(word: str) -> list[str]:
+    """*Doesn't* is *does not*, *she's* is *she is*, and a possessive's ending stands alone."""
+    if not (match := _CONTRACTION.fullmatch(word.replace("’", "'"))):
+        return [word]
+    host, ending = match[1], match[2].lower()
+    if ending == "'s":
+        return [host, "is" if host.lower() in CLOSED and not host.lower().endswith(("one", "body")) else ending]
+    return [_BEFORE_NOT.get(host.lower(), host) if ending == "n't" else host, _IN_FULL[ending]]

@@ -1,79 +1,28 @@
 """A rough parse of English with no parser: the likeliest tags, then chunks, then links between the chunks."""
 
-import math
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 
-from firth.phrases.syntax._classes import OPEN, Classes, key_of
-from firth.phrases.syntax._english import BE, CLOSED, MODALS, is_participle
+from firth.phrases.syntax._classes import Classes, key_of
+from firth.phrases.syntax._english import BE, MODALS, is_participle
+from firth.phrases.syntax._tagger import tags_of
 from firth.phrases.syntax._tree import Node, Tree
+from firth.text._scan import PUNCTUATION, SENTENCE, SPACE
 
-# What it costs, in nats, for one tag to follow another. An empty tag is an end of the phrase.
-_COSTS: dict[str, dict[str, float]] = {
-    "": {"VERB": 0.7, "REL": 3, "SCONJ": 1, "ADV": 1},
-    "DET": {"NOUN": -1, "ADJ": -1, "NUM": -1, "ADV": 1, **dict.fromkeys(["VERB", "AUX", "DET", "ADP", "PRON", ""], 5)},
-    "NUM": {"NOUN": -1, "ADJ": -1, "VERB": 2},
-    "ADJ": {"NOUN": -0.5, "VERB": 3, "DET": 3, "AUX": 3, "PRON": 3, "REL": 2, "ADP": 1, "ADV": 1, "": 1.5},
-    "NOUN": {"NOUN": 0.5, "ADJ": 3, "DET": 2.5, "PRON": 2, "NUM": 2, "REL": -1},
-    "PRON": {"VERB": -1.5, "AUX": -1.5, "NOUN": 3, "ADJ": 3, "REL": 1},
-    "REL": {"VERB": -1.5, "AUX": -1},
-    "SCONJ": {"VERB": 2, "AUX": 2, "NOUN": 0.5, "ADJ": 0.5, "": 4},
-    "VERB": {"VERB": 3, "DET": -1, "PRON": -1, "AUX": 2, "REL": 3},
-    "AUX": {"VERB": -1.5, "ADJ": -1, "ADV": -1, "NOUN": 1, "DET": 0.5, "REL": 3},
-    "ADV": {"NOUN": 2, "VERB": -0.5, "ADJ": -0.5, "REL": 2},
-    "ADP": {"VERB": 3, "AUX": 3, "DET": -1, "PRON": -0.5},
-    "TO": {**dict.fromkeys([*OPEN, "DET", "PRON", "NUM", "ADP", "REL", ""], 5), "VERB": -1, "ADV": 1},
-}
-# Three words or more are likelier to be a sentence than a chain of nouns. So are two that are no known compound.
-_NO_VERB = 3.0
-_SECOND_VERB = 1.5
-_LEAST_SHARE = 0.002
 _MODIFIER_RELATIONS = {"DET": "det", "NUM": "nummod", "ADJ": "amod", "ADV": "advmod", "CCONJ": "cc"}
 
 
-def guess(words: Sequence[str], classes: Classes) -> Tree:
-    nodes = [Node(at, word, tag) for at, (word, tag) in enumerate(zip(words, _tags(words, classes), strict=True))]
-    _Linker(_chunks(nodes)).link()
-    return Tree.finished(nodes, "guessed")
-
-
-def _tags(words: Sequence[str], classes: Classes) -> list[str]:
-    """By Viterbi's algorithm. A state is the last tag, and whether the clause has its verb."""
-    keys = list(map(key_of, words))
-    best: dict[tuple[str, bool], tuple[float, list[str]]] = {("", False): (0.0, [])}
-    before = ""
-    for key, shares in zip(keys, classes.shares(keys).tolist(), strict=True):
-        options, following = _options(before, key, shares), dict[tuple[str, bool], tuple[float, list[str]]]()
-        before = before if min(options, key=options.__getitem__) == "ADV" else key
-        for (last, has_verb), (cost, tags) in best.items():
-            for tag, own in options.items():
-                is_second = tag == "VERB" and has_verb and last in ("NOUN", "ADJ") and not key.endswith("ing")
-                total = cost + own + _COSTS.get(last, {}).get(tag, 0) + _SECOND_VERB * is_second
-                state = tag, tag in ("VERB", "AUX") or (has_verb and tag not in ("SCONJ", "CCONJ"))
-                if state not in following or total < following[state][0]:
-                    following[state] = total, [*tags, tag]
-        best = following
-    count = sum(key not in CLOSED for key in keys)
-    no_verb = _NO_VERB * (count > 2 or (count == len(keys) == 2 and not classes.are_seen_together(keys)))
-    return min(
-        (cost + _COSTS.get(last, {}).get("", 0) + no_verb * (not {"VERB", "AUX"} & set(tags)), tags)
-        for (last, _), (cost, tags) in best.items()
-    )[1]
-
-
-def _options(before: str, key: str, shares: list[float]) -> dict[str, float]:
-    if key in CLOSED:
-        return {tag: 0.5 * (tag == "VERB") for tag in CLOSED[key]}
-    if not key[:1].isalpha() or key.endswith("'s"):
-        return {"NUM" if key[:1].isdigit() else "DET" if key[:1].isalpha() else "NOUN": 0}
-    costs = {tag: -math.log(share + _LEAST_SHARE) for tag, share in zip(OPEN, shares, strict=True)}
-    if key.endswith("ing"):
-        costs["VERB"] = min(costs["VERB"], 1.5) - 2.5 * (before in BE or "ADP" in CLOSED.get(before, ()))
-    elif is_participle(key):
-        costs["VERB"] -= 1.0 * (before in BE)
-    elif before in BE:
-        costs["VERB"] += 4
-    return costs
+def guess(words: Sequence[str], breaks: Sequence[int], classes: Classes) -> Tree:
+    """Each break stands before its word."""
+    every, starts = [], [at for at, own in enumerate(breaks) if not at or own >= SENTENCE]
+    for start, end in pairwise([*starts, len(words)]):
+        own, gaps = words[start:end], [SPACE, *breaks[start + 1 : end]]
+        tags = tags_of(list(map(key_of, own)), gaps, classes)
+        nodes = [Node(at, word, tag) for at, (word, tag) in enumerate(zip(own, tags, strict=True))]
+        _Linker(_with_possessors(_chunks(nodes, gaps)), gaps, classes).link()
+        every += nodes
+    return Tree.finished(every, "guessed")
 
 
 @dataclass(frozen=True)
@@ -84,10 +33,12 @@ class _Chunk:
     head: Node
 
 
-def _chunks(nodes: list[Node]) -> list[_Chunk]:
+def _chunks(nodes: list[Node], breaks: list[int]) -> list[_Chunk]:
     chunks, start = [], 0
     while start < len(nodes):
-        if (end := _noun_phrase_end(nodes, start)) is not None:
+        # A comma ends a noun phrase, except between adjectives.
+        stop = next((n.at + 1 for n in nodes[start:-1] if breaks[n.at + 1] >= PUNCTUATION and n.tag != "ADJ"), None)
+        if (end := _noun_phrase_end(nodes[:stop], start)) is not None:
             kind = "NP"
             for node in reversed(nodes[start:end]):
                 is_inner = node.tag == "ADV" and nodes[node.at + 1].tag == "ADJ"
@@ -105,6 +56,16 @@ def _chunks(nodes: list[Node]) -> list[_Chunk]:
         chunks.append(_Chunk(kind, nodes[end]))
         start = end + 1
     return chunks
+
+
+def _with_possessors(chunks: list[_Chunk]) -> list[_Chunk]:
+    joined: list[_Chunk] = []
+    for chunk in chunks:
+        if chunk.kind == "NP" and [own.kind for own in joined[-2:]] == ["NP", "PART"]:
+            joined.pop().head.attach(owner := joined.pop().head, "case")
+            owner.attach(chunk.head, "poss")
+        joined.append(chunk)
+    return joined
 
 
 def _noun_phrase_end(nodes: list[Node], start: int) -> int | None:
@@ -140,8 +101,8 @@ def _verb_group_end(nodes: list[Node], start: int) -> int | None:
 class _Linker:
     """From left to right. `main` is the clause's verb, `verb` the latest of any, and `subject` waits for one."""
 
-    def __init__(self, chunks: list[_Chunk]) -> None:
-        self.chunks = chunks
+    def __init__(self, chunks: list[_Chunk], breaks: list[int], classes: Classes) -> None:
+        self.chunks, self.breaks, self.classes = chunks, breaks, classes
         self.main: Node | None = None
         self.verb: Node | None = None
         self.subject: Node | None = None
@@ -172,6 +133,26 @@ class _Linker:
             at += 2
         return self._is_finite(at + 1)
 
+    def _is_listed(self, at: int) -> bool:
+        """Whether the noun phrase comes after a comma, in a list that goes on to a conjunction."""
+        is_after_comma = self.breaks[min(node.at for node in self.chunks[at].head.below())] >= PUNCTUATION
+        return is_after_comma and (
+            self._kind(at + 1) == "CCONJ" or (self._kind(at + 1) == "NP" and self._is_listed(at + 1))
+        )
+
+    def _opens_bare_relative(self, at: int) -> bool:
+        """As *I* does in *the book I read*."""
+        if [self._kind(n) for n in (at - 1, at, at + 1)] != ["NP", "NP", "VP"]:
+            return False
+        noun, pronoun = self.chunks[at - 1].head, self.chunks[at].head
+        return pronoun.tag == "PRON" and self.breaks[pronoun.at] < PUNCTUATION and bool(noun.having("det"))
+
+    def _has_agent(self, verb: Node) -> bool:
+        """Whether *by* would name one. It does in *man killed by dog*, but not in *man slept by river*."""
+        if verb.having("aux", "auxpass", "dobj"):
+            return bool(verb.having("auxpass"))
+        return is_participle(verb.key) and self.classes.is_often_passive(verb.key)
+
     def _noun(self, at: int, noun: Node) -> None:
         last, before = self._kind(at - 1), self.chunks[at - 1].head
         if last == "ADP":
@@ -179,7 +160,9 @@ class _Linker:
         elif last == "CCONJ" and self._kind(at - 2) == "NP" and not (self.main and self._starts_clause(at)):
             before.attach(self.chunks[at - 2].head, "cc")
             noun.attach(self.chunks[at - 2].head, "conj")
-        elif last == "REL" and self._kind(at + 1) == "VP":
+        elif last == "NP" and self._is_listed(at):
+            noun.attach(before, "conj")
+        elif (last == "REL" and self._kind(at + 1) == "VP") or self._opens_bare_relative(at):
             return
         elif self.verb and last not in ("CCONJ", "SCONJ") and (self.subject or not self._starts_clause(at)):
             objects = self.verb.having("dobj", "attr")
@@ -195,11 +178,7 @@ class _Linker:
     def _verb(self, at: int, verb: Node) -> None:
         last, before = self._kind(at - 1), self.chunks[at - 1].head
         role = "nsubjpass" if verb.having("auxpass") else "nsubj"
-        if (
-            not verb.having("aux")
-            and is_participle(verb.key)
-            and [c.head.key for c in self.chunks[at + 1 :][:1]] == ["by"]
-        ):
+        if [chunk.head.key for chunk in self.chunks[at + 1 : at + 2]] == ["by"] and self._has_agent(verb):
             role = "nsubjpass"
         is_followed = any(map(self._is_finite, range(at + 1, len(self.chunks))))
         if last == "REL" and self._kind(at - 2) == "NP":
@@ -209,6 +188,9 @@ class _Linker:
             before.attach(verb, role)
             self.chunks[at - 2].head.attach(verb, "dobj")
             verb.attach(self.chunks[at - 3].head, "relcl")
+        elif self._opens_bare_relative(at - 1):
+            before.attach(verb, role)
+            verb.attach(self.chunks[at - 2].head, "relcl")
         elif last == "ADP":
             verb.attach(before, "pcomp")
         elif any(child.tag == "TO" for child in verb.children) and self.verb:
@@ -244,7 +226,7 @@ class _Linker:
         if last == "NP" and (preposition.key == "of" or not verb or (self.subject and verb.at < self.subject.at)):
             preposition.attach(before, "prep")
         elif verb and last != "CCONJ":
-            is_agent = preposition.key == "by" and is_participle(verb.key) and not verb.having("dobj")
+            is_agent = preposition.key == "by" and self._has_agent(verb)
             preposition.attach(verb, "agent" if is_agent else "prep")
         else:
             self.waiting.append((preposition, "prep"))

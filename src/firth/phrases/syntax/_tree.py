@@ -22,6 +22,7 @@ _FROM_UD = {
     "nmod:poss": "poss",
     "compound:prt": "prt",
 }
+_OPENERS = (*RELATIVES, "where", "when", "why", "whose")
 SUBJECTS = ("nsubj", "nsubjpass", "csubj")
 MODIFIERS = ("amod", "compound", "nmod", "poss", "nummod")
 _CLAUSAL = (*SUBJECTS, "expl", "aux", "auxpass", "mark", "advcl", "parataxis", "discourse", "vocative", "punct", "cc")
@@ -62,6 +63,12 @@ class Node:
 
     def having(self, *relations: str) -> list["Node"]:
         return [child for child in self.children if child.relation in relations]
+
+    @property
+    def modifiers(self) -> list["Node"]:
+        """Its adjectives and nouns, as in *old dog*, *the dog's bone* and *the bone of the dog*."""
+        own = [c for c in self.children if c.relation in MODIFIERS or (c.key == "of" and self.tag != "VERB")]
+        return [word for child in own for word in child.having("pobj") or [child]]
 
     def below(self) -> Iterator["Node"]:
         """Itself and its descendants, from the top down."""
@@ -111,21 +118,11 @@ class Tree:
         for node in nodes:
             if node.relation == "cop" and node.head:
                 _raise_copula(node, node.head)
-        for node in reversed(nodes):
-            if node.relation == "case" and node.head:
-                node.rise_above(node.head, "pobj")
-                if (
-                    node.relation == "obl"
-                    and node.key == "by"
-                    and node.head
-                    and node.head.having("auxpass", "nsubjpass")
-                ):
-                    node.relation = "agent"
         return cls.finished(nodes, "parsed")
 
     @classmethod
     def finished(cls, nodes: list[Node], source: str) -> "Tree":
-        """Drop punctuation, make conjunctions heads, and leave one root."""
+        """Drop punctuation, make prepositions and conjunctions heads, and leave one root."""
         for mark in (node for node in nodes if not any(map(str.isalnum, node.word)) and node.relation != "cc"):
             if heirs := [child for child in mark.children if any(map(str.isalnum, child.word))] or mark.children:
                 heirs[0].attach(mark.head, mark.relation)
@@ -136,6 +133,11 @@ class Tree:
         for at, node in enumerate(nodes):
             node.at = at
         for node in reversed(nodes):
+            if node.relation == "case" and node.head:
+                node.rise_above(node.head, "pobj")
+                if node.relation == "obl" and node.key == "by" and node.head and is_passive(node.head):
+                    node.relation = "agent"
+        for node in reversed(nodes):
             if node.relation == "mark" and node.head and node.key == "to":
                 node.relation = "aux"
             elif node.relation == "mark" and node.head:
@@ -145,6 +147,10 @@ class Tree:
                 later = [head] if head.at > node.at else head.having("conj")
                 if member := next((n for n in later if n.at > node.at and n.relation == "conj"), None):
                     node.rise_above(member, "body")
+        for node in nodes:
+            if node.relation == "conj" and not node.having("body", *SUBJECTS):  # spaCy chains the members of a list.
+                for member in node.having("conj"):
+                    member.attach(node.head, "conj")
         for root, following in pairwise([node for node in nodes if not node.head]):
             following.attach(root, "parataxis")
         return cls(nodes, source)
@@ -190,6 +196,8 @@ def _clause(verb: Node) -> Clause:
     subject, patient = _subject(verb), next(iter(verb.having("dobj")), None)
     if is_passive(verb):
         subject, patient = next((n for by in verb.having("agent") for n in by.having("pobj")), None), subject
+    elif verb.relation == "relcl" and not patient and not any(node.key in _OPENERS for node in verb.below()):
+        patient = verb.head  # The book I read.
     return Clause(_meant(subject), verb, _meant(patient))
 
 
