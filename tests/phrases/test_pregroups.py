@@ -216,7 +216,7 @@ def test_svg_has_a_wire_for_each_link_and_keeps_words_as_text():
         ("a.txt", "man := n\r\nbites := (s\\n)/n\r\nbites = s\\n"),
         ("a.lex", "\ufeffman n\nbites  n^r s n^l\nbites\tn^r s"),
         ("a.txt", "dog, man: n  # Nouns\nbites: n^r s n^l | n^r s"),
-        ("a.csv", "pos,word,type\nN,man,n\nV,bites,n^r s n^l\nV,bites,n^r s\n"),
+        ("a.csv", "type,pos,word\nn,N,man\nn^r s n^l,V,bites\nn^r s,V,bites\n"),
         ("a.csv", "Word,Type\nman,n\nbites,n^r s n^l\nbites,n^r s\n"),
         ("a.tsv", "man\tn\nbites\tn^r s n^l|n^r s\n"),
     ],

@@ -114,13 +114,14 @@ def _entries(path: StrPath, encoding: str | None, sheet: str | None) -> Iterator
             lines = ((n, re.sub(r"(^|\s)#.*", "", line).strip()) for n, line in enumerate(text_lines(source), 1))
             rows, is_table = [(n, [*_sides(line), ""]) for n, line in lines if line], False
     words, types = 0, 1
-    if header := next(
-        (n for n, (_, cells) in enumerate(rows[:5], 1) if find_column(cells[1:], *_HEADERS) is not None), 0
-    ):
-        names, rows = rows[header - 1][1], rows[header:]
-        words, types = find_column(names, "word", "words") or 0, 1 + (find_column(names[1:], *_HEADERS) or 0)
-    elif is_table and any(any(cells[2:]) for _, cells in rows):
-        raise InputError(f"{path} has over two columns. Head one of them word, and another type.")
+    for at, (_, cells) in enumerate(rows[:5]):
+        named = find_column(cells, "word", "words"), find_column(cells, *_HEADERS)
+        if named[1] or None not in named:
+            words, types, rows = named[0] or 0, named[1] or 0, rows[at + 1 :]
+            break
+    else:
+        if is_table and any(any(cells[2:]) for _, cells in rows):
+            raise InputError(f"{path} has over two columns. Head one of them word, and another type.")
     for line, cells in rows:
         yield line, [cells[words]] if is_table else re.split(r"(?<=\S),\s+", cells[words].strip()), cells[types]
 

@@ -1,5 +1,6 @@
 """A phrase's dependency tree, in which function words head what they govern, as they do in a categorial grammar."""
 
+import unicodedata
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import pairwise
@@ -34,7 +35,7 @@ def checked_phrase(phrase: object) -> str:
         raise InputError(f"A phrase is a string of words, not {repr(phrase)[:60]}.")
     if len(phrase) > 50 * MAX_WORDS or len(words := phrase.split()) > MAX_WORDS:
         raise InputError(f"A phrase has at most {MAX_WORDS} words. For whole texts, use a space of documents.")
-    return " ".join(words)
+    return unicodedata.normalize("NFC", " ".join(words))
 
 
 @dataclass(eq=False)
