@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 from firth._errors import FirthError, InputError, MissingExtraError, StoreError, UnknownItemError
 
 if TYPE_CHECKING:
-    from firth import contexts, evaluate, phrases, plot, read, reduce, relations, weight
+    from firth import contexts, documents, evaluate, phrases, plot, read, reduce, relations, weight
     from firth._api._corpus import Corpus
     from firth._api._outside import read_counts, read_vectors
     from firth.contexts._recipe import Recipe
@@ -29,6 +29,7 @@ __all__ = [
     "Terms",
     "UnknownItemError",
     "contexts",
+    "documents",
     "evaluate",
     "phrases",
     "plot",

@@ -212,9 +212,8 @@ class Corpus:
     def document(self, id_: str, /) -> "dict[str, Value]":
         """A document as it was stored: its `id`, the text of each field, and its metadata."""
         index = self._index()
-        if (place := index.memo.get("places", lambda: dict(index.places())).get(str(id_))) is None:
-            raise InputError(f"No document has the id {id_}.")
-        return index.segments[place[0]].record(place[1])
+        segment, document = index.place(str(id_))
+        return index.segments[segment].record(document)
 
     def search(self, query: str, k: int = 10, *, where: Where = ()) -> "Hits":
         """The `k` documents that suit the query best by BM25. `searcher` has the other ways to rank."""

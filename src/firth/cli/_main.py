@@ -21,6 +21,7 @@ _COMMANDS = {
     "_text_commands": ["frequency", "concordance", "collocations", "preferences"],
     "_vector_commands": ["similar", "similarity", "analogy", "explain"],
     "_thesaurus_command": ["thesaurus"],
+    "_document_commands": ["documents"],
     "_relation_commands": ["relations"],
     "_phrase_commands": ["phrases"],
     "_space_commands": ["space", "spaces", "models"],

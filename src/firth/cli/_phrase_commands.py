@@ -12,9 +12,10 @@ from firth.cli import _options as shared
 from firth.cli._choices_help import InOrder, WithCompositions
 from firth.cli._derive_command import derive_command, lexicon_option, parser_option
 from firth.cli._draw import drawn_explanation
-from firth.cli._phrase_files import phrase_columns, phrase_list, single_phrases
+from firth.cli._phrase_files import phrase_columns
 from firth.cli._relation_files import Sheet, reading
 from firth.cli._render import Destination
+from firth.cli._text_files import listed_texts, texts_sheet
 
 _among = click.option("--among", type=shared.PATH, metavar="FILE", help="A list of phrases, one a line.")
 _file = click.option("--file", type=shared.PATH, metavar="FILE", help="A table, or a .txt file with one on each line.")
@@ -122,7 +123,7 @@ def similar_command(
     """List the words, or the phrases, nearest to a phrase."""
     if common and among:
         raise click.UsageError("Give --phrases or --among, not both.")
-    candidates = phrase_list(among, phrases, encoding) if among else "phrases" if common else "words"
+    candidates = listed_texts(among, phrases._corpora[0], encoding) if among else "phrases" if common else "words"
     out.show(phrases.similar(phrase, among=candidates, **options))
 
 
@@ -167,7 +168,7 @@ def compositionality_command(
         raise click.UsageError("Give either phrases, or a file with --file.")
     if not file:
         return out.show(phrases.compositionality(typed or k, method=method))
-    sheet = single_phrases(file, phrases, columns, **how)
+    sheet = texts_sheet(file, phrases._corpora[0], columns, "phrases", **how)
     asked = [own and own[0] for own in phrase_columns(sheet, columns, 1)]
     return out.write(*sheet.answered(asked, lambda given: phrases.compositionality(given, method=method), 1))
 
@@ -195,7 +196,7 @@ def plausibility_command(
         raise click.UsageError("Give either sentences in quotes, or a file with --file.")
     if not file:
         return out.show(phrases.plausibility(typed))
-    sheet = single_phrases(file, phrases, columns, **how)
+    sheet = texts_sheet(file, phrases._corpora[0], columns, "phrases", **how)
     parts = [sheet.named(name) for name in ("subject", "verb", "object")]
     if not columns and parts[1] and (parts[0] or parts[2]):
         asked: list[Any] = list(zip(*(own or [""] * len(sheet.rows) for own in parts), strict=True))

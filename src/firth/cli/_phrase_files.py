@@ -1,25 +1,15 @@
 """Users' tables and lists of phrases."""
 
 import re
-from pathlib import Path
-from typing import Any
 
 import firth
 from firth._report import note, some
 from firth.cli._relation_files import Sheet
 from firth.phrases.syntax._tree import checked_phrase
 from firth.read._cells import cell_number
-from firth.read._table import find_column, read_words
+from firth.read._table import find_column
 
 _NOT_PHRASES = ("id", "_id", "pair_id", "participant")
-
-
-def single_phrases(path: Path, phrases: "firth.phrases.Phrases", columns: str | None, **how: Any) -> Sheet:
-    """A text file has one phrase on each line, commas and all, and no header."""
-    if columns or path.suffix.lower() not in (".txt", ""):
-        return Sheet.read(path, phrases._corpora[0], **how, holds="phrases")
-    listed = phrase_list(path, phrases, how["encoding"])
-    return Sheet(str(path), ["phrase"], list(range(1, len(listed) + 1)), [[phrase] for phrase in listed])
 
 
 def phrase_columns(sheet: Sheet, columns: str | None, count: int) -> list[tuple[str, ...] | None]:
@@ -65,9 +55,3 @@ def _is_phrase(text: str) -> bool:
         return bool(checked_phrase(text))
     except firth.InputError:
         return False
-
-
-def phrase_list(path: Path, phrases: "firth.phrases.Phrases", encoding: str | None) -> list[str]:
-    if not (listed := read_words(path, encoding=encoding, language=phrases._corpora[0]._index().language)):
-        raise firth.InputError(f"{path} lists no phrases.")
-    return listed

@@ -10,6 +10,7 @@ import numpy as np
 from xxhash import xxh3_64_hexdigest
 
 from firth._arrays import Array, Indexable
+from firth._errors import InputError
 from firth._memo import Memo
 from firth.corpus._segment import Segment
 from firth.store._cache import cached
@@ -101,6 +102,11 @@ class Index:
         for number, segment in enumerate(self.segments):
             for document, id_ in compress(enumerate(segment.ids), segment.live_mask.tolist()):
                 yield id_, (number, document)
+
+    def place(self, id_: str) -> tuple[int, int]:
+        if (found := self.memo.get("places", lambda: dict(self.places())).get(id_)) is None:
+            raise InputError(f"No document has the id {id_}.")
+        return found
 
     def without(self, places: list[tuple[int, int]]) -> "Index":
         masks = [np.ones(len(segment.ids), bool) for segment in self.segments]

@@ -133,14 +133,14 @@ class Locator:
 
     def content_words_in(self, text: str) -> int:
         (words,) = Locator.of(self.index, "word").members([text])
-        return int(np.isin(np.array(words, np.uint64), self._function_words, invert=True).sum())
+        return int(np.isin(np.array(words, np.uint64), self.function_words, invert=True).sum())
 
     def is_function_word(self, segment: Segment) -> Array:
         """For each form."""
-        return np.isin(Locator.of(self.index, "word").terms(segment), self._function_words)
+        return np.isin(Locator.of(self.index, "word").terms(segment), self.function_words)
 
     @cached_property
-    def _function_words(self) -> Array:
+    def function_words(self) -> Array:
         language = self.index.language
         listed = f"{FUNCTION_WORDS.get(language, '')} {_MORE_FUNCTION_WORDS.get(language, '')}".split()
         return Analyser(language, "word").terms(listed or language_stop_words(language))

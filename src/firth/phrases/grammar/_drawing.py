@@ -78,8 +78,11 @@ def as_svg(derivations: Sequence[tuple[Sequence[str], Sequence[Type], Links]]) -
     for words, types, links in derivations:
         layout = _Layout.of(words, types, links)
         wires, bottom = top + 60, top + 60 + _STEP * (layout.depth + 1)
-        for start, word in zip(layout.words, words, strict=True):
-            middle = _x(start) + _CELL * (cell_len(word) - 1) // 2
+        for start, word, whole in zip(layout.words, words, types, strict=True):
+            middle, half = _x(start) + _CELL * (cell_len(word) - 1) // 2, _CELL * cell_len(written(whole)) // 2 + 6
+            parts.append(
+                f'<rect x="{middle - half}" y="{top + 34}" width="{2 * half}" height="26" rx="6" fill="#eef2f7"/>'
+            )
             parts.append(f'<text x="{middle}" y="{top + 26}" font-weight="600">{_escaped(word)}</text>')
         parts += [_label(start, top + 52, simple) for start, simple in layout.simples]
         for link, depth in layout.depths.items():

@@ -1,0 +1,119 @@
+"""Clusters of documents, named by their terms."""
+
+import warnings
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from firth._api._corpus import Corpus
+from firth._arrays import Array
+from firth._errors import InputError
+from firth._report import note, plural, quiet, stage
+from firth._settings import checked_number
+from firth._table import Table
+from firth.contexts._word_vectors import unit
+from firth.documents._fitting import fitted, repeatably
+from firth.documents._texts import Texts, Where, index_of, title_of, top_labels
+from firth.space._nmf import NMF
+from firth.space._retrieval_weights import TfIdf
+from firth.space._svd import SVD
+from firth.space._weighting import ratio
+
+METHODS = ("kmeans", "soft", "single", "complete", "average")
+MAX_HIERARCHY = 20_000
+_LEAST_MEMBERSHIP = 0.15
+_NAMING_TERMS = 5
+
+
+@dataclass(frozen=True)
+class Clustered:
+    """Clusters are numbered from the largest. `path` has the cluster's branch at each fork of a hierarchy.
+
+    `membership` is the cosine with the cluster's centre or, in soft clusters, the document's share in it.
+    """
+
+    id: str
+    title: str
+    cluster: int | None
+    terms: list[str]
+    membership: float | None
+    path: str = ""
+
+
+def cluster(corpus: Corpus, count: int | None = None, *, method: str = "kmeans", where: Where = ()) -> Table[Clustered]:
+    """Group the documents into `count` clusters: by default √(documents / 2), up to 50.
+
+    The `method` is `kmeans`; `single`, `complete` or `average` link; or `soft`, which may give a document several rows.
+    """
+    index = index_of(corpus, where)
+    if method not in METHODS:
+        raise InputError(f"There is no method {method!r}. Choose from: {', '.join(METHODS)}.")
+    if method in METHODS[2:] and index.document_count > MAX_HIERARCHY:
+        raise InputError(f"A hierarchy takes up to {MAX_HIERARCHY:,} documents. Use kmeans, or choose some by --where.")
+    count = count and checked_number("The number of clusters", count, 1, 1000, whole=True)
+    texts = Texts.stored(index)
+    counts = texts.counts()
+    having = np.bincount(counts.indices, minlength=counts.shape[1])
+    columns = np.flatnonzero((having > 1) & (having < max(len(texts), 3)))
+    if not len(usable := np.flatnonzero(np.diff((counts := counts[:, columns]).indptr))):
+        raise InputError("No content word is in some of the documents but not all, so nothing groups them.")
+    if len(usable) < len(texts):
+        note(f"{plural(len(texts) - len(usable), 'document')} had no telling word in common with any other.")
+    count = min(count or min(50, max(2, round((len(usable) / 2) ** 0.5))), len(usable))
+    with stage("Clustering"), repeatably(), quiet():
+        weights = fitted(counts[usable], [TfIdf()]).matrix
+        members, strengths, paths = _soft(weights, count) if method == "soft" else _hard(weights, count, method)
+    sizes, labels = members.sum(axis=0), [texts.labels[column] for column in columns.tolist()]
+    places, rows, mean = list(index.places()), Table[Clustered](Clustered), weights.mean(axis=0)
+
+    def described(at: int, *rest: Any) -> Clustered:
+        id_, (segment, document) = places[at]
+        return Clustered(id_, title_of(index.segments[segment], document), *rest)
+
+    for number, own in enumerate(np.argsort(-sizes, kind="stable")[: np.count_nonzero(sizes)].tolist(), 1):
+        inside = np.flatnonzero(members[:, own])
+        shares = strengths[inside, own].round(6)
+        centre = shares @ weights[inside] / (shares.sum() or 1)
+        terms = top_labels(centre - mean * (count > 1), labels, _NAMING_TERMS)
+        for at in np.argsort(-shares, kind="stable").tolist():
+            rows.append(described(usable[inside[at]], number, terms, round(float(shares[at]), 6), paths.get(own, "")))
+    rows += [described(at, None, [], None) for at in np.setdiff1d(np.arange(len(texts)), usable[members.any(axis=1)])]
+    return rows
+
+
+def _hard(weights: Any, count: int, method: str) -> tuple[Array, Array, dict[int, str]]:
+    from sklearn.cluster import KMeans
+    from sklearn.exceptions import ConvergenceWarning
+
+    # A few dimensions for each cluster keep what parts them, and drop what varies within them.
+    vectors, paths = unit(fitted(weights, [SVD(min(3 * count, 300), power=1)]).matrix), dict[int, str]()
+    if method == "kmeans" or len(vectors) < 2:
+        with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
+            found = KMeans(count, n_init=10, random_state=0).fit_predict(vectors)
+    else:
+        found, paths = _hierarchy(vectors, count, method)
+    members = found[:, None] == np.arange(count)
+    return members, vectors @ unit(members.T @ vectors).T, paths
+
+
+def _hierarchy(vectors: Array, count: int, method: str) -> tuple[Array, dict[int, str]]:
+    """Undo the last merges. At each fork, the larger branch is 1."""
+    from scipy.cluster.hierarchy import linkage, to_tree
+    from scipy.spatial.distance import pdist
+
+    branches = {"": to_tree(linkage(pdist(vectors, "sqeuclidean") / 2, method))}
+    while len(branches) < count:
+        fork = branches.pop(path := max(branches, key=lambda own: branches[own].id))
+        for step, branch in enumerate(sorted([fork.left, fork.right], key=lambda own: -own.count), 1):
+            branches[f"{path}.{step}".lstrip(".")] = branch
+    found = np.empty(len(vectors), int)
+    for number, branch in enumerate(branches.values()):
+        found[branch.pre_order()] = number
+    return found, dict(enumerate(branches))
+
+
+def _soft(weights: Any, count: int) -> tuple[Array, Array, dict[int, str]]:
+    parts = fitted(weights, [NMF(count)]).matrix
+    shares = ratio(parts, parts.sum(axis=1, keepdims=True))
+    return (shares > 0) & (shares >= np.minimum(shares.max(axis=1, keepdims=True), _LEAST_MEMBERSHIP)), shares, {}

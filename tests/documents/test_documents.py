@@ -1,0 +1,234 @@
+import itertools
+import random
+import re
+from pathlib import Path
+
+import numpy as np
+import pytest
+from scipy.cluster.hierarchy import fcluster, linkage
+from sklearn.metrics import adjusted_rand_score
+from sklearn.utils.estimator_checks import parametrize_with_checks
+
+import firth
+from firth import documents
+from firth.documents._clusters import _hierarchy
+from firth.documents._questions import kind_of
+from firth.documents._segments import _best_edges, ranks
+from firth.documents._sentences import sentences_of
+
+
+@pytest.fixture
+def topics(build, records):
+    return build(records)
+
+
+@pytest.mark.parametrize("method", ["kmeans", "soft", "single", "complete", "average"])
+def test_clusters_are_the_topics(corpus, records, method):
+    found = {row.id: row for row in documents.cluster(corpus, 3, method=method)}
+    assert adjusted_rand_score([r["topic"] for r in records], [found[r["id"]].cluster for r in records]) == 1
+    assert set(found["d1"].terms) <= set(records[1]["text"].split())
+    assert not set(found["d1"].terms) & set(records[0]["text"].split())
+    assert found["rare"].cluster is None
+
+
+def test_a_mixed_document_is_in_two_soft_clusters(build, records):
+    mixed = {"id": "mixed", "text": records[0]["text"] + " " + records[1]["text"]}
+    rows = [row for row in documents.cluster(build([*records, mixed]), 3, method="soft") if row.id == "mixed"]
+    assert [row.membership for row in rows] == pytest.approx([0.5, 0.5], abs=0.1)
+
+
+@pytest.mark.parametrize("method", ["single", "complete", "average"])
+def test_a_hierarchy_is_cut_as_scipy_cuts_it(method):
+    vectors = np.random.default_rng(0).normal(size=(40, 5))
+    found, paths = _hierarchy(vectors / np.linalg.norm(vectors, axis=1, keepdims=True), 6, method)
+    assert adjusted_rand_score(found, fcluster(linkage(vectors, method, "cosine"), 6, "maxclust")) == 1
+    assert sum(0.5 ** len(path.split(".")) for path in paths.values()) == 1
+
+
+@pytest.mark.parametrize("texts", [["red fox", "red fox"], ["red fox", "red hen", "dog"], ["red fox"] * 3 + ["hen"]])
+@pytest.mark.parametrize("method", ["kmeans", "soft", "average"])
+def test_few_documents_all_get_a_row(build, texts, method):
+    assert len({row.id for row in documents.cluster(build(texts), 5, method=method)}) == len(texts)
+
+
+@pytest.mark.parametrize("method", ["linear", "centroid", "neighbours"])
+def test_a_saved_model_labels_new_text(topics, method):
+    learned = documents.train(topics, "m", "topic", method=method, where="year<1945")
+    assert [(row.label, row.documents, row.recall) for row in learned] == [
+        (t, 15, 1) for t in ("music", "pets", "roads")
+    ]
+    reopened = firth.Corpus.open(topics._folder)
+    new, nothing = documents.classify(reopened, "m", ["Tuning VIOLINS", "zzz"])
+    assert (new.label, nothing.label, nothing.status) == ("music", None, "no known words")
+    assert new.evidence[0] in (("violin", "violins") if method != "neighbours" else [f"d{n}" for n in range(1, 45, 3)])
+    stored = documents.classify(reopened, "m", where="year>=1945")
+    assert [row.label for row in stored] == [reopened.document(row.id)["topic"] for row in stored]
+    assert (
+        stored[0].probability
+        == documents.classify(reopened, "m", reopened.document(stored[0].id)["text"])[0].probability
+    )
+
+
+def test_two_labels_and_missing_ones(build, caplog):
+    corpus = build([{"text": "good fine", "y": 1}, {"text": "bad poor", "y": 0}, {"text": "good"}])
+    documents.train(corpus, "m", "y")
+    assert [row.label for row in documents.classify(corpus, "m")] == ["1", "0", "1"]
+    assert "1 document with no y" in caplog.text
+    with pytest.raises(firth.InputError, match="from 2 to"):
+        documents.train(corpus, "m", "y", where="y=1")
+
+
+def test_a_vague_request_gets_a_question_that_settles_it(build):
+    wishes = {"cards": ("card", "pin"), "loans": ("loan", "mortgage")}
+    asked = itertools.product(
+        wishes, ["help with my", "a problem with the", "about a", "change my", "cancel the"], (0, 1)
+    )
+    corpus = build([{"text": f"{start} {wishes[team][n]}", "team": team} for team, start, n in asked])
+    documents.train(corpus, "m", "team")
+    clear, vague = documents.route(corpus, "m", ["cancel my card", "help with a problem"])
+    assert (clear.destination, vague.destination, sorted(vague.candidates)) == ("cards", None, ["cards", "loans"])
+    assert set(re.findall(r"\w+", vague.question)) >= {"card", "pin", "loan", "mortgage"}
+    assert documents.route(corpus, "m", "help with a problem mortgage")[0].destination == "loans"
+
+
+def test_grades(corpus):
+    answers = ["Anna plays the violin", "she played a cello", "Anna parks the truck", "Anna", ""]
+    same, near, wrong, echo, empty = rows = documents.grade(
+        corpus, answers, "Anna plays the violin.", "What does Anna do?"
+    )
+    assert same.similarity == pytest.approx(1)
+    assert near.similarity > 0.7 > 0.3 > max(wrong.similarity, echo.similarity)
+    assert (near.covered, wrong.missing, empty.similarity) == (["plays", "violin ≈ cello"], ["plays", "violin"], 0)
+    assert [row.score for row in rows] == [None] * 5
+    assert documents.grade(corpus, "yes", ["..."])[0].status == "no reference"
+
+
+def test_calibration_gives_the_graders_scale(topics):
+    words, chance = ["red", "green", "blue", "pink"], random.Random(0)
+    answers = [chance.sample(words, chance.randrange(5)) for _ in range(60)]
+    (fit,) = documents.calibrate(
+        topics, "g", [" ".join([*a, "dog"]) for a in answers], " ".join(words), [10 + 5 * len(a) for a in answers]
+    )
+    assert (fit.pearson > 0.98, fit.lowest, fit.highest) == (True, 10, 30)
+    scores = [row.score for row in documents.grade(topics, ["red blue dog", ""], " ".join(words), model="g")]
+    assert scores == pytest.approx([20, 10], abs=1.5)
+
+
+def test_ranks_are_chois():
+    table = np.random.default_rng(0).random((14, 14))
+    for row, column in ((0, 0), (7, 7), (13, 4)):
+        around = table[max(0, row - 5) : row + 6, max(0, column - 5) : column + 6]
+        assert ranks(table)[row, column] == pytest.approx((around < table[row, column]).sum() / (around.size - 1))
+
+
+def test_the_best_cuts_are_found():
+    worth = np.triu(np.random.default_rng(0).random((9, 9)), 1) + np.tril(np.full((9, 9), -np.inf))
+    every = ([0, *cuts, 8] for cuts in itertools.combinations(range(1, 8), 3))
+    assert _best_edges(worth, 4).tolist() == max(every, key=lambda edges: worth[edges[:-1], edges[1:]].sum())
+
+
+@pytest.mark.parametrize("method", ["c99", "texttiling"])
+def test_segments_follow_topics(corpus, records, method):
+    text = " ".join(record["text"] for record in records[:3])
+    parts = documents.segment(corpus, text, 3, method=method)
+    assert [part.first for part in parts] == pytest.approx([1, 26, 51], abs=1)
+    assert (parts[-1].last, set(parts[1].terms) <= set(records[1]["text"].split())) == (75, True)
+    assert [len(documents.segment(corpus, own, method=method)) for own in ("", "One.", ["...", "the", ""])] == [0, 1, 1]
+
+
+def test_sentences_keep_their_marks(corpus):
+    found = sentences_of(corpus._index(), 'Dr. Ames left. "Why?" (Nobody\nknew.)\n\nЁж спит.')
+    assert [own.text for own in found] == ["Dr. Ames left.", '"Why?"', "(Nobody knew.)", "Ёж спит."]
+
+
+@pytest.mark.parametrize(
+    ("question", "kind", "expected"),
+    [
+        ("When was the mill built?", "date", "1832"),
+        ("Who built the mill?", "person", "Ada Grey"),
+        ("How many workers did the mill employ?", "number", "340"),
+        ("Why did the mill close?", "reason", "the river ran dry"),
+        ("What did the ferry carry?", "thing", "salted fish"),
+    ],
+)
+def test_short_answers(build, question, kind, expected):
+    corpus = build(
+        [
+            "The mill was built by Ada Grey in 1832. The mill employed 340 workers. It closed because the river ran dry.",
+            "The ferry carried salted fish. It sank in 1901.",
+        ]
+    )
+    (row,) = documents.answer(corpus, question, 1)
+    assert (kind_of(question), row.answer, expected in row.passage) == (kind, expected, True)
+
+
+def test_no_answer_and_other_languages(build):
+    corpus = build(["Die Mühle wurde 1832 gebaut. Sie steht noch."], language="de")
+    assert [(row.answer, row.passage) for row in documents.answer(corpus, "Wann wurde die Mühle gebaut?", 1)] == [
+        ("", "Die Mühle wurde 1832 gebaut.")
+    ]
+    assert documents.answer(corpus, "zzz?") == documents.answer(corpus, "") == []
+
+
+def test_duplicates_are_those_of_exact_jaccard(build):
+    chance, texts = random.Random(0), ["", "a b", "A, b!"]
+    for _ in range(15):
+        words = [f"w{chance.randrange(500)}" for _ in range(60)]
+        texts += [" ".join(w if chance.random() > rate else "x" for w in words) for rate in (0, 0.02, 0.1)]
+    split = [re.findall(r"\w+", text.lower()) for text in texts]
+    sets = [{tuple(own[at : at + 4]) for at in range(max(len(own) - 3, bool(own)))} for own in split]
+    every = itertools.combinations(enumerate(sets), 2)
+    expected = {(str(i), str(j)): len(a & b) / len(a | b) for (i, a), (j, b) in every if len(a & b) >= 0.4 * len(a | b)}
+    found = documents.duplicates(build([{"id": n, "text": text} for n, text in enumerate(texts)]), 0.4)
+    assert {(row.a, row.b): row.similarity for row in found} == pytest.approx(expected)
+    assert (found[0].passage, len({row.group for row in found})) == ("a b", 16)
+
+
+def test_a_reprint_inside_longer_texts(build, records):
+    notice = "Lost near the old harbour, " + " ".join(f"item{n}" for n in range(20))
+    pages = [{"id": "gone", "text": notice}, {"id": "a", "text": f"{records[0]['text']}\n\n{notice}"}]
+    corpus = build([*pages, {"id": "b", "text": f"{notice}\n\n{records[1]['text']}"}])
+    corpus.remove("gone")
+    assert documents.duplicates(corpus) == []
+    (row,) = documents.duplicates(corpus, paragraphs=True)
+    assert (row.a, row.b, row.similarity, row.passage[:26]) == ("a#2", "b#1", 1, notice[:26])
+
+
+@parametrize_with_checks([documents.Transformer(), documents.Transformer(["tfidf"])])
+def test_the_transformer_is_an_estimator(estimator, check):
+    check(estimator)
+
+
+def test_the_transformer_follows_the_formula():
+    counts, new = np.array([[1, 0, 2], [0, 3, 1], [1, 1, 0.0]]), np.array([[4, 0, 1]])
+    found = documents.Transformer(firth.weight.TfIdf("ntn")).fit(counts).transform(new)
+    assert found.toarray() == pytest.approx(new * np.log(3 / 2))
+    page = (Path(__file__).parents[2] / "docs" / "documents.md").read_text("utf-8")
+    exec(re.search(r"(?s)```python\n(.*?)```", page)[1], names := {})
+    assert names["vectors"].shape == (3, 2)
+
+
+def test_tables_come_back_whole(topics, rows, cli, tmp_path):
+    store = topics._folder
+    assert "accuracy is 1.000" in cli("documents", "train", store, "m", "--label", "topic").err
+    (path := tmp_path / "new.csv").write_text("n,message\n1,a sleepy kitten\n2,\n")
+    for command, column in (("classify", "label"), ("route", "destination")):
+        answered = rows("documents", command, store, "m", "--file", path)
+        assert [(row["n"], row[column]) for row in answered] == [("1", "pets"), ("2", None)]
+    graded = "".join(f"{'red ' * (n % 2)}fox,red fox,{n % 2 * 2}\n" for n in range(10))
+    path.write_text(f"response,key,mark\n{graded}red fox,red fox,\n")
+    assert rows("documents", "grade", store, path, "--calibrate", "g")[-1]["score"] == pytest.approx(2, abs=0.6)
+    path.write_text("response,key,mark\nfox,fox,B+\n")
+    assert "line 2: the score 'B+'" in cli("documents", "grade", store, path, "--calibrate", "g").err
+
+
+def test_the_other_commands(store, rows, cli, records, tmp_path):
+    assert cli("documents", "cluster", store, "--clusters", 3).out.count("\n") == 2 + 3 * 3 + 1
+    (path := tmp_path / "talk.txt").write_text((records[0]["text"] + " " + records[1]["text"]).replace(". ", "\n"))
+    assert [row["last"] for row in rows("documents", "segment", store, "--file", path, "--lines", "--parts", 2)] == [
+        25,
+        50,
+    ]
+    assert rows("documents", "segment", store, "rare", "--parts", 1)[0]["last"] == 3
+    assert rows("documents", "answer", store, "Who plays the flute?", "-k", 1)[0]["answer"] in ("Anna", "Boris", "Chen")
+    assert rows("documents", "duplicates", store, "--threshold", 0.9) == []
