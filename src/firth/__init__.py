@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 from firth._errors import FirthError, InputError, MissingExtraError, StoreError, UnknownItemError
 
 if TYPE_CHECKING:
-    from firth import contexts, documents, evaluate, phrases, plot, read, reduce, relations, weight
+    from firth import contexts, documents, evaluate, phrases, plot, read, reduce, relations, weight, words
     from firth._api._corpus import Corpus
     from firth._api._outside import read_counts, read_vectors
     from firth.contexts._recipe import Recipe
@@ -39,6 +39,7 @@ __all__ = [
     "reduce",
     "relations",
     "weight",
+    "words",
 ]
 
 # Imported on first use, so that the command line starts quickly.

@@ -14,13 +14,7 @@ from firth.cli._draw import drawn
 from firth.cli._relation_files import Sheet, reading
 from firth.cli._render import Destination
 from firth.cli._terminal import say
-from firth.cli._text_files import column_of, numbers_of, text_column, texts_sheet, whole_file
-
-_texts = shared.together(
-    click.option("--file", type=shared.PATH, metavar="FILE", help="A table, or a .txt file with a text on each line."),
-    click.option("--text-column", metavar="COLUMN", help="The file's column of texts. Default: the longest."),
-    reading,
-)
+from firth.cli._text_files import column_of, numbers_of, text_column, texts_options, texts_sheet, whole_file
 
 
 def _method(*choices: str) -> shared.Decorator:
@@ -77,7 +71,7 @@ def train_command(store: Path, name: str, label: str, out: Destination, **option
 @shared.store
 @click.argument("name")
 @click.argument("typed", nargs=-1, metavar="[TEXT...]")
-@_texts
+@texts_options
 @shared.where
 @shared.answers
 def classify_command(
@@ -103,7 +97,7 @@ def classify_command(
 @shared.store
 @click.argument("name")
 @click.argument("typed", nargs=-1, metavar="[REQUEST...]")
-@_texts
+@texts_options
 @click.option("--confidence", type=click.FloatRange(0, 1), default=0.7, help="Ask below this. Default: 0.7.")
 @shared.answers
 def route_command(

@@ -22,6 +22,7 @@ _COMMANDS = {
     "_vector_commands": ["similar", "similarity", "analogy", "explain"],
     "_thesaurus_command": ["thesaurus"],
     "_document_commands": ["documents"],
+    "_word_commands": ["words"],
     "_relation_commands": ["relations"],
     "_phrase_commands": ["phrases"],
     "_space_commands": ["space", "spaces", "models"],

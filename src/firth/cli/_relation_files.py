@@ -44,13 +44,13 @@ class Sheet:
     def read(
         cls,
         path: Path,
-        corpus: "firth.Corpus",
+        corpus: "firth.Corpus | None",
         no_header: bool,
         encoding: str | None,
         sheet: str | None,
         holds: str = "pairs",
     ) -> "Sheet":
-        language, expected = corpus._index().language, () if no_header else _HEADERS
+        language, expected = corpus._index().language if corpus else "en", () if no_header else _HEADERS
         table = read_table(
             path, header=not no_header, language=language, encoding=encoding, sheet=sheet, expected=expected
         )

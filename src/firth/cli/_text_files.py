@@ -3,11 +3,20 @@
 from pathlib import Path
 from typing import Any
 
+import click
+
 import firth
 from firth._report import note, some
-from firth.cli._relation_files import Sheet
+from firth.cli import _options as shared
+from firth.cli._relation_files import Sheet, reading
 from firth.read._cells import cell_number
 from firth.read._table import read_words
+
+texts_options = shared.together(
+    click.option("--file", type=shared.PATH, metavar="FILE", help="A table, or a .txt file with a text on each line."),
+    click.option("--text-column", metavar="COLUMN", help="The file's column of texts. Default: the longest."),
+    reading,
+)
 
 
 def listed_texts(path: Path, corpus: "firth.Corpus", encoding: str | None) -> list[str]:

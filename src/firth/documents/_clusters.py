@@ -15,12 +15,13 @@ from firth._table import Table
 from firth.contexts._word_vectors import unit
 from firth.documents._fitting import fitted, repeatably
 from firth.documents._texts import Texts, Where, index_of, title_of, top_labels
+from firth.space._clustering import LINKAGES, hierarchy
 from firth.space._nmf import NMF
 from firth.space._retrieval_weights import TfIdf
 from firth.space._svd import SVD
 from firth.space._weighting import ratio
 
-METHODS = ("kmeans", "soft", "single", "complete", "average")
+METHODS = ("kmeans", "soft", *LINKAGES)
 MAX_HIERARCHY = 20_000
 _LEAST_MEMBERSHIP = 0.15
 _NAMING_TERMS = 5
@@ -49,20 +50,20 @@ def cluster(corpus: Corpus, count: int | None = None, *, method: str = "kmeans",
     index = index_of(corpus, where)
     if method not in METHODS:
         raise InputError(f"There is no method {method!r}. Choose from: {', '.join(METHODS)}.")
-    if method in METHODS[2:] and index.document_count > MAX_HIERARCHY:
+    if method in LINKAGES and index.document_count > MAX_HIERARCHY:
         raise InputError(f"A hierarchy takes up to {MAX_HIERARCHY:,} documents. Use kmeans, or choose some by --where.")
     count = count and checked_number("The number of clusters", count, 1, 1000, whole=True)
     texts = Texts.stored(index)
     counts = texts.counts()
     having = np.bincount(counts.indices, minlength=counts.shape[1])
-    columns = np.flatnonzero((having > 1) & (having < max(len(texts), 3)))
+    columns = np.flatnonzero((having > 1) & (having < len(texts)))
     if not len(usable := np.flatnonzero(np.diff((counts := counts[:, columns]).indptr))):
         raise InputError("No content word is in some of the documents but not all, so nothing groups them.")
     if len(usable) < len(texts):
         note(f"{plural(len(texts) - len(usable), 'document')} had no telling word in common with any other.")
     count = min(count or min(50, max(2, round((len(usable) / 2) ** 0.5))), len(usable))
     with stage("Clustering"), repeatably(), quiet():
-        weights = fitted(counts[usable], [TfIdf()]).matrix
+        weights = fitted(counts, [TfIdf()]).matrix[usable]
         members, strengths, paths = _soft(weights, count) if method == "soft" else _hard(weights, count, method)
     sizes, labels = members.sum(axis=0), [texts.labels[column] for column in columns.tolist()]
     places, rows, mean = list(index.places()), Table[Clustered](Clustered), weights.mean(axis=0)
@@ -92,25 +93,9 @@ def _hard(weights: Any, count: int, method: str) -> tuple[Array, Array, dict[int
         with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
             found = KMeans(count, n_init=10, random_state=0).fit_predict(vectors)
     else:
-        found, paths = _hierarchy(vectors, count, method)
+        found, paths = hierarchy(vectors, count, method)
     members = found[:, None] == np.arange(count)
     return members, vectors @ unit(members.T @ vectors).T, paths
-
-
-def _hierarchy(vectors: Array, count: int, method: str) -> tuple[Array, dict[int, str]]:
-    """Undo the last merges. At each fork, the larger branch is 1."""
-    from scipy.cluster.hierarchy import linkage, to_tree
-    from scipy.spatial.distance import pdist
-
-    branches = {"": to_tree(linkage(pdist(vectors, "sqeuclidean") / 2, method))}
-    while len(branches) < count:
-        fork = branches.pop(path := max(branches, key=lambda own: branches[own].id))
-        for step, branch in enumerate(sorted([fork.left, fork.right], key=lambda own: -own.count), 1):
-            branches[f"{path}.{step}".lstrip(".")] = branch
-    found = np.empty(len(vectors), int)
-    for number, branch in enumerate(branches.values()):
-        found[branch.pre_order()] = number
-    return found, dict(enumerate(branches))
 
 
 def _soft(weights: Any, count: int) -> tuple[Array, Array, dict[int, str]]:

@@ -46,7 +46,7 @@ class Evidence:
     def __init__(self, state: State, name: str, triples: Index) -> None:
         recipe = state.recipe(name)
         if recipe and recipe.rows != "words":
-            raise InputError(f"Phrases need a space of words, and {name} holds {recipe.rows}.")
+            raise InputError(f"This needs a space of words, and {name} holds {recipe.rows}.")
         if triples.language != state.index.language:
             raise InputError(f"The store's language is {state.index.language}, but the triples' is {triples.language}.")
         self.index, self.triples, self._terms = state.index, triples, recipe.terms if recipe else Terms()

@@ -1,10 +1,11 @@
-"""Clustering from a table of similarities."""
+"""Clustering from similarities."""
 
 import numpy as np
 
 from firth._arrays import Array
 from firth._tasks import serial_blas
 
+LINKAGES = ("single", "complete", "average")
 _LINKS = 10
 # A faint link between all items keeps the graph in one piece, so that its leading eigenvectors are settled.
 _FAINT = 1e-3
@@ -31,3 +32,19 @@ def spectral_clusters(table: Array, count: int) -> Array:
         axes /= np.linalg.norm(axes, axis=1, keepdims=True)
         found: Array = KMeans(count, n_init=10, random_state=0).fit_predict(axes)
     return found
+
+
+def hierarchy(vectors: Array, count: int, method: str) -> tuple[Array, dict[int, str]]:
+    """Each unit vector's cluster after the last merges are undone, and each cluster's path: 1 is a larger branch."""
+    from scipy.cluster.hierarchy import linkage, to_tree
+    from scipy.spatial.distance import pdist
+
+    branches = {"": to_tree(linkage(pdist(vectors, "sqeuclidean") / 2, method))}
+    while len(branches) < count:
+        fork = branches.pop(path := max(branches, key=lambda own: branches[own].id))
+        for step, branch in enumerate(sorted([fork.left, fork.right], key=lambda own: -own.count), 1):
+            branches[f"{path}.{step}".lstrip(".")] = branch
+    found = np.empty(len(vectors), int)
+    for number, branch in enumerate(branches.values()):
+        found[branch.pre_order()] = number
+    return found, dict(enumerate(branches))

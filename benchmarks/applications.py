@@ -1,0 +1,157 @@
+"""The applications of words on all of Wikipedia's three parts, each beside a plain baseline."""
+
+import csv
+import logging
+import os
+import random
+import re
+import shutil
+from collections import Counter, defaultdict
+from functools import cache
+
+import numpy as np
+from common import DATA, main, table
+from sklearn.cluster import KMeans
+
+import firth
+from firth import words
+
+SEEDS = {
+    "positive": "good nice excellent positive fortunate correct superior",
+    "negative": "bad nasty poor negative unfortunate wrong inferior",
+}
+CONFUSED = """their,there,they're than,then its,it's affect,effect accept,except principal,principle weather,whether
+peace,piece quiet,quite site,sight,cite passed,past lead,led"""
+PSEUDO_WORDS = """violin:oxygen banana:senate harbour:novel virus:cathedral football:algebra tank:poet desert:opera
+wine:satellite""".split()  # noqa: SIM905
+
+
+@cache
+def wiki(work):
+    """FIRTH_STORE may name a store of the three parts that is built already."""
+    if "FIRTH_STORE" in os.environ:
+        return firth.Corpus.open(shutil.copytree(os.environ["FIRTH_STORE"], work / "wiki.firth"))
+    return firth.Corpus.build(work / "wiki.firth", sorted((DATA / "corpora" / "wiki").glob("part*/*.xz")))
+
+
+def rows(path):
+    with (DATA / path).open(encoding="utf-8") as file:
+        return list(csv.reader(file, delimiter="\t", quoting=csv.QUOTE_NONE))[1:]
+
+
+def purity(clusters, classes):
+    """A word with no cluster counts as wrong."""
+    counts = defaultdict(Counter)
+    for word, own in clusters.items():
+        counts[own][classes[word]] += own is not None
+    return sum(max(own.values()) for own in counts.values()) / len(classes)
+
+
+def cluster(work):
+    """Where a word has several clusters, its strongest counts."""
+    corpus, results = wiki(work), defaultdict(list)
+    for name in ("ap", "bless"):
+        classes = dict(rows(f"words/categories_{name}.tsv"))
+        count = len(set(classes.values()))
+        for method in ("spectral", "soft", "average", "complete", "single", "committee"):
+            found = words.cluster(corpus, classes, None if method == "committee" else count, method=method)
+            best = {row.word: row.cluster for row in sorted(found, key=lambda row: row.membership or 0)}
+            results[method] += [purity(best, classes), len(set(best.values()) - {None})]
+        space = corpus.space()
+        known = [word for word in classes if word in space]
+        vectors = np.array([space.vector(word) / np.linalg.norm(space.vector(word)) for word in known])
+        plain = KMeans(count, n_init=10, random_state=0).fit_predict(vectors)
+        results["k-means"] += [purity(dict(zip(known, plain, strict=True)), classes), count]
+    table("Purity", ["", "AP", "clusters", "BLESS", "clusters"], [[name, *own] for name, own in results.items()])
+
+
+def classify(work):
+    """The seeds are Turney and Littman's, and are not scored."""
+    corpus, seeds = wiki(work), {label: own.split() for label, own in SEEDS.items()}
+    gold = {
+        word: label for word, label in rows("words/polarity_huliu.tsv") if word not in " ".join(SEEDS.values()).split()
+    }
+    found = [row for row in words.classify(corpus, seeds, gold) if row.label]
+    surest = sorted(found, key=lambda row: -row.probability)[: len(found) // 2]
+    majority = Counter(gold[row.word] for row in found).most_common(1)[0][1] / len(found)
+    marks = [np.mean([row.label == gold[row.word] for row in own]) for own in (found, surest)]
+    table(
+        "Hu and Liu",
+        ["coverage", "accuracy", "of the surer half", "majority"],
+        [[len(found) / len(gold), *marks, majority]],
+    )
+
+
+def senses(work):
+    """Two words are made one in the text of part 1. The tagger learns from 20 of its uses, and tags the others."""
+    pairs = {word: pair for pair in PSEUDO_WORDS for word in pair.split(":")}
+    pattern, truth, texts = re.compile(rf"(?i)\b({'|'.join(pairs)})\b"), defaultdict(list), []
+
+    def merged(text):
+        return pattern.sub(lambda match: pairs[match[0].lower()].replace(":", ""), text)
+
+    for document in firth.read.Files(DATA / "corpora" / "wiki" / "part1"):
+        texts.append(merged(text := document.fields["text"]))
+        for match in pattern.finditer(text):
+            left, right = text[max(0, match.start() - 200) : match.start()], text[match.end() : match.end() + 200]
+            line = f"{pattern.sub('', left)}{merged(match[0])}{merged(right)}"
+            truth[merged(match[0])].append((line, match[0].lower()))
+    corpus, marks = firth.Corpus.build(work / "pseudo.firth", texts=texts), []
+    for word, uses in truth.items():
+        random.Random(0).shuffle(uses)
+        lines, gold = zip(*uses[20:], strict=True)
+        words.senses(corpus, word, 2, save="found")
+        words.learn_senses(corpus, "taught", word, [*uses[:20], *{s: (line, s) for line, s in uses}.values()])
+        found, taught = ([row.sense for row in words.disambiguate(corpus, name, lines)] for name in ("found", "taught"))
+        same = np.mean([(sense == "1") == (own == gold[0]) for sense, own in zip(found, gold, strict=True)])
+        marks.append([max(same, 1 - same), np.mean(np.array(taught) == gold), max(Counter(gold).values()) / len(gold)])
+    table("Pseudo-words, accuracy", ["two senses found", "taught", "majority"], [list(np.mean(marks, axis=0))])
+
+
+def spell(work):
+    """Learned from part 1, and tried on a shard of part 2."""
+    corpus = firth.Corpus.build(work / "part1.firth", DATA / "corpora" / "wiki" / "part1", space=False)
+    texts, marks = [own.fields["text"] for own in firth.read.Files(DATA / "corpora/wiki/part2/0.jsonl.xz")], []
+    for confused in (own.split(",") for own in CONFUSED.split()):
+        commonest, found = (
+            max(corpus.frequency(confused), key=lambda row: row.frequency).word,
+            words.spell(corpus, confused, texts),
+        )
+        marks.append(
+            [
+                len(found),
+                np.mean([not r.is_change for r in found]),
+                np.mean([r.found.lower() == commonest for r in found]),
+            ]
+        )
+    results = [
+        ["mean of the sets", *np.mean(marks, axis=0)[1:]],
+        ["lowest", *np.min(marks, axis=0)[1:]],
+        ["their, there, they're", *marks[0][1:]],
+    ]
+    table(f"{len(marks)} confusion sets, accuracy", ["", "spell", "majority"], results)
+
+
+def suggest(work):
+    """Papers that are cited together. The task is to find what a held-out fifth of the papers cite together."""
+    links = [(target, source) for source, target, _ in rows("retrieval/cacm/links.tsv")]
+    log, together = [link for link in links if int(link[1]) % 5], defaultdict(set)
+    for (a, citing), (b, other) in ((x, y) for x in links if not int(x[1]) % 5 for y in links):
+        together[a] |= {b} if citing == other and a != b else set()
+    counts, suggested = Counter(item for item, _ in log), defaultdict(set)
+    for row in words.suggest(log):
+        suggested[row.item].add(row.suggestion)
+    asked, popular = (
+        {a: own for a, own in together.items() if own and a in counts},
+        {a for a, _ in counts.most_common(10)},
+    )
+    marks = [
+        np.mean([len(own & found(a)) / len(own) for a, own in asked.items()])
+        for found in (suggested.__getitem__, lambda a: popular)
+    ]
+    table(f"CACM, recall at 10 for {len(asked)} papers", ["suggest", "the most cited"], [marks])
+
+
+if __name__ == "__main__":
+    logging.disable(logging.WARNING)
+    main([cluster, classify, senses, spell, suggest])

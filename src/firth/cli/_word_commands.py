@@ -1,0 +1,220 @@
+"""Commands that use the vectors of words."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import groupby
+from pathlib import Path
+from typing import Any
+
+import click
+
+import firth
+from firth._report import note
+from firth.cli import _options as shared
+from firth.cli._choices_help import InOrder
+from firth.cli._draw import drawn
+from firth.cli._recipe_options import word_list
+from firth.cli._relation_files import Sheet, reading
+from firth.cli._render import Destination
+from firth.cli._terminal import say
+from firth.cli._text_files import column_of, text_column, texts_options, texts_sheet, whole_file
+
+_words = click.option("--words", "listed", type=shared.PATH, metavar="FILE", help="A list of words, one a line.")
+_save = click.option("--save", metavar="NAME", help="Keep what is learned in the store, under this name.")
+_LABELS = "label", "class", "sense", "polarity", "category"
+
+
+@click.group("words", cls=InOrder)
+def words_command() -> None:
+    """Cluster and classify words, and find their senses."""
+
+
+def _chosen(corpus: "firth.Corpus", typed: tuple[str, ...], listed: Path | None, encoding: str | None) -> list[str]:
+    if typed and listed:
+        raise click.UsageError("Give either words, or a file with --words.")
+    return word_list(listed, corpus._index().language, encoding) if listed else list(typed)
+
+
+def _labelled(sheet: Sheet, texts: Sequence[str | None], column: str | None) -> list[tuple[str, str]]:
+    both = list(zip(texts, column_of(sheet, "--label", column, *_LABELS), strict=True))
+    if len(whole := [(text, label) for text, label in both if text and label]) < len(both):
+        note(f"Left out {len(both) - len(whole):,} of the {len(both):,} rows, for an empty cell.")
+    return whole
+
+
+@words_command.command("cluster")
+@shared.store
+@click.argument("typed", nargs=-1, metavar="[WORD...]")
+@_words
+@shared.limit(1000, "common words to cluster, if none are given")
+@click.option("--clusters", type=shared.COUNT, metavar="N", help="Default: the root of the number of words.")
+@click.option(
+    "--method",
+    type=click.Choice(["spectral", "soft", "committee", "single", "complete", "average"]),
+    default="spectral",
+    help="Default: spectral.",
+)
+@shared.space
+@shared.encoding
+@shared.answers
+def cluster_command(
+    store: Path,
+    typed: tuple[str, ...],
+    listed: Path | None,
+    k: int,
+    clusters: int | None,
+    encoding: str | None,
+    out: Destination,
+    **options: Any,
+) -> None:
+    """Group words."""
+    corpus = firth.Corpus.open(store)
+    out.show(
+        firth.words.cluster(corpus, _chosen(corpus, typed, listed, encoding) or k, clusters, **options), _drawn_clusters
+    )
+
+
+def _drawn_clusters(columns: list[str], rows: Iterable[Sequence[Any]]) -> Iterator[str]:
+    """A line for each cluster, with its most central words first."""
+    named = (dict(zip(columns, row, strict=True)) for row in rows)
+    groups = groupby(named, lambda row: (row["cluster"], row["path"] if row["cluster"] else row["status"]))
+    return drawn(["cluster", "", "words"], ([*key, [row["word"] for row in own]] for key, own in groups))
+
+
+@words_command.command("classify")
+@shared.store
+@click.argument("typed", nargs=-1, metavar="[WORD...]")
+@_words
+@click.option("--seeds", multiple=True, metavar="LABEL=A,B", help="A label and its seed words. Give two or more.")
+@click.option("--examples", type=shared.PATH, metavar="FILE", help="A table of words, first, and their labels.")
+@click.option("--label", metavar="COLUMN", help="The examples' labels. Default: label, class or the like.")
+@click.option("--model", metavar="NAME", help="Use the examples that were saved under this name.")
+@_save
+@shared.limit(20, "words for each label, if none are given")
+@shared.space
+@reading
+@shared.answers
+def classify_command(
+    store: Path,
+    typed: tuple[str, ...],
+    listed: Path | None,
+    seeds: tuple[str, ...],
+    examples: Path | None,
+    label: str | None,
+    model: str | None,
+    save: str | None,
+    k: int,
+    space: str,
+    out: Destination,
+    **how: Any,
+) -> None:
+    """Label words from seeds or examples. With no words, list the surest of the 5,000 commonest."""
+    if sum(map(bool, (seeds, examples, model))) != 1 or (model and save) or not all("=" in own for own in seeds):
+        raise click.UsageError("Give --seeds good=fine,nice --seeds bad=poor,nasty; or --examples; or a saved --model.")
+    corpus = firth.Corpus.open(store)
+    known = [(w, name) for own in seeds for name, _, rest in [own.partition("=")] for w in rest.split(",") if w.strip()]
+    if examples:
+        sheet = Sheet.read(examples, corpus, **how, holds="words")
+        known = _labelled(sheet, sheet.named("word") or sheet.texts(0), label)
+    if save:
+        firth.words.train(corpus, save, known, space=space)
+    if words := _chosen(corpus, typed, listed, how["encoding"]):
+        return out.show(firth.words.classify(corpus, save or model or known, words, space=space))
+    table = firth.words.classify(corpus, save or model or known, space=space)
+    table[:] = [row for _, own in groupby(table, lambda row: row.label) for row in list(own)[:k]]
+    return out.show(table)
+
+
+@words_command.command("senses")
+@shared.store
+@click.argument("word")
+@click.option("--senses", "count", type=click.IntRange(2), metavar="N", help="Default: from 2 to 6, as fits best.")
+@shared.limit(3, "lines for each sense")
+@_save
+@shared.space
+@shared.answers
+def senses_command(store: Path, word: str, out: Destination, **options: Any) -> None:
+    """Find a word's senses, from the commonest down."""
+    out.show(firth.words.senses(firth.Corpus.open(store), word, **options), _drawn_senses)
+
+
+def _drawn_senses(columns: list[str], rows: Iterable[Sequence[Any]]) -> Iterator[str]:
+    """Each sense is named once."""
+    senses = groupby(rows, key=lambda row: row[:3])
+    return drawn(
+        columns, ([*([None] * 3 if n else sense), *row[3:]] for sense, own in senses for n, row in enumerate(own))
+    )
+
+
+@words_command.command("disambiguate")
+@shared.store
+@click.argument("name")
+@click.argument("typed", nargs=-1, metavar="[TEXT...]")
+@texts_options
+@click.option("--learn", metavar="WORD", help="Learn this word's senses from the file, and save them as NAME.")
+@click.option("--label", metavar="COLUMN", help="With --learn, the senses. Default: sense, label or the like.")
+@shared.space
+@shared.answers
+def disambiguate_command(
+    store: Path,
+    name: str,
+    typed: tuple[str, ...],
+    file: Path | None,
+    learn: str | None,
+    label: str | None,
+    space: str,
+    out: Destination,
+    **how: Any,
+) -> None:
+    """Tag a word's uses with the senses saved as NAME. With no texts, tag those in the store."""
+    if (typed and file) or (learn and not file):
+        raise click.UsageError("Give either texts, or a file with --file. --learn needs a file.")
+    corpus, column = firth.Corpus.open(store), how.pop("text_column")
+    if not file:
+        return out.show(firth.words.disambiguate(corpus, name, typed or None))
+    asked = text_column(sheet := texts_sheet(file, corpus, column, **how), column)
+    if learn:
+        firth.words.learn_senses(corpus, name, learn, _labelled(sheet, asked, label), space=space)
+        say(f"Saved {name}.")
+    return out.write(*sheet.answered(asked, lambda given: firth.words.disambiguate(corpus, name, given), 2))
+
+
+@words_command.command("spell")
+@shared.store
+@click.argument("confused", metavar="WORD,WORD...")
+@click.argument("typed", nargs=-1, metavar="[TEXT...]")
+@click.option("--file", type=shared.PATH, metavar="FILE", help="A document to check.")
+@shared.encoding
+@shared.answers
+def spell_command(
+    store: Path, confused: str, typed: tuple[str, ...], file: Path | None, encoding: str | None, out: Destination
+) -> None:
+    """Pick among words that are confused, such as "their,there", by their context."""
+    if bool(typed) == bool(file):
+        raise click.UsageError("Give either texts in quotes, or a file with --file.")
+    corpus = firth.Corpus.open(store)
+    out.show(firth.words.spell(corpus, confused.split(","), whole_file(file, corpus, encoding) if file else typed))
+
+
+@words_command.command("suggest")
+@click.argument("log", type=shared.PATH)
+@click.argument("typed", nargs=-1, metavar="[ITEM...]")
+@click.option("--item", metavar="COLUMN", help="Default: query, term, keyword or item; or else the first column.")
+@click.option("--context", metavar="COLUMN", help="Default: the first other column.")
+@shared.limit(10, "suggestions for each item")
+@reading
+@shared.answers
+def suggest_command(
+    log: Path, typed: tuple[str, ...], item: str | None, context: str | None, k: int, out: Destination, **how: Any
+) -> None:
+    """Suggest related queries, from a table of queries with their sessions, clicks or advertisers. Needs no store."""
+    sheet = Sheet.read(log, None, **how, holds="entries")
+    if len(sheet.columns) < 2:
+        raise firth.InputError(f"{sheet.name} needs two columns, parted by a comma, tab or semicolon.")
+    usual = next((name for name in sheet.columns if name.lower() in ("query", "term", "keyword", "item")), None)
+    others = [name for name in sheet.columns if name.lower() != (context or "").lower()]
+    item = item or (usual if usual in others else others[0])
+    context = context or next(name for name in sheet.columns if name.lower() != item.lower())
+    if len(sheet.columns) > 2:
+        note(f"{sheet.name}: took the items from {item}, and their contexts from {context}.")
+    entries = zip(column_of(sheet, "--item", item), column_of(sheet, "--context", context), strict=True)
+    out.show(firth.words.suggest(entries, typed or None, k))

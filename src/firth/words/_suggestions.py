@@ -1,0 +1,73 @@
+"""Related queries or bid terms, from a log of what went with what."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+import numpy as np
+
+from firth._arrays import Numbering
+from firth._errors import InputError
+from firth._report import note, some
+from firth._settings import checked_number
+from firth._table import Table
+from firth.documents._fitting import fitted
+from firth.documents._texts import top_labels
+from firth.space._retrieval_weights import TfIdf
+from firth.words._vectors import listed
+
+
+@dataclass(frozen=True)
+class Suggestion:
+    """The two have `shared` contexts, of which those in `evidence` count most."""
+
+    item: str
+    rank: int
+    suggestion: str
+    similarity: float
+    shared: int
+    evidence: list[str]
+
+
+def suggest(log: Iterable[tuple[str, str]], items: str | Iterable[str] | None = None, k: int = 10) -> Table[Suggestion]:
+    """For some items, or all, the `k` others with the most alike contexts, by the cosine of tf-idf weights.
+
+    An entry of the `log` is an item, such as a query, and a context: a session, a clicked URL or an advertiser.
+    Items that differ only in case or spacing are one.
+    """
+    from scipy import sparse
+
+    k, entries, rows = checked_number("k", k, 1, whole=True), list(log), Table[Suggestion](Suggestion)
+    if wrong := [own for own in entries if not isinstance(own, tuple | list) or len(own) != 2]:
+        raise InputError(f"An entry is an item and its context, not {repr(wrong[0])[:80]}.")
+    cells = [["" if cell is None or cell != cell else " ".join(str(cell).split()) for cell in own] for own in entries]
+    if not (whole := list(filter(all, cells))):
+        raise InputError("The log has no entry with both an item and a context.")
+    if len(whole) < len(cells):
+        note(f"Left out {len(cells) - len(whole):,} of the {len(cells):,} entries, for an empty cell.")
+    keys, contexts = Numbering(), Numbering()
+    places = keys.number(item.casefold() for item, _ in whole), contexts.number(context for _, context in whole)
+    spellings = {item.casefold(): item for item, _ in reversed(whole)}
+    names, labels = [spellings[key] for key in keys], list(contexts)
+    counts = sparse.csr_array((np.ones(len(whole), np.float32), places))
+    # An empty row keeps a weight for a context that every item has.
+    counts.resize(len(names) + 1, len(labels))
+    weights = fitted(counts, [TfIdf()]).matrix
+    by_context, asked = weights.T.tocsr(), names if items is None else listed(items, "The items")
+    if lacking := [item for item in asked if item.casefold() not in keys]:
+        note(f"The log lacks {some(lacking)}.")
+    for row in (keys[item.casefold()] for item in asked if item.casefold() in keys):
+        scores = (own := weights[row : row + 1]) @ by_context
+        others, cosines = (
+            scores.indices[scores.indices != row],
+            scores.data[scores.indices != row].astype(float).round(6),
+        )
+        is_near = cosines >= np.sort(cosines)[-k:].min(initial=np.inf)
+        best = sorted(zip(-cosines[is_near], [names[n] for n in others[is_near]], others[is_near], strict=True))[:k]
+        for rank, (score, name, other) in enumerate(best, 1):
+            both = own.multiply(weights[other : other + 1])
+            rows.append(
+                Suggestion(
+                    names[row], rank, name, float(-score), both.nnz, top_labels(both.data, labels, 3, both.indices)
+                )
+            )
+    return rows

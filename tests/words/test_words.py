@@ -1,0 +1,135 @@
+import random
+
+import numpy as np
+import pytest
+from sklearn.metrics import adjusted_rand_score
+
+import firth
+from firth import words
+from firth.words._committees import committees, memberships
+
+NOUNS = {"pets": "cat dog rabbit hamster", "music": "violin cello flute piano", "roads": "car truck bus van"}
+TOPIC = {word: topic for topic, own in NOUNS.items() for word in own.split()}
+
+
+@pytest.fixture
+def own(build, records, space):
+    """A store that may be changed, in which *blick* stands for both *cat* and, less often, *flute*."""
+    texts = [
+        r["text"].replace(" cat ", " blick ").replace(" dog ", " blick ").replace(" flute ", " blick ") for r in records
+    ]
+    return build(texts, space=space.recipe)
+
+
+@pytest.mark.parametrize("method", ["spectral", "soft", "committee", "single", "complete", "average"])
+def test_clusters_are_the_topics(corpus, method):
+    *found, lacking = words.cluster(corpus, [*TOPIC, "zzz"], None if method == "committee" else 3, method=method)
+    assert adjusted_rand_score([TOPIC[row.word] for row in found], [row.cluster for row in found]) == 1
+    assert all(TOPIC[word] == TOPIC[row.word] for row in found for word in row.central)
+    assert (lacking.cluster, lacking.status) == (None, "absent")
+
+
+def test_a_word_joins_a_committee_for_each_sense():
+    vectors = np.eye(20)[[0] * 8 + [1] * 8 + [2] * 8] + np.random.default_rng(0).normal(0, 0.05, (24, 20))
+    vectors = np.vstack([vectors, np.eye(20)[0] + 0.7 * np.eye(20)[2]])
+    vectors /= np.linalg.norm(vectors, axis=1, keepdims=True)
+    is_member = memberships(vectors, committees(vectors)) > 0
+    assert is_member.sum(axis=1).tolist() == [1] * 24 + [2]
+    assert is_member[-1].tolist() == (is_member[0] | is_member[16]).tolist()
+
+
+def test_seeds_give_classes_and_orientation(corpus):
+    cello, bus, lacking = words.classify(
+        corpus, {"tuneful": ["violin", "flute"], "noisy": "truck"}, ["cello", "bus", "zzz"]
+    )
+    assert (cello.label, bus.label, bus.nearest, lacking.label) == ("tuneful", "noisy", ["truck"], None)
+    assert cello.orientation == pytest.approx(np.log(cello.probability / (1 - cello.probability)), abs=1e-4)
+    assert bus.orientation < 0
+
+
+@pytest.mark.parametrize(
+    "examples", [{"a": "cat"}, {"a": "cat", "b": "zzz"}, [("cat", "a"), ("dog", float("nan"))], ["cat"]]
+)
+def test_examples_that_cannot_teach_are_refused(corpus, examples):
+    with pytest.raises(firth.InputError):
+        words.classify(corpus, examples, "dog")
+
+
+def test_saved_examples_outlast_the_space(own):
+    words.train(own, "kinds", [("rabbit", "pets"), ("violin", "music"), ("car", "roads")])
+    own.add(texts=["Anna parks the rusty van again."])
+    own.refresh()
+    assert [row.label for row in words.classify(own, "kinds", ["hamster", "cello", "van"])] == list(NOUNS)
+
+
+def test_senses_of_a_pseudo_word(own, records):
+    first, second = words.senses(own, "blick", k=1, save="blicks")
+    counts = [sum(record["text"].count(f" {word} ") for record in records) for word in ("cat", "dog", "flute")]
+    assert second.share == pytest.approx(counts[2] / sum(counts), abs=0.02)
+    assert set(first.words) <= set(records[0]["text"].split())
+    assert "blick" in second.line
+    tagged = words.disambiguate(own, "blicks", ["Chen tunes the wooden Blick", "a furry blick", "blicks", "zzz blick"])
+    assert [(row.sense, row.status) for row in tagged] == [
+        ("2", "ok"),
+        ("1", "ok"),
+        (None, "lacks blick"),
+        (None, "no known context"),
+    ]
+    assert set(tagged[0].evidence) == {"tunes", "wooden"} | ({"Chen", "chen", "the"} & set(tagged[0].evidence))
+    assert [row.sense for row in words.disambiguate(own, "blicks")].count("2") == counts[2]
+
+
+def test_senses_are_learned_from_tagged_texts(own, rows, tmp_path):
+    (path := tmp_path / "t.csv").write_text(
+        "sense,line\nanimal,she feeds the blick\ninstrument,he plays the blick\n,a sleepy blick\n"
+    )
+    answered = rows("words", "disambiguate", own._folder, "b", "--learn", "blick", "--file", path)
+    assert [row["sense"] for row in answered] == ["animal", "instrument", "animal"]
+
+
+def test_a_rare_word_has_no_senses(corpus):
+    with pytest.raises(firth.UnknownItemError, match="1 use"):
+        words.senses(corpus, "zebra")
+
+
+def test_spelling_goes_by_context(build):
+    chance, frames = (
+        random.Random(0),
+        ["{} sold their {}.", "{} left. There is a {}.", "{} says they're painting the {}."],
+    )
+    corpus = build(
+        [chance.choice(frames).format(chance.choice(["Ann", "Bo"]), chance.choice(["car", "hut"])) for _ in range(90)]
+    )
+    text = "Cy sold there boat. Their is a hole, and they’re painting the theirs."
+    found = words.spell(corpus, ["their", "there", "they're"], text)
+    assert [(row.found, row.suggestion, row.is_change) for row in found] == [
+        ("there", "their", True),
+        ("Their", "There", True),
+        ("they’re", "they’re", False),
+    ]
+    assert (text[found[1].start :][:5], "sold _" in found[0].evidence) == ("Their", True)
+    with pytest.raises(firth.InputError, match="never has 'hare'"):
+        words.spell(corpus, ["their", "hare"], text)
+
+
+def test_suggestions_are_cosines_of_tf_idf():
+    chance = random.Random(0)
+    log = [(f"q{chance.randrange(8)}", f"s{chance.randrange(15)}") for _ in range(60)]
+    counts = np.array([[log.count((f"q{i}", f"s{j}")) for j in range(15)] for i in range(8)])
+    weights = np.where(counts, 1 + np.log(counts.clip(1)), 0) * np.log(9 / (counts > 0).sum(axis=0).clip(1))
+    weights /= np.linalg.norm(weights, axis=1, keepdims=True)
+    found = words.suggest([*log, ("q1", None)], "Q0", 3)
+    assert [row.similarity for row in found] == pytest.approx(sorted(weights[1:] @ weights[0])[::-1][:3], abs=1e-5)
+    assert all({("q0", own), (row.suggestion, own)} <= set(log) for row in found for own in row.evidence)
+
+
+def test_commands(store, rows, cli, tmp_path):
+    assert cli("words", "cluster", store, *TOPIC, "--clusters", 3).out.count("\n") == 5
+    listed = rows("words", "classify", store, "--seeds", "a=cat, dog", "--seeds", "b=car", "-k", 2)
+    assert [row["label"] for row in listed] == ["a", "a", "b", "b"]
+    (path := tmp_path / "t.csv").write_text("class,word\npet,cat\nroad,car\n")
+    assert rows("words", "classify", store, "--examples", path, "bus")[0]["label"] == "road"
+    assert len(rows("words", "senses", store, "Anna", "--senses", 3, "-k", 2)) == 6
+    assert rows("words", "spell", store, "plays,parks", "Anna parks the tuneful cello")[0]["suggestion"] == "plays"
+    path.write_text("session,query\n1,Cheap flights\n1,air fares\n2,cheap  flights\n")
+    assert [row["suggestion"] for row in rows("words", "suggest", path)] == ["air fares", "Cheap flights"]
