@@ -101,8 +101,8 @@ def test_grades(corpus):
     assert same.similarity == pytest.approx(1)
     assert near.similarity > 0.7 > 0.3 > max(wrong.similarity, echo.similarity)
     assert (near.covered, wrong.missing, empty.similarity) == (["plays", "violin ≈ cello"], ["plays", "violin"], 0)
-    assert [row.score for row in rows] == [None] * 5
-    assert documents.grade(corpus, "yes", ["..."])[0].status == "no reference"
+    assert [row.predicted for row in rows] == [None] * 5
+    assert documents.grade(corpus, "yes", [" "])[0].status == "no reference"
 
 
 def test_calibration_gives_the_graders_scale(topics):
@@ -112,7 +112,7 @@ def test_calibration_gives_the_graders_scale(topics):
         topics, "g", [" ".join([*a, "dog"]) for a in answers], " ".join(words), [10 + 5 * len(a) for a in answers]
     )
     assert (fit.pearson > 0.98, fit.lowest, fit.highest) == (True, 10, 30)
-    scores = [row.score for row in documents.grade(topics, ["red blue dog", ""], " ".join(words), model="g")]
+    scores = [row.predicted for row in documents.grade(topics, ["red blue dog", ""], " ".join(words), model="g")]
     assert scores == pytest.approx([20, 10], abs=1.5)
 
 
@@ -219,7 +219,7 @@ def test_tables_come_back_whole(topics, rows, cli, tmp_path):
         assert [(row["n"], row[column]) for row in answered] == [("1", "pets"), ("2", None)]
     graded = "".join(f"{'red ' * (n % 2)}fox,red fox,{n % 2 * 2}\n" for n in range(10))
     path.write_text(f"response,key,mark\n{graded}red fox,red fox,\n")
-    assert rows("documents", "grade", store, path, "--calibrate", "g")[-1]["score"] == pytest.approx(2, abs=0.6)
+    assert rows("documents", "grade", store, path, "--calibrate", "g")[-1]["predicted"] == pytest.approx(2, abs=0.6)
     path.write_text("response,key,mark\nfox,fox,B+\n")
     assert "line 2: the score 'B+'" in cli("documents", "grade", store, path, "--calibrate", "g").err
 
@@ -234,3 +234,36 @@ def test_the_other_commands(store, rows, cli, records, tmp_path):
     assert rows("documents", "segment", store, "rare", "--parts", 1)[0]["last"] == 3
     assert rows("documents", "answer", store, "Who plays the flute?", "-k", 1)[0]["answer"] in ("Anna", "Boris", "Chen")
     assert rows("documents", "duplicates", store, "--threshold", 0.9) == []
+
+
+@pytest.mark.parametrize(
+    ("answer", "key", "expected"),
+    [("4", "-4", 0), ("-4", "4", 0), ("It is 3,5.", "3.5", 1), ("1067", "1066", 0), ("++", "++", 1)],
+)
+def test_numbers_and_symbols_match_exactly(corpus, answer, key, expected):
+    assert documents.grade(corpus, answer, key)[0].similarity == expected
+
+
+def test_a_file_is_read_by_the_stores_own_fields(build, rows, tmp_path):
+    (path := tmp_path / "t.csv").write_text("subject,body,team\n" + "card,a,cards\nloan,a,loans\n" * 3)
+    store = firth.Corpus.build(tmp_path / "s", firth.read.Files(path, text_columns=["subject", "body"]), space=False)
+    documents.train(store, "m", "team")
+    found = rows("documents", "classify", store._folder, "m", "--file", path)
+    assert [row["label"] for row in found] == ["cards", "loans"] * 3
+    (path := tmp_path / "t.txt").write_text("hello\tloan\n\ncard\n")
+    assert [row["label"] for row in rows("documents", "classify", store._folder, "m", "--file", path)] == [
+        "loans",
+        None,
+        "cards",
+    ]
+
+
+def test_a_model_of_another_kind_is_neither_used_nor_lost(topics):
+    documents.train(topics, "m", "topic")
+    with pytest.raises(firth.InputError, match="is a document classifier, not a grader"):
+        documents.grade(topics, "a", "b", model="m")
+    with pytest.raises(firth.InputError, match="name of a document classifier"):
+        documents.calibrate(topics, "m", ["fox", "hen", None] * 5, "fox", [1, 0, float("nan")] * 5)
+    with pytest.raises(firth.InputError, match="texts themselves"):
+        documents.classify(topics, "m", {"text": "cat"})
+    assert documents.route(topics, "m", "the")[0].status == "unclear"

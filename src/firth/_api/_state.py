@@ -61,14 +61,18 @@ class State:
     def model(self, name: str, kind: str | None = None) -> Pack:
         """A model's pack records its `kind`."""
         fitting = [own for own, pack in self.models.items() if kind in (None, pack.details["kind"])]
+        if name not in fitting and name in self.models:
+            raise InputError(f"The model {name} is a {self.models[name].details['kind']}, not a {kind}.")
         if name not in fitting:
-            known = f"The models are: {', '.join(fitting)}." if fitting else "The store has none."
+            known = f"The models are: {', '.join(fitting)}." if fitting else f"The store has no {kind or 'model'}."
             raise InputError(f"There is no model {name!r}. {known}")
         return self.models[name]
 
     def saving_model(
         self, name: str, arrays: Mapping[str, Indexable], details: Mapping[str, Any], change: "Transaction"
     ) -> "State":
+        if name in self.models and (kind := self.models[name].details["kind"]) != details["kind"]:
+            raise InputError(f"{name} is the name of a {kind}. Choose another, or delete that with firth models.")
         return replace(self, models={**self.models, name: change.write("model", arrays, details)})
 
     def recipe(self, name: str) -> Recipe | None:

@@ -89,7 +89,7 @@ def classify_command(
     corpus, column = firth.Corpus.open(store), how.pop("text_column")
     if not file:
         return out.show(firth.documents.classify(corpus, name, typed or None, where=where))
-    asked = text_column(sheet := texts_sheet(file, corpus, column, **how), column)
+    asked = text_column(sheet := texts_sheet(file, corpus, column, **how), column, corpus)
     return out.write(*sheet.answered(asked, lambda given: firth.documents.classify(corpus, name, given), 2))
 
 
@@ -114,7 +114,7 @@ def route_command(
     if not file:
         return out.show(routed(typed))
     return out.write(
-        *(sheet := texts_sheet(file, corpus, column, **how)).answered(text_column(sheet, column), routed, 1)
+        *(sheet := texts_sheet(file, corpus, column, **how)).answered(text_column(sheet, column, corpus), routed, 1)
     )
 
 

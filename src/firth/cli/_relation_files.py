@@ -50,7 +50,10 @@ class Sheet:
         sheet: str | None,
         holds: str = "pairs",
     ) -> "Sheet":
-        language, expected = corpus._index().language if corpus else "en", () if no_header else _HEADERS
+        language, expected = (
+            corpus._index().language if corpus else "en",
+            _HEADERS if holds == "pairs" and not no_header else (),
+        )
         table = read_table(
             path, header=not no_header, language=language, encoding=encoding, sheet=sheet, expected=expected
         )

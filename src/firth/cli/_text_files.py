@@ -1,5 +1,7 @@
 """Users' tables and files of texts."""
 
+from collections.abc import Sequence
+from contextlib import ExitStack
 from pathlib import Path
 from typing import Any
 
@@ -10,11 +12,13 @@ from firth._report import note, some
 from firth.cli import _options as shared
 from firth.cli._relation_files import Sheet, reading
 from firth.read._cells import cell_number
+from firth.read._decode import whole_text
+from firth.read._source import file_source
 from firth.read._table import read_words
 
 texts_options = shared.together(
     click.option("--file", type=shared.PATH, metavar="FILE", help="A table, or a .txt file with a text on each line."),
-    click.option("--text-column", metavar="COLUMN", help="The file's column of texts. Default: the longest."),
+    click.option("--text-column", multiple=True, metavar="COLUMN", help="A column of texts. May be repeated."),
     reading,
 )
 
@@ -25,11 +29,18 @@ def listed_texts(path: Path, corpus: "firth.Corpus", encoding: str | None) -> li
     return listed
 
 
-def texts_sheet(path: Path, corpus: "firth.Corpus", column: str | None, holds: str = "texts", **how: Any) -> Sheet:
+def _lines(path: Path, corpus: "firth.Corpus", encoding: str | None) -> list[str]:
+    with ExitStack() as cleanup:
+        if not (text := whole_text(file_source(path, cleanup, encoding, corpus._index().language)).rstrip()):
+            raise firth.InputError(f"{path} is empty.")
+    return [line.strip() for line in text.split("\n")]
+
+
+def texts_sheet(path: Path, corpus: "firth.Corpus", column: object, holds: str = "texts", **how: Any) -> Sheet:
     """A text file has one on each line, commas and all, and no header."""
     if column or path.suffix.lower() not in (".txt", ""):
         return Sheet.read(path, corpus, **how, holds=holds)
-    listed = listed_texts(path, corpus, how["encoding"])
+    listed = _lines(path, corpus, how["encoding"])
     return Sheet(str(path), [holds[:-1]], list(range(1, len(listed) + 1)), [[text] for text in listed])
 
 
@@ -42,13 +53,17 @@ def column_of(sheet: Sheet, option: str, given: str | None, *usual: str) -> list
     raise firth.InputError(f"{sheet.name} has no column {given or usual[0]!r}, only {some(sheet.columns, 12)}.{advice}")
 
 
-def text_column(sheet: Sheet, given: str | None) -> list[str | None]:
-    """None for an empty cell."""
-    if not given and sheet.named("text") is None:
-        given = sheet.columns[max(range(len(sheet.columns)), key=lambda column: sum(map(len, sheet.texts(column))))]
-        if len(sheet.columns) > 1:
-            note(f"{sheet.name}: took the texts from {given}. For another column, give --text-column.")
-    return [text or None for text in column_of(sheet, "--text-column", given, "text")]
+def text_column(sheet: Sheet, given: Sequence[str], corpus: "firth.Corpus") -> list[str | None]:
+    """Each row's text, or None if it is empty. By default it is in the store's own fields, or where most words are."""
+    fields = sorted({name for segment in corpus._index().segments for name in segment.fields})
+    names = given or [name for name in fields if sheet.named(name) is not None]
+    if not names:
+        counts = [sum(len(text.split()) for text in sheet.texts(column)) for column in range(len(sheet.columns))]
+        names = [sheet.columns[counts.index(max(counts))]]
+    if not given and len(names) < len(sheet.columns):
+        note(f"{sheet.name}: took the texts from {' and '.join(names)}. For other columns, give --text-column.")
+    columns = (column_of(sheet, "--text-column", name) for name in names)
+    return ["\n\n".join(filter(None, row)) or None for row in zip(*columns, strict=True)]
 
 
 def numbers_of(sheet: Sheet, cells: list[str]) -> dict[int, float]:

@@ -171,7 +171,7 @@ def disambiguate_command(
     corpus, column = firth.Corpus.open(store), how.pop("text_column")
     if not file:
         return out.show(firth.words.disambiguate(corpus, name, typed or None))
-    asked = text_column(sheet := texts_sheet(file, corpus, column, **how), column)
+    asked = text_column(sheet := texts_sheet(file, corpus, column, **how), column, corpus)
     if learn:
         firth.words.learn_senses(corpus, name, learn, _labelled(sheet, asked, label), space=space)
         say(f"Saved {name}.")

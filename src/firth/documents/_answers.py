@@ -8,7 +8,7 @@ import numpy as np
 from firth._api._corpus import Corpus
 from firth._arrays import Array
 from firth._errors import InputError
-from firth._report import note, quiet
+from firth._report import note
 from firth._settings import checked_number
 from firth._table import Table
 from firth.contexts.pairs._members import Locator
@@ -47,8 +47,7 @@ def answer(corpus: Corpus, question: str, k: int = 3, *, where: Where = ()) -> T
     is_english, locator = index.language == "en", Locator.of(index)
     words = [word for word, _ in index.tokeniser.split(question) if not (is_english and word.lower() in ASKING)]
     titles = {name: _TITLE for segment in index.segments for name in segment.fields if name in TITLES}
-    with quiet():
-        hits = corpus.searcher(fields=titles).search(" ".join(words), max(k, _DOCUMENTS), where=where, syntax="plain")
+    hits = corpus.searcher(fields=titles).search(" ".join(words), max(k, _DOCUMENTS), where=where, syntax="plain")
     if not hits:
         note("No document has any of the question's words.")
         return rows
@@ -61,12 +60,14 @@ def answer(corpus: Corpus, question: str, k: int = 3, *, where: Where = ()) -> T
     follows = np.array([not own.opens_paragraph for _, own in found])[:, None]
     scores = has @ weights + _CONTEXT * (np.roll(has, 1, axis=0) & follows & ~has) @ weights
     scores += _DOCUMENT * np.array([hit.score for hit, _ in found]) / (hits[0].score or 1)
+    # A heading, or a sentence with none of the question's words, answers nothing.
+    scores *= has.any(axis=1) & (np.diff(texts.offsets) > has.sum(axis=1))
     kind, by_term = (
         _questions.kind_of(question) if is_english else "",
         dict(zip(texts.terms[asked].tolist(), weights, strict=True)),
     )
     answers = []
-    for at in np.argsort(-scores, kind="stable")[: max(k, _SENTENCES)].tolist():
+    for at in np.argsort(-scores, kind="stable")[: min(max(k, _SENTENCES), np.count_nonzero(scores))].tolist():
         (hit, sentence), matched = found[at], [texts.labels[term] for term in asked[has[at]]]
         own, text = max(_candidates(index, sentence.text, by_term, kind), key=lambda c: c[0], default=(0, ""))
         answers.append((text, kind, round(float(scores[at] + own), 6), hit.id, sentence.text, matched))

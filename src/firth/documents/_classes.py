@@ -23,6 +23,8 @@ from firth.documents._texts import Texts, Where, index_of, opening, strings_of, 
 KIND = "document classifier"
 MAX_LABELS = 500
 _MOST_RIVALS = 3
+# With less probability than this among the rivals, there is nothing to ask between.
+_HOPELESS = 0.3
 _NOTHING_KNOWN = "no known words"
 
 
@@ -75,6 +77,8 @@ def train(corpus: Corpus, name: str, column: str, *, method: str = "linear", whe
     labels, classes = np.unique(given, return_inverse=True)
     if not 2 <= len(labels) <= MAX_LABELS:
         raise InputError(f"There must be from 2 to {MAX_LABELS} labels, and the column {column} has {len(labels):,}.")
+    if len(labels) == len(given) > 10:
+        raise InputError(f"No two documents have the same {column}, so it is not a column of labels.")
     with stage("Training"), repeatably():
         features = Features.of(texts := Texts.stored(index))
         scores, truths = held_out(method, matrix := features.matrix(texts), classes, len(labels))
@@ -150,8 +154,9 @@ def route(corpus: Corpus, name: str, requests: str | Iterable[str], *, confidenc
     model, given, rows = _model(corpus, name), strings_of(requests), Table[Routed](Routed)
     confidence = checked_number("confidence", confidence, 0, 1)
     for request, (row, chances, order) in zip(given, _ranked(model, Texts.typed(corpus._index(), given)), strict=True):
-        if chances is None:
-            rows.append(Routed(request, None, None, "Could you put that another way?", [], _NOTHING_KNOWN))
+        is_telling = model.features.is_telling[row.indices[row.indices < len(model.features.keys)]].any()
+        if chances is None or not is_telling or chances[order[:_MOST_RIVALS]].sum() < min(confidence, _HOPELESS):
+            rows.append(Routed(request, None, None, "Could you put that another way?", [], "unclear"))
         elif (chance := float(chances[order[0]])) >= confidence:
             rows.append(Routed(request, model.labels[order[0]], chance, "", [model.labels[order[0]]], "ok"))
         else:

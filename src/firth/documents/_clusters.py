@@ -52,7 +52,7 @@ def cluster(corpus: Corpus, count: int | None = None, *, method: str = "kmeans",
         raise InputError(f"There is no method {method!r}. Choose from: {', '.join(METHODS)}.")
     if method in LINKAGES and index.document_count > MAX_HIERARCHY:
         raise InputError(f"A hierarchy takes up to {MAX_HIERARCHY:,} documents. Use kmeans, or choose some by --where.")
-    count = count and checked_number("The number of clusters", count, 1, 1000, whole=True)
+    asked = count if count is None else checked_number("The number of clusters", count, 1, 1000, whole=True)
     texts = Texts.stored(index)
     counts = texts.counts()
     having = np.bincount(counts.indices, minlength=counts.shape[1])
@@ -61,11 +61,13 @@ def cluster(corpus: Corpus, count: int | None = None, *, method: str = "kmeans",
         raise InputError("No content word is in some of the documents but not all, so nothing groups them.")
     if len(usable) < len(texts):
         note(f"{plural(len(texts) - len(usable), 'document')} had no telling word in common with any other.")
-    count = min(count or min(50, max(2, round((len(usable) / 2) ** 0.5))), len(usable))
+    count = min(asked or min(50, max(2, round((len(usable) / 2) ** 0.5))), len(usable))
     with stage("Clustering"), repeatably(), quiet():
         weights = fitted(counts, [TfIdf()]).matrix[usable]
         members, strengths, paths = _soft(weights, count) if method == "soft" else _hard(weights, count, method)
     sizes, labels = members.sum(axis=0), [texts.labels[column] for column in columns.tolist()]
+    if np.count_nonzero(sizes) < (asked or 0):
+        note(f"The documents fall into only {plural(int(np.count_nonzero(sizes)), 'cluster')}.")
     places, rows, mean = list(index.places()), Table[Clustered](Clustered), weights.mean(axis=0)
 
     def described(at: int, *rest: Any) -> Clustered:

@@ -9,7 +9,7 @@ import numpy as np
 from firth._api._corpus import Corpus
 from firth._arrays import Array
 from firth._errors import InputError
-from firth._report import note, plural, stage
+from firth._report import note, stage
 from firth._settings import checked_number
 from firth._table import Table
 from firth._tasks import run, slices
@@ -88,7 +88,8 @@ def duplicates(
         scores = float(jaccard[at]), float(shared[at] / min(sizes[first[at]], sizes[second[at]]))
         rows.append(Duplicate(name(first[at]), name(second[at]), *scores, int(numbers[at]), passage))
     if not rows:
-        note(f"No two of the {plural(len(texts), 'paragraph' if paragraphs else 'document')} are that alike.")
+        long = f"paragraphs of {_FEWEST_WORDS_IN_A_PARAGRAPH} words or more"
+        note(f"No two of the {len(np.unique(owners)):,} {long if paragraphs else 'documents'} are that alike.")
     return rows
 
 

@@ -1,5 +1,6 @@
 """Scoring short answers against reference answers."""
 
+import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
@@ -14,7 +15,7 @@ from firth._settings import checked_number
 from firth._table import Table
 from firth.contexts._word_vectors import Words, unit
 from firth.documents._fitting import repeatably
-from firth.documents._texts import Texts, index_of, strings_of
+from firth.documents._texts import Texts, index_of, is_blank, strings_of
 
 KIND = "grader"
 FEWEST_GRADED = 10
@@ -27,10 +28,10 @@ _COVERED = 0.4
 
 @dataclass(frozen=True)
 class Graded:
-    """`score` is the `similarity` on the graders' scale. The reference's words are `covered` or `missing`."""
+    """`predicted` is the `similarity` on the graders' scale. The reference's words are `covered` or `missing`."""
 
     similarity: float | None
-    score: float | None
+    predicted: float | None
     covered: list[str]
     missing: list[str]
     status: str
@@ -76,12 +77,15 @@ def _matches(corpus: Corpus, space: str | None, columns: Sequence[str | Iterable
             raise InputError(f"Grading needs a space of words with a reduction, and {space} is not one.")
         words = Words(index, opened, "")
         vectors = words.units(words.rows(texts.labels))
+        vectors[[any(map(str.isdigit, label)) for label in texts.labels]] = 0  # 1067 is not nearly 1066.
 
     def terms(text: int, *, all_words: bool = False) -> Array:
         own = np.array(list(dict.fromkeys(texts.tokens[texts.offsets[text] : texts.offsets[text + 1]].tolist())), int)
         return own if all_words or texts.is_function_word[own].all() else own[~texts.is_function_word[own]]
 
     def match(at: int) -> _Match | None:
+        if (key := others[0][at].strip()) and not any(map(str.isalpha, key)):
+            return _literal(answers[at], key)
         if not len(wanted := terms(len(answers) + at)):
             return None
         said, asked = terms(at, all_words=bool(texts.is_function_word[wanted].all())), terms(2 * len(answers) + at)
@@ -106,6 +110,14 @@ def _matches(corpus: Corpus, space: str | None, columns: Sequence[str | Iterable
 
     with repeatably():
         return list(map(match, range(len(answers))))
+
+
+def _literal(answer: str, key: str) -> _Match:
+    """A reference of numbers or symbols must stand in the answer as it is, signs and all."""
+    said, wanted = (re.sub(r"(?<=\d),(?=\d)", ".", text).replace("−", "-") for text in (answer, key))
+    is_right = bool(re.search(rf"(?<![\w+.-]){re.escape(wanted)}(?![\w+]|\.\d)", said))
+    features = np.array([*[float(is_right)] * 4, np.log1p(len(answer.split()))])
+    return _Match(features, [key] * is_right, [key] * (not is_right))
 
 
 def _chosen(corpus: Corpus, space: str | None) -> str | None:
@@ -171,10 +183,13 @@ def calibrate(
     check_name(name)
     given, chosen = references if isinstance(references, str) else strings_of(references), _chosen(corpus, space)
     matches = _matches(corpus, chosen, (strings_of(answers), given, questions))
-    marks = np.array([checked_number("A score", score, -1e9, 1e9) for score in scores])
-    if len(marks) != len(matches) or len(kept := np.flatnonzero(list(map(bool, matches)))) < FEWEST_GRADED:
-        raise InputError(f"Give a score for each answer, and at least {FEWEST_GRADED} answers with a reference.")
-    features, marks = _expanded(np.array([own.features for own in matches if own])), marks[kept]
+    marks = np.array([np.nan if is_blank(score) else checked_number("A score", score, -1e9, 1e9) for score in scores])
+    kept = np.flatnonzero([bool(own) and not np.isnan(mark) for own, mark in zip(matches, marks, strict=False)])
+    if len(marks) != len(matches) or len(kept) < FEWEST_GRADED or not marks[kept].std():
+        raise InputError(f"At least {FEWEST_GRADED} answers need a reference and a score, and not all the same score.")
+    features, marks = _expanded(np.array([own.features for at in kept if (own := matches[at])])), marks[kept]
+    if len(levels := np.unique(marks)) > 2 and np.diff(levels).max() > 0.8 * np.ptp(levels):
+        note(f"The scores run from {levels[0]:g} to {levels[-1]:g} with a wide gap. Is one mistyped?")
     groups = kept if isinstance(given, str) or len({given[at] for at in kept}) < 5 else [given[at] for at in kept]
     scale, fitted = [float(marks.min()), float(marks.max())], Ridge().fit(features, marks)
     predicted = cross_val_predict(Ridge(), features, marks, groups=groups, cv=GroupKFold(5)).clip(*scale)

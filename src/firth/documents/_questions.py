@@ -20,6 +20,7 @@ _DATE = regex.compile(rf"(?i)\b(1\d{{3}}s?|20\d\ds?|century|{_MONTHS.replace(' '
 _NUMBERS = "one two three four five six seven eight nine ten eleven twelve twenty thirty hundred thousand million half"
 _NUMBER = regex.compile(rf"(?i)\d|\b({_NUMBERS.replace(' ', '|')})")
 _JOINERS = ("of", "and", "de", "the", "to")
+_UNITS = ("km", "m", "kg", "metres", "meters", "feet", "miles", "kilometres", "kilometers", "percent", "tons")
 _MOST_WORDS = 6
 
 
@@ -71,7 +72,7 @@ def spans(sentence: str, words: Sequence[Word], kind: str) -> Iterator[tuple[int
                 if (_NUMBER if kind == "number" else _DATE).search(words[at].text) or words[at].text.isdigit()
             ] or own
         if own:
-            yield own[0], own[-1]
+            yield own[0], own[-1] + (own[-1] < end and words[own[-1] + 1].text in _UNITS)
         start = end + 1
 
 

@@ -10,6 +10,7 @@ import numpy as np
 from firth._api._corpus import Corpus
 from firth._arrays import Array
 from firth._errors import InputError
+from firth._report import note, plural
 from firth._settings import checked_number
 from firth._table import Table
 from firth.documents._sentences import sentences_of
@@ -21,6 +22,7 @@ METHODS = ("c99", "texttiling")
 MAX_SENTENCES = 5000
 _RANK_REACH = 5
 _ROUNDS, _MOST_TO_REFINE = 3, 10**9
+_SHORTEST_MEAN_PART = 4
 _BLOCK_WORDS = 60
 
 
@@ -47,7 +49,10 @@ def segment(corpus: Corpus, text: str | Sequence[str], count: int | None = None,
     sentences = [own.text for own in sentences_of(index, text)] if isinstance(text, str) else strings_of(text)
     if len(sentences) > MAX_SENTENCES and method == "c99":
         raise InputError(f"c99 takes up to {MAX_SENTENCES:,} sentences, not {len(sentences):,}. Use texttiling.")
-    count = count and min(checked_number("The number of parts", count, 1, whole=True), len(sentences))
+    count = count if count is None else checked_number("The number of parts", count, 1, whole=True)
+    if len(sentences) < (count or 1):
+        note(f"The text has {plural(len(sentences), 'sentence')}.")
+        count = len(sentences)
     texts, rows = Texts.typed(index, sentences), Table[Part](Part)
     # Common words link sentences whatever their topic.
     is_kept = ~np.isin(texts.labels, list(language_stop_words(index.language))) if texts.labels else np.empty(0, bool)
@@ -101,6 +106,7 @@ def _c99(counts: Any, count: int | None) -> list[int]:
     if not count:  # Stop where the gains, smoothed, are no longer unusually high.
         gains = np.convolve(np.pad(np.diff(densities), 3, "edge"), np.array([1, 2, 4, 8, 4, 2, 1]) / 22, "valid")
         count = int(np.flatnonzero(gains > gains.mean() + 1.2 * gains.std() + 1e-12).max(initial=-1)) + 2
+        count = max(1, min(count, size // _SHORTEST_MEAN_PART))
     # Early cuts were made blind to the later ones. The best cuts of all are found by Dinkelbach's method.
     edges = np.array(sorted([0, *cuts[: count - 1], size]))
     start, end = np.ogrid[: size + 1, : size + 1]

@@ -1,6 +1,6 @@
 """Stored documents and new texts alike, as runs of terms."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import chain
 from typing import Any
@@ -36,10 +36,17 @@ def index_of(corpus: Corpus, where: Where = ()) -> Index:
 
 
 def strings_of(texts: str | Iterable[str]) -> list[str]:
+    """None and NaN, as a data frame has for a blank cell, are empty."""
+    if isinstance(texts, Mapping) or hasattr(texts, "columns"):
+        raise InputError("Give the texts themselves, such as one column of the table.")
     given = list(texts) if isinstance(texts, Iterable) and not isinstance(texts, str) else [texts]
-    if wrong := [text for text in given if not isinstance(text, str)]:
+    if wrong := [text for text in given if not isinstance(text, str) and not is_blank(text)]:
         raise InputError(f"A text is a string, not {repr(wrong[0])[:60]}.")
-    return given
+    return [text if isinstance(text, str) else "" for text in given]
+
+
+def is_blank(cell: object) -> bool:
+    return cell is None or (not isinstance(cell, str) and str(cell) in ("nan", "<NA>"))
 
 
 def opening(text: str) -> str:

@@ -11,7 +11,7 @@ from firth._report import note, some
 from firth._settings import checked_number
 from firth._table import Table
 from firth.documents._fitting import fitted
-from firth.documents._texts import top_labels
+from firth.documents._texts import is_blank, top_labels
 from firth.space._retrieval_weights import TfIdf
 from firth.words._vectors import listed
 
@@ -39,7 +39,7 @@ def suggest(log: Iterable[tuple[str, str]], items: str | Iterable[str] | None = 
     k, entries, rows = checked_number("k", k, 1, whole=True), list(log), Table[Suggestion](Suggestion)
     if wrong := [own for own in entries if not isinstance(own, tuple | list) or len(own) != 2]:
         raise InputError(f"An entry is an item and its context, not {repr(wrong[0])[:80]}.")
-    cells = [["" if cell is None or cell != cell else " ".join(str(cell).split()) for cell in own] for own in entries]
+    cells = [["" if is_blank(cell) else " ".join(str(cell).split()) for cell in own] for own in entries]
     if not (whole := list(filter(all, cells))):
         raise InputError("The log has no entry with both an item and a context.")
     if len(whole) < len(cells):

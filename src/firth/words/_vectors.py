@@ -8,7 +8,7 @@ from firth._api._corpus import Corpus
 from firth._arrays import Array
 from firth._errors import InputError
 from firth._settings import checked_words
-from firth.documents._texts import index_of
+from firth.documents._texts import index_of, is_blank
 from firth.phrases._evidence import Evidence
 from firth.phrases._phrases import Phrases
 
@@ -43,7 +43,7 @@ def labelled(examples: Iterable[tuple[str, str]], what: str) -> tuple[list[str],
     given = list(examples)
     for example in given:
         is_pair = isinstance(example, tuple | list) and len(example) == 2 and isinstance(example[0], str)
-        if not is_pair or example[1] is None or example[1] != example[1] or not str(example[1]).strip():
+        if not is_pair or is_blank(example[1]) or not str(example[1]).strip():
             raise InputError(f"An example is {what} and its label, not {repr(example)[:80]}.")
     if len({str(label).strip() for _, label in given}) < 2:
         raise InputError("The examples must have at least two labels.")
