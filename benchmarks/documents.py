@@ -174,7 +174,7 @@ def by_overlap(question, sentences):
 
 
 def answer(work):
-    """Rules and weights were chosen on every second article. The others are the test."""
+    """Every second article is for tuning, and the others are the test."""
     articles = json.loads((DATA / "tasks" / "xquad" / "xquad.en.json").read_text("utf-8"))["data"]
     paragraphs = [own for article in articles for own in article["paragraphs"]]
     corpus, results = built(work, column(paragraphs, "context")), []
