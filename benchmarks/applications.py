@@ -15,6 +15,7 @@ from sklearn.cluster import KMeans
 
 import firth
 from firth import words
+from firth.phrases.syntax._annotations import treebank
 
 SEEDS = {
     "positive": "good nice excellent positive fortunate correct superior",
@@ -132,6 +133,46 @@ def spell(work):
     table(f"{len(marks)} confusion sets, accuracy", ["", "spell", "majority"], results)
 
 
+def expand(work):
+    """Three seeds from each class. The class's other words are sought among the first 1,000 of the whole vocabulary."""
+    corpus, results = wiki(work), []
+
+    def precision(found, wanted):
+        ranks = [rank for rank, word in enumerate(found, 1) if word in wanted]
+        return sum(n / rank for n, rank in enumerate(ranks, 1)) / len(wanted)
+
+    for name in ("ap", "bless"):
+        entries = [(word, label) for word, label in rows(f"words/categories_{name}.tsv") if word in corpus.space()]
+        classes, marks, chance = defaultdict(list), [], random.Random(0)
+        for word, label in entries:
+            classes[label].append(word)
+        for own in (own for own in classes.values() if len(own) > 4 for _ in range(3)):
+            wanted = set(own) - set(seeds := chance.sample(own, 3))
+            found = [row.word for row in words.expand(corpus, seeds, 1000)]
+            plain = ([row.item for row in corpus.space().similar(query, 1000)] for query in (seeds, seeds[0]))
+            marks.append([precision(ranking, wanted) for ranking in (found, *plain)])
+        placed = words.place(corpus, entries, [word for word, _ in entries])
+        results.append([name, *np.mean(marks, axis=0), np.mean([(row.word, row.label) in entries for row in placed])])
+    table("Mean average precision", ["", "expand", "sum of the seeds", "one seed", "placed rightly"], results)
+
+
+def roles(work):
+    """Nouns that are agents or patients: learned from EWT and tried on PUD."""
+
+    def examples(name):
+        clauses = (c for _, tree in treebank(DATA / "treebanks" / name) for c in tree.clauses())
+        sides = ((c.verb, node, role) for c in clauses for node, role in ((c.agent, "agent"), (c.patient, "patient")))
+        return [(verb.word, node.word, role) for verb, node, role in sides if node and node.tag in ("NOUN", "PROPN")]
+
+    train, test = examples("en_ewt-ud-dev.conllu.gz"), examples("en_pud-ud-test.conllu.gz")
+    usual, found = (
+        Counter(role for *_, role in train).most_common(1)[0][0],
+        words.roles(wiki(work), train, [own[:2] for own in test]),
+    )
+    marks = [[(row.role or usual) == role, usual == role] for row, (*_, role) in zip(found, test, strict=True)]
+    table(f"{len(test)} arguments, accuracy", ["roles", "majority"], [list(np.mean(marks, axis=0))])
+
+
 def suggest(work):
     """Papers that are cited together. The task is to find what a held-out fifth of the papers cite together."""
     links = [(target, source) for source, target, _ in rows("retrieval/cacm/links.tsv")]
@@ -154,4 +195,4 @@ def suggest(work):
 
 if __name__ == "__main__":
     logging.disable(logging.WARNING)
-    main([cluster, classify, senses, spell, suggest])
+    main([cluster, classify, senses, spell, expand, roles, suggest])

@@ -133,3 +133,47 @@ def test_commands(store, rows, cli, tmp_path):
     assert rows("words", "spell", store, "plays,parks", "Anna parks the tuneful cello")[0]["suggestion"] == "plays"
     path.write_text("session,query\n1,Cheap flights\n1,air fares\n2,cheap  flights\n")
     assert [row["suggestion"] for row in rows("words", "suggest", path)] == ["air fares", "Cheap flights"]
+
+
+def test_seeds_grow_into_their_class(corpus):
+    assert {row.word for row in words.expand(corpus, ["violin", "flute", "zzz"], 3)} == {"cello", "viola", "piano"}
+    scores = [
+        {row.word: row.score for row in words.expand(corpus, ["cat", "car"], 99, negatives=own)} for own in ((), "bus")
+    ]
+    assert scores[1]["van"] < scores[0]["van"] - 0.2
+    assert "bus" not in scores[1]
+
+
+def test_facts_about_words(build):
+    corpus = build(["France borders Spain.", "Peru borders Chile."] * 3, space=True)
+    assert [(row.x, row.y) for row in words.facts(corpus, ["peru", "mali", "france"], "X borders Y")] == [
+        ("peru", "chile"),
+        ("france", "spain"),
+    ]
+
+
+def test_words_are_placed_in_a_thesaurus(corpus):
+    found = words.place(corpus, TOPIC.items(), ["lorry", "cat", "zzz"])
+    assert [(row.label, row.status) for row in found] == [("roads", "ok"), ("pets", "ok"), (None, "absent")]
+    assert "cat" not in found[1].nearest
+
+
+def test_blending_draws_a_class_together(own, cli, tmp_path):
+    (path := tmp_path / "t.csv").write_text("word,class\nrabbit,odd\ntruck,odd\nviolin,even\n")
+    assert cli("words", "expand", own._folder, "--thesaurus", path, "--blend", "ours").status == 0
+    before, after = own.space(), own.space("ours")
+    u, v = (before.vector(word) / np.linalg.norm(before.vector(word)) for word in ("rabbit", "truck"))
+    a, b = (side + (u + v) / np.linalg.norm(u + v) for side in (u, v))
+    assert after.similarity("rabbit", "truck") == pytest.approx(a @ b / (a @ a), abs=1e-4)
+    assert after.similarity("violin", "van") == pytest.approx(before.similarity("violin", "van"), abs=1e-5)
+
+
+def test_roles_and_frames(own, rows, tmp_path):
+    lines = ["verb,argument,role,frame", "plays,Anna,agent,Music", "plays,violin,theme,Music"]
+    (path := tmp_path / "t.csv").write_text("\n".join([*lines, "parks,Boris,agent,Cars", "parks,car,theme,Cars"]))
+    asking = "words", "roles", own._folder
+    found = rows(*asking, "tunes", "Chen", "cello", "zzz", "--examples", path, "--save", "r")
+    assert [row["role"] for row in found] == ["agent", "theme", None]
+    assert found[1]["nearest"][0] == "plays + violin"
+    assert all(row["role"] == row["role_input"] for row in rows(*asking, "--model", "r", "--file", path))
+    assert rows(*asking, "repairs", "--examples", path)[0]["label"] == "Cars"

@@ -1,4 +1,4 @@
-"""Users' tables and files of texts."""
+"""Users' tables and files of texts and words."""
 
 from collections.abc import Sequence
 from contextlib import ExitStack
@@ -10,6 +10,7 @@ import click
 import firth
 from firth._report import note, some
 from firth.cli import _options as shared
+from firth.cli._recipe_options import word_list
 from firth.cli._relation_files import Sheet, reading
 from firth.read._cells import cell_number
 from firth.read._decode import whole_text
@@ -21,6 +22,27 @@ texts_options = shared.together(
     click.option("--text-column", multiple=True, metavar="COLUMN", help="A column of texts. May be repeated."),
     reading,
 )
+words_option = click.option("--words", "listed", type=shared.PATH, metavar="FILE", help="A list of words, one a line.")
+save_option = click.option("--save", metavar="NAME", help="Keep what is learned in the store, under this name.")
+_LABELS = "label", "class", "sense", "polarity", "category"
+label_option = click.option(
+    "--label", metavar="COLUMN", help="The examples' labels. Default: label, class or the like."
+)
+
+
+def chosen_words(
+    corpus: "firth.Corpus", typed: tuple[str, ...], listed: Path | None, encoding: str | None
+) -> list[str]:
+    if typed and listed:
+        raise click.UsageError("Give either words, or a file with --words.")
+    return word_list(listed, corpus._index().language, encoding) if listed else list(typed)
+
+
+def labelled_rows(sheet: Sheet, texts: Sequence[str | None], column: str | None) -> list[tuple[str, str]]:
+    both = list(zip(texts, column_of(sheet, "--label", column, *_LABELS), strict=True))
+    if len(whole := [(text, label) for text, label in both if text and label]) < len(both):
+        note(f"Left out {len(both) - len(whole):,} of the {len(both):,} rows, for an empty cell.")
+    return whole
 
 
 def listed_texts(path: Path, corpus: "firth.Corpus", encoding: str | None) -> list[str]:

@@ -12,15 +12,22 @@ from firth._report import note
 from firth.cli import _options as shared
 from firth.cli._choices_help import InOrder
 from firth.cli._draw import drawn
-from firth.cli._recipe_options import word_list
+from firth.cli._lexicon_commands import expand_command, roles_command
 from firth.cli._relation_files import Sheet, reading
 from firth.cli._render import Destination
 from firth.cli._terminal import say
-from firth.cli._text_files import column_of, text_column, texts_options, texts_sheet, whole_file
-
-_words = click.option("--words", "listed", type=shared.PATH, metavar="FILE", help="A list of words, one a line.")
-_save = click.option("--save", metavar="NAME", help="Keep what is learned in the store, under this name.")
-_LABELS = "label", "class", "sense", "polarity", "category"
+from firth.cli._text_files import (
+    chosen_words,
+    column_of,
+    label_option,
+    labelled_rows,
+    save_option,
+    text_column,
+    texts_options,
+    texts_sheet,
+    whole_file,
+    words_option,
+)
 
 
 @click.group("words", cls=InOrder)
@@ -28,23 +35,10 @@ def words_command() -> None:
     """Cluster and classify words, and find their senses."""
 
 
-def _chosen(corpus: "firth.Corpus", typed: tuple[str, ...], listed: Path | None, encoding: str | None) -> list[str]:
-    if typed and listed:
-        raise click.UsageError("Give either words, or a file with --words.")
-    return word_list(listed, corpus._index().language, encoding) if listed else list(typed)
-
-
-def _labelled(sheet: Sheet, texts: Sequence[str | None], column: str | None) -> list[tuple[str, str]]:
-    both = list(zip(texts, column_of(sheet, "--label", column, *_LABELS), strict=True))
-    if len(whole := [(text, label) for text, label in both if text and label]) < len(both):
-        note(f"Left out {len(both) - len(whole):,} of the {len(both):,} rows, for an empty cell.")
-    return whole
-
-
 @words_command.command("cluster")
 @shared.store
 @click.argument("typed", nargs=-1, metavar="[WORD...]")
-@_words
+@words_option
 @shared.limit(1000, "common words to cluster, if none are given")
 @click.option("--clusters", type=shared.COUNT, metavar="N", help="Default: the root of the number of words.")
 @click.option(
@@ -69,7 +63,8 @@ def cluster_command(
     """Group words."""
     corpus = firth.Corpus.open(store)
     out.show(
-        firth.words.cluster(corpus, _chosen(corpus, typed, listed, encoding) or k, clusters, **options), _drawn_clusters
+        firth.words.cluster(corpus, chosen_words(corpus, typed, listed, encoding) or k, clusters, **options),
+        _drawn_clusters,
     )
 
 
@@ -83,12 +78,12 @@ def _drawn_clusters(columns: list[str], rows: Iterable[Sequence[Any]]) -> Iterat
 @words_command.command("classify")
 @shared.store
 @click.argument("typed", nargs=-1, metavar="[WORD...]")
-@_words
+@words_option
 @click.option("--seeds", multiple=True, metavar="LABEL=A,B", help="A label and its seed words. Give two or more.")
 @click.option("--examples", type=shared.PATH, metavar="FILE", help="A table of words, first, and their labels.")
-@click.option("--label", metavar="COLUMN", help="The examples' labels. Default: label, class or the like.")
+@label_option
 @click.option("--model", metavar="NAME", help="Use the examples that were saved under this name.")
-@_save
+@save_option
 @shared.limit(20, "words for each label, if none are given")
 @shared.space
 @reading
@@ -114,10 +109,10 @@ def classify_command(
     known = [(w, name) for own in seeds for name, _, rest in [own.partition("=")] for w in rest.split(",") if w.strip()]
     if examples:
         sheet = Sheet.read(examples, corpus, **how, holds="words")
-        known = _labelled(sheet, sheet.named("word") or sheet.texts(0), label)
+        known = labelled_rows(sheet, sheet.named("word") or sheet.texts(0), label)
     if save:
         firth.words.train(corpus, save, known, space=space)
-    if words := _chosen(corpus, typed, listed, how["encoding"]):
+    if words := chosen_words(corpus, typed, listed, how["encoding"]):
         return out.show(firth.words.classify(corpus, save or model or known, words, space=space))
     table = firth.words.classify(corpus, save or model or known, space=space)
     table[:] = [row for _, own in groupby(table, lambda row: row.label) for row in list(own)[:k]]
@@ -129,7 +124,7 @@ def classify_command(
 @click.argument("word")
 @click.option("--senses", "count", type=click.IntRange(2), metavar="N", help="Default: from 2 to 6, as fits best.")
 @shared.limit(3, "lines for each sense")
-@_save
+@save_option
 @shared.space
 @shared.answers
 def senses_command(store: Path, word: str, out: Destination, **options: Any) -> None:
@@ -173,7 +168,7 @@ def disambiguate_command(
         return out.show(firth.words.disambiguate(corpus, name, typed or None))
     asked = text_column(sheet := texts_sheet(file, corpus, column, **how), column, corpus)
     if learn:
-        firth.words.learn_senses(corpus, name, learn, _labelled(sheet, asked, label), space=space)
+        firth.words.learn_senses(corpus, name, learn, labelled_rows(sheet, asked, label), space=space)
         say(f"Saved {name}.")
     return out.write(*sheet.answered(asked, lambda given: firth.words.disambiguate(corpus, name, given), 2))
 
@@ -193,6 +188,10 @@ def spell_command(
         raise click.UsageError("Give either texts in quotes, or a file with --file.")
     corpus = firth.Corpus.open(store)
     out.show(firth.words.spell(corpus, confused.split(","), whole_file(file, corpus, encoding) if file else typed))
+
+
+words_command.add_command(expand_command)
+words_command.add_command(roles_command)
 
 
 @words_command.command("suggest")

@@ -1,9 +1,27 @@
-"""Uses of word–context matrices: clusters, classes, senses, spelling and suggestions."""
+"""Uses of word–context matrices: clusters, classes, senses, spelling, roles and suggestions."""
 
 from firth.words._classes import classify, train
 from firth.words._clusters import cluster
+from firth.words._expansion import expand, facts
+from firth.words._roles import learn_roles, roles
 from firth.words._senses import disambiguate, learn_senses, senses
 from firth.words._spelling import spell
 from firth.words._suggestions import suggest
+from firth.words._thesauri import blend, place
 
-__all__ = ["classify", "cluster", "disambiguate", "learn_senses", "senses", "spell", "suggest", "train"]
+__all__ = [
+    "blend",
+    "classify",
+    "cluster",
+    "disambiguate",
+    "expand",
+    "facts",
+    "learn_roles",
+    "learn_senses",
+    "place",
+    "roles",
+    "senses",
+    "spell",
+    "suggest",
+    "train",
+]
