@@ -177,3 +177,21 @@ def test_roles_and_frames(own, rows, tmp_path):
     assert found[1]["nearest"][0] == "plays + violin"
     assert all(row["role"] == row["role_input"] for row in rows(*asking, "--model", "r", "--file", path))
     assert rows(*asking, "repairs", "--examples", path)[0]["label"] == "Cars"
+
+
+def test_tables_without_headers(store, rows, cli, tmp_path):
+    (path := tmp_path / "t.csv").write_text("cat,pet\ndog,pet\ncar,road\n")
+    assert "--no-header" in cli("words", "classify", store, "--examples", path, "bus").err
+    assert "--no-header" in cli("words", "suggest", path).err
+    found = rows("words", "classify", store, "--examples", path, "--no-header", "bus,rabbit")
+    assert [row["label"] for row in found] == ["road", "pet"]
+
+
+def test_a_log_is_weighed_by_its_counts(rows, tmp_path):
+    (path := tmp_path / "t.csv").write_text("time,query,url,clicks\n1,a,x,1\n2,a,y,1000\n3,b,x,1\n4,c,y,1\n")
+    assert [row["suggestion"] for row in rows("words", "suggest", path, "a")] == ["c", "b"]
+
+
+def test_a_mapping_from_words_to_labels_is_not_read_backwards(corpus):
+    with pytest.raises(firth.InputError, match="items"):
+        words.classify(corpus, TOPIC, "lorry")

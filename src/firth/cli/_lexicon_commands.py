@@ -6,11 +6,20 @@ from typing import Any
 import click
 
 import firth
+from firth._report import note
 from firth.cli import _options as shared
 from firth.cli._relation_files import Sheet, reading
 from firth.cli._render import Destination
 from firth.cli._terminal import say
-from firth.cli._text_files import chosen_words, column_of, label_option, labelled_rows, save_option, words_option
+from firth.cli._text_files import (
+    chosen_words,
+    column_of,
+    label_option,
+    labelled_rows,
+    save_option,
+    split_lists,
+    words_option,
+)
 
 
 @click.command("expand")
@@ -46,7 +55,7 @@ def expand_command(
     if bool(words) == bool(blend) or (blend and not thesaurus) or (thesaurus and (negatives or facts)):
         raise click.UsageError("Give seeds, with any --not and --facts; or a --thesaurus, with words or with --blend.")
     if not thesaurus:
-        found = firth.words.expand(corpus, words, k or 20, negatives=negatives, space=space)
+        found = firth.words.expand(corpus, words, k or 20, negatives=split_lists(negatives), space=space)
         return out.show(
             firth.words.facts(corpus, words + [row.word for row in found], facts, space=space) if facts else found
         )
@@ -58,6 +67,12 @@ def expand_command(
         raise click.UsageError(f"Give the blend another name than {space}, which it would replace.")
     corpus.save_space(blend, firth.words.blend(corpus, entries, space=space))
     return say(f"Saved the space {blend}.")
+
+
+def _columns(sheet: Sheet, *names: str) -> list[tuple[str, ...]]:
+    """With no header, they stand in this order."""
+    columns = (column_of(sheet, "", None, name, f"column{number}") for number, name in enumerate(names, 1))
+    return list(zip(*columns, strict=True))
 
 
 @click.command("roles")
@@ -93,19 +108,17 @@ def roles_command(
     known: Any = model
     if examples:
         sheet = Sheet.read(examples, corpus, **how, holds="words")
-        columns = [
-            column_of(sheet, "", name) for name in (("verb", "frame") if is_frame else ("verb", "argument", "role"))
-        ]
-        known = list(filter(all, zip(*columns, strict=True)))
+        every = _columns(sheet, *(("verb", "frame") if is_frame else ("verb", "argument", "role")))
+        if len(known := list(filter(all, every))) < len(every):
+            note(f"Left out {len(every) - len(known):,} of the {len(every):,} rows, for an empty cell.")
     if save:
         firth.words.learn_roles(corpus, save, known, space=space)
         say(f"Saved {save}.")
     if verb and is_frame:
-        out.show(firth.words.place(corpus, dict.fromkeys(known), verb, 3, space=space))
+        out.show(firth.words.place(corpus, list(dict.fromkeys(known)), verb, 3, space=space))
     elif verb:
         out.show(firth.words.roles(corpus, known, [(verb, argument) for argument in arguments], space=space))
     elif file:
         sheet = Sheet.read(file, corpus, **how, holds="words")
-        pairs = zip(*(column_of(sheet, "", name) for name in ("verb", "argument")), strict=True)
-        asked = [pair if all(pair) else None for pair in pairs]
+        asked = [pair if all(pair) else None for pair in _columns(sheet, "verb", "argument")]
         out.write(*sheet.answered(asked, lambda given: firth.words.roles(corpus, known, given, space=space), 2))

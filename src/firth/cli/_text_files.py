@@ -24,10 +24,16 @@ texts_options = shared.together(
 )
 words_option = click.option("--words", "listed", type=shared.PATH, metavar="FILE", help="A list of words, one a line.")
 save_option = click.option("--save", metavar="NAME", help="Keep what is learned in the store, under this name.")
-_LABELS = "label", "class", "sense", "polarity", "category"
+_LABELS = "label", "class", "sense", "polarity", "category", "column2"
 label_option = click.option(
     "--label", metavar="COLUMN", help="The examples' labels. Default: label, class or the like."
 )
+
+
+def split_lists(typed: Sequence[str]) -> list[str]:
+    from firth.words._vectors import split_list
+
+    return [word for own in typed for word in split_list(own)]
 
 
 def chosen_words(
@@ -35,7 +41,7 @@ def chosen_words(
 ) -> list[str]:
     if typed and listed:
         raise click.UsageError("Give either words, or a file with --words.")
-    return word_list(listed, corpus._index().language, encoding) if listed else list(typed)
+    return word_list(listed, corpus._index().language, encoding) if listed else split_lists(typed)
 
 
 def labelled_rows(sheet: Sheet, texts: Sequence[str | None], column: str | None) -> list[tuple[str, str]]:
@@ -71,7 +77,7 @@ def column_of(sheet: Sheet, option: str, given: str | None, *usual: str) -> list
     for name in [given] if given else usual:
         if (texts := sheet.named(name)) is not None:
             return texts
-    advice = "" if given else f" Name one with {option}."
+    advice = f" Name one with {option}." * bool(option and not given) + " If that row is data, add --no-header."
     raise firth.InputError(f"{sheet.name} has no column {given or usual[0]!r}, only {some(sheet.columns, 12)}.{advice}")
 
 
@@ -88,14 +94,14 @@ def text_column(sheet: Sheet, given: Sequence[str], corpus: "firth.Corpus") -> l
     return ["\n\n".join(filter(None, row)) or None for row in zip(*columns, strict=True)]
 
 
-def numbers_of(sheet: Sheet, cells: list[str]) -> dict[int, float]:
+def numbers_of(sheet: Sheet, cells: list[str], what: str = "score") -> dict[int, float]:
     """By row, for the cells that are filled."""
     numbers = {}
     for at, cell in enumerate(cells):
         if (number := cell_number(cell)) is not None:
             numbers[at] = float(number)
         elif cell:
-            raise firth.InputError(f"{sheet.name}, line {sheet.lines[at]}: the score {cell[:40]!r} is not a number.")
+            raise firth.InputError(f"{sheet.name}, line {sheet.lines[at]}: the {what} {cell[:40]!r} is not a number.")
     return numbers
 
 

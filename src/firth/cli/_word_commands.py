@@ -1,5 +1,6 @@
 """Commands that use the vectors of words."""
 
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby
 from pathlib import Path
@@ -21,7 +22,9 @@ from firth.cli._text_files import (
     column_of,
     label_option,
     labelled_rows,
+    numbers_of,
     save_option,
+    split_lists,
     text_column,
     texts_options,
     texts_sheet,
@@ -106,7 +109,7 @@ def classify_command(
     if sum(map(bool, (seeds, examples, model))) != 1 or (model and save) or not all("=" in own for own in seeds):
         raise click.UsageError("Give --seeds good=fine,nice --seeds bad=poor,nasty; or --examples; or a saved --model.")
     corpus = firth.Corpus.open(store)
-    known = [(w, name) for own in seeds for name, _, rest in [own.partition("=")] for w in rest.split(",") if w.strip()]
+    known = [(w, name) for own in seeds for name, _, rest in [own.partition("=")] for w in split_lists([rest])]
     if examples:
         sheet = Sheet.read(examples, corpus, **how, holds="words")
         known = labelled_rows(sheet, sheet.named("word") or sheet.texts(0), label)
@@ -187,7 +190,7 @@ def spell_command(
     if bool(typed) == bool(file):
         raise click.UsageError("Give either texts in quotes, or a file with --file.")
     corpus = firth.Corpus.open(store)
-    out.show(firth.words.spell(corpus, confused.split(","), whole_file(file, corpus, encoding) if file else typed))
+    out.show(firth.words.spell(corpus, [confused], whole_file(file, corpus, encoding) if file else typed))
 
 
 words_command.add_command(expand_command)
@@ -198,22 +201,38 @@ words_command.add_command(roles_command)
 @click.argument("log", type=shared.PATH)
 @click.argument("typed", nargs=-1, metavar="[ITEM...]")
 @click.option("--item", metavar="COLUMN", help="Default: query, term, keyword or item; or else the first column.")
-@click.option("--context", metavar="COLUMN", help="Default: the first other column.")
+@click.option("--context", metavar="COLUMN", help="Default: url, session or user; or else the first other.")
+@click.option("--count", metavar="COLUMN", help="How often each row occurred. Default: clicks or count, if any.")
 @shared.limit(10, "suggestions for each item")
 @reading
 @shared.answers
 def suggest_command(
-    log: Path, typed: tuple[str, ...], item: str | None, context: str | None, k: int, out: Destination, **how: Any
+    log: Path,
+    typed: tuple[str, ...],
+    item: str | None,
+    context: str | None,
+    count: str | None,
+    k: int,
+    out: Destination,
+    **how: Any,
 ) -> None:
     """Suggest related queries, from a table of queries with their sessions, clicks or advertisers. Needs no store."""
     sheet = Sheet.read(log, None, **how, holds="entries")
     if len(sheet.columns) < 2:
         raise firth.InputError(f"{sheet.name} needs two columns, parted by a comma, tab or semicolon.")
-    usual = next((name for name in sheet.columns if name.lower() in ("query", "term", "keyword", "item")), None)
-    others = [name for name in sheet.columns if name.lower() != (context or "").lower()]
-    item = item or (usual if usual in others else others[0])
-    context = context or next(name for name in sheet.columns if name.lower() != item.lower())
-    if len(sheet.columns) > 2:
-        note(f"{sheet.name}: took the items from {item}, and their contexts from {context}.")
+    rest = [name for name in sheet.columns if name.lower() not in ((context or "").lower(), (count or "").lower())]
+    item = item or _named_like(rest, "query|term|keyword|item") or rest[0]
+    rest = [name for name in rest if name.lower() != item.lower()]
+    count = count or _named_like(rest, "^(clicks|count|frequency|weight)$")
+    rest = [name for name in rest if name != count] or rest or sheet.columns
+    context = context or _named_like(rest, "url|page", "session", "advertiser|user") or rest[0]
+    advice = "." if how["no_header"] else ". If that row is data, add --no-header."
+    counted = f", counts from {count}" * bool(count)
+    note(f"{sheet.name}: took items from {item}, contexts from {context}{counted}{advice}")
+    counts = numbers_of(sheet, column_of(sheet, "--count", count), "count") if count else {}
     entries = zip(column_of(sheet, "--item", item), column_of(sheet, "--context", context), strict=True)
-    out.show(firth.words.suggest(entries, typed or None, k))
+    out.show(firth.words.suggest([(*own, counts.get(at, 1)) for at, own in enumerate(entries)], typed or None, k))
+
+
+def _named_like(columns: list[str], *patterns: str) -> str | None:
+    return next((name for pattern in patterns for name in columns if re.search(pattern, name.lower())), None)

@@ -1,6 +1,6 @@
 """Classes of words, from seeds or labelled words. With two classes, that is semantic orientation."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 import numpy as np
@@ -11,13 +11,10 @@ from firth._settings import checked_number
 from firth._table import Table
 from firth.phrases._evidence import Evidence
 from firth.words import _examples
-from firth.words._vectors import commonest, evidence_of, labelled, listed, vectors_of
+from firth.words._vectors import Examples, commonest, evidence_of, labelled, listed, vectors_of
 
 KIND = "word classifier"
 _STRENGTH = 10
-
-# Seed words by their label, or pairs of a word and its label.
-Examples = Mapping[str, str | Iterable[str]] | Iterable[tuple[str, str]]
 
 
 @dataclass(frozen=True)
@@ -33,11 +30,12 @@ class Classified:
 
 
 def _usable(evidence: Evidence, examples: Examples) -> tuple[list[str], list[str]]:
-    if isinstance(examples, Mapping):
-        examples = [(word, label) for label, own in examples.items() for word in listed(own, f"The seeds of {label}")]
     words, labels = labelled(examples, "a word")
     if lacking := [word for word, row in zip(words, evidence.words.rows(words), strict=True) if row < 0]:
         note(f"No vector for {len(lacking):,} of the {len(words):,} examples: {some(lacking)}.")
+    firsts = dict(zip(reversed(words), reversed(labels), strict=True))
+    if torn := sorted({word for word, label in zip(words, labels, strict=True) if firsts[word] != label}):
+        note(f"These examples have more than one label: {some(torn)}.")
     return words, labels
 
 

@@ -8,7 +8,7 @@ import numpy as np
 from firth._api._corpus import DEFAULT_SPACE, Corpus
 from firth._arrays import Array
 from firth._errors import InputError
-from firth._report import stage
+from firth._report import note, stage
 from firth._settings import checked_number
 from firth._table import Table
 from firth.contexts._word_vectors import unit
@@ -59,12 +59,15 @@ def cluster(
         words = commonest(evidence, checked_number("The number of words", words, 2, MAX_WORDS, whole=True))
     if len(given := list(dict.fromkeys(listed(words)))) > MAX_WORDS:
         raise InputError(f"Give at most {MAX_WORDS:,} words, not {len(given):,}.")
+    given = list({word if (row := evidence.row(word)) < 0 else row: word for word in reversed(given)}.values())[::-1]
     vectors = vectors_of(evidence, given)
     if len(known := np.flatnonzero(vectors.any(axis=1))) < 2:
         raise InputError("At least two of the words must have a vector.")
     count = (
         round(len(known) ** 0.5) if count is None else checked_number("The number of clusters", count, 1, whole=True)
     )
+    if count > len(known):
+        note(f"There are only {len(known)} words with a vector, and so as many clusters.")
     with stage("Clustering"), repeatably():
         strengths, paths = _strengths(vectors[known], min(count, len(known)), method)
     sizes = np.count_nonzero(~np.isnan(strengths), axis=0)

@@ -44,6 +44,8 @@ def expand(
     evidence, k = evidence_of(corpus, space), checked_number("k", k, 1, whole=True)
     against = [negatives] if isinstance(negatives, str) else list(negatives)
     wanted, unwanted = listed(seeds, "The seeds"), against and listed(against, "The negatives")
+    if both := [word for word in unwanted if word in wanted]:
+        raise InputError(f"{both[0]!r} is both a seed and a negative.")
     if lacking := [word for word in [*wanted, *unwanted] if evidence.row(word) < 0]:
         note(f"No vector for {some(lacking)}.")
     if not (wanted := [word for word in wanted if word not in lacking]):

@@ -44,7 +44,7 @@ def _tuples(given: Iterable[Sequence[str]], size: int, what: str) -> list[Sequen
 def _features(evidence: Evidence, pairs: Sequence[Sequence[str]]) -> Array:
     """Both vectors, or zeros if either is lacking."""
     verbs, arguments = (vectors_of(evidence, [pair[side] for pair in pairs]) for side in (0, 1))
-    return np.hstack([verbs, arguments]) * (is_filled(verbs) & is_filled(arguments))[:, None]
+    return np.where((is_filled(verbs) & is_filled(arguments))[:, None], np.hstack([verbs, arguments]), 0)
 
 
 def _joined(examples: Examples) -> tuple[list[str], list[str]]:

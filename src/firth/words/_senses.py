@@ -108,7 +108,10 @@ def senses(
         telling = top_labels(
             own * np.log((own + 1e-9) / (usual + 1e-9)) / (1 + evidence.text.shares / _SMOOTHING), labels, 6
         )
-        for at in members[np.argsort(-(vectors[members] @ vectors[members].sum(axis=0)), kind="stable")[:k]]:
+        typical = members[np.argsort(-(vectors[members] @ vectors[members].sum(axis=0)), kind="stable")].tolist()
+        # The best of each document come first, so that one passage does not fill the list.
+        firsts = {uses[kept[at]].id: at for at in reversed(typical)}
+        for at in sorted(typical, key=lambda at: firsts[uses[kept[at]].id] != at)[:k]:
             rows.append(Sense(sense + 1, len(members) / len(kept), telling, uses[kept[at]].id, uses[kept[at]].line()))
     if save is not None:
         _save(corpus, save, word, [uses[at] for at in kept], [str(sense + 1) for sense in found], space)

@@ -15,9 +15,9 @@ from firth._report import stage
 from firth._table import Table
 from firth.corpus._index import Index
 from firth.documents._fitting import repeatably
-from firth.documents._texts import index_of, strings_of
+from firth.documents._texts import index_of, strings_of, top_labels
 from firth.words._uses import Use, stored_uses, typed_uses
-from firth.words._vectors import listed
+from firth.words._vectors import listed, split_list
 
 _MOST_USES, _WIDTH = 15_000, 60
 _COLUMNS = 1 << 18
@@ -44,7 +44,8 @@ def _clues(use: Use) -> list[str]:
     (b, a), (c, d) = ["^", "^", *left][-2:], [*right, "$", "$"][:2]
     near = [f"… {word} …" for word in dict.fromkeys(left[-6:-1] + right[1:6]) if word.isalpha()]
     endings = [clue for size in (1, 2, 3) for clue in (f"-{a[-size:]} _", f"_ -{c[-size:]}")]
-    return [f"{a} _", f"_ {c}", f"{b} {a} _", f"{a} _ {c}", f"_ {c} {d}", f"{b} * _", f"_ * {d}", *endings, *near]
+    pairs = [f"{b} {a} _", f"{a} _ {c}", f"_ {c} {d}", f"{b} * _", f"_ * {d}"]
+    return [f"{a} _", f"_ {c}", *pairs, *endings, *near]
 
 
 def _matrix(clues: Iterable[list[str]]) -> Any:
@@ -60,7 +61,7 @@ def _learn(index: Index, words: Sequence[str]) -> dict[str, Array]:
     with stage("Learning"), repeatably():
         found = [stored_uses(index, word, _MOST_USES, _WIDTH) for word in words]
         if lacking := [word for word, (uses, _) in zip(words, found, strict=True) if not uses]:
-            raise InputError(f"The text never has {lacking[0]!r}, so there is nothing to learn it from.")
+            raise InputError(f"The store never has {lacking[0]!r}, so there is nothing to learn it from.")
         matrix, sizes = _matrix(_clues(use) for uses, _ in found for use in uses), [len(uses) for uses, _ in found]
         columns = np.unique(matrix.indices)
         model = LogisticRegression(max_iter=1000).fit(matrix[:, columns], np.repeat(np.arange(len(words)), sizes))
@@ -78,7 +79,7 @@ def spell(corpus: Corpus, words: Iterable[str], texts: str | Iterable[str]) -> T
     from scipy.special import softmax
 
     index, rows = index_of(corpus), Table[Checked](Checked)
-    choices = sorted({word.lower().replace("’", "'") for word in listed(words)} - {""})
+    choices = sorted({word.lower().replace("’", "'") for own in listed(words) for word in split_list(own)})
     if not 2 <= len(choices) <= 20:
         raise InputError("Give from 2 to 20 words that are confused, such as their, there and they're.")
     model = index.cached(("confusion", tuple(choices)), partial(_learn, index, choices))
@@ -87,7 +88,7 @@ def spell(corpus: Corpus, words: Iterable[str], texts: str | Iterable[str]) -> T
             shares = _matrix([clue] for clue in _clues(use)) @ model["weights"]
             best, second = np.argsort(-(chances := softmax(shares.sum(axis=0) + model["biases"])), kind="stable")[:2]
             gains = shares[:, best] - shares[:, second]
-            evidence = [_clues(use)[at] for at in np.argsort(-gains, kind="stable")[:3] if gains[at] > 0]
+            evidence = list(dict.fromkeys(top_labels(gains, _clues(use), len(gains))))[:3]
             word = choices[best].upper() if use.word[1:].isupper() else choices[best]
             word = word[0].upper() + word[1:] if use.word[0].isupper() else word
             is_change = " ".join(use.word.lower().replace("’", "'").split()) != choices[best]

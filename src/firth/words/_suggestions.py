@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
@@ -28,27 +29,31 @@ class Suggestion:
     evidence: list[str]
 
 
-def suggest(log: Iterable[tuple[str, str]], items: str | Iterable[str] | None = None, k: int = 10) -> Table[Suggestion]:
+def suggest(
+    log: Iterable[tuple[str, str] | tuple[str, str, float]], items: str | Iterable[str] | None = None, k: int = 10
+) -> Table[Suggestion]:
     """For some items, or all, the `k` others with the most alike contexts, by the cosine of tf-idf weights.
 
     An entry of the `log` is an item, such as a query, and a context: a session, a clicked URL or an advertiser.
-    Items that differ only in case or spacing are one.
+    It may have a count too. Items that differ only in case or spacing are one.
     """
     from scipy import sparse
 
-    k, entries, rows = checked_number("k", k, 1, whole=True), list(log), Table[Suggestion](Suggestion)
-    if wrong := [own for own in entries if not isinstance(own, tuple | list) or len(own) != 2]:
-        raise InputError(f"An entry is an item and its context, not {repr(wrong[0])[:80]}.")
-    cells = [["" if is_blank(cell) else " ".join(str(cell).split()) for cell in own] for own in entries]
-    if not (whole := list(filter(all, cells))):
+    k, rows = checked_number("k", k, 1, whole=True), Table[Suggestion](Suggestion)
+    entries: list[Any] = [log] if isinstance(log, str) else list(log)
+    if wrong := [own for own in entries if not isinstance(own, tuple | list) or len(own) not in (2, 3)]:
+        raise InputError(f"An entry is an item, its context and perhaps a count, not {repr(wrong[0])[:80]}.")
+    cells = [["" if is_blank(cell) else " ".join(str(cell).split()) for cell in own[:2]] for own in entries]
+    amounts = [checked_number("A count", own[2], 0) if own[2:] else 1 for own in entries]
+    if not (kept := [at for at, own in enumerate(cells) if all(own) and amounts[at]]):
         raise InputError("The log has no entry with both an item and a context.")
-    if len(whole) < len(cells):
-        note(f"Left out {len(cells) - len(whole):,} of the {len(cells):,} entries, for an empty cell.")
+    if len(whole := [cells[at] for at in kept]) < len(cells):
+        note(f"Left out {len(cells) - len(whole):,} of the {len(cells):,} entries, for an empty cell or a count of 0.")
     keys, contexts = Numbering(), Numbering()
     places = keys.number(item.casefold() for item, _ in whole), contexts.number(context for _, context in whole)
     spellings = {item.casefold(): item for item, _ in reversed(whole)}
     names, labels = [spellings[key] for key in keys], list(contexts)
-    counts = sparse.csr_array((np.ones(len(whole), np.float32), places))
+    counts = sparse.csr_array((np.array(amounts, np.float32)[kept], places))
     # An empty row keeps a weight for a context that every item has.
     counts.resize(len(names) + 1, len(labels))
     weights = fitted(counts, [TfIdf()]).matrix
@@ -70,4 +75,6 @@ def suggest(log: Iterable[tuple[str, str]], items: str | Iterable[str] | None = 
                     names[row], rank, name, float(-score), both.nnz, top_labels(both.data, labels, 3, both.indices)
                 )
             )
+    if not rows and len(lacking) < len(asked):
+        note("No other item shares a context.")
     return rows

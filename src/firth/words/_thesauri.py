@@ -15,7 +15,7 @@ from firth.space._model import Model
 from firth.space._rows import Rows
 from firth.space._source import NoText
 from firth.space._space import Space
-from firth.words._vectors import evidence_of, labelled, listed, vectors_of
+from firth.words._vectors import Examples, evidence_of, labelled, listed, vectors_of
 
 _VOTERS, _SHARPNESS = 10, 10
 _ROUNDS = 10
@@ -34,14 +34,14 @@ class Placed:
 
 def place(
     corpus: Corpus,
-    thesaurus: Iterable[tuple[str, str]],
+    thesaurus: Examples,
     words: str | Iterable[str],
     k: int = 1,
     *,
     space: str = DEFAULT_SPACE,
 ) -> Table[Placed]:
     """The `k` likeliest classes for each word, by a vote of its nearest entries other than itself."""
-    evidence, (entries, labels) = evidence_of(corpus, space), labelled(thesaurus, "a word")
+    evidence, (entries, labels) = evidence_of(corpus, space), labelled(thesaurus, "a word", 1)
     k, given, rows = checked_number("k", k, 1, whole=True), listed(words), Table[Placed](Placed)
     places = evidence.words.rows(entries)
     known = evidence.words.units(places)
@@ -59,16 +59,14 @@ def place(
     return rows
 
 
-def blend(
-    corpus: Corpus, thesaurus: Iterable[tuple[str, str]], weight: float = 0.5, *, space: str = DEFAULT_SPACE
-) -> Space:
+def blend(corpus: Corpus, thesaurus: Examples, weight: float = 0.5, *, space: str = DEFAULT_SPACE) -> Space:
     """A space in which each listed word has moved, by this `weight`, towards the centres of its classes.
 
     It can be saved, and is then like an imported one: it has no contexts to explain it.
     """
     from scipy import sparse
 
-    evidence, (entries, labels) = evidence_of(corpus, space), labelled(thesaurus, "a word")
+    evidence, (entries, labels) = evidence_of(corpus, space), labelled(thesaurus, "a word", 1)
     weight, rows, model = (
         checked_number("weight", weight, 0, 1),
         evidence.words.rows(entries),

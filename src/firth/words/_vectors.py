@@ -1,16 +1,21 @@
 """A store's word space, as unit vectors."""
 
-from collections.abc import Iterable
+import re
+from collections.abc import Iterable, Mapping
 
 import numpy as np
 
 from firth._api._corpus import Corpus
 from firth._arrays import Array
 from firth._errors import InputError
+from firth._report import note, plural
 from firth._settings import checked_words
 from firth.documents._texts import index_of, is_blank
 from firth.phrases._evidence import Evidence
 from firth.phrases._phrases import Phrases
+
+# Words or texts by their label, or pairs of one and its label.
+Examples = Mapping[str, str | Iterable[str]] | Iterable[tuple[str, str]]
 
 
 def evidence_of(corpus: Corpus, space: str) -> Evidence:
@@ -39,12 +44,26 @@ def vectors_of(evidence: Evidence, words: list[str]) -> Array:
     return evidence.words.units(evidence.words.rows(words))
 
 
-def labelled(examples: Iterable[tuple[str, str]], what: str) -> tuple[list[str], list[str]]:
-    given = list(examples)
+def labelled(examples: Examples, what: str, fewest_labels: int = 2) -> tuple[list[str], list[str]]:
+    if isinstance(examples, Mapping):
+        if len(singles := [own for own in examples.values() if isinstance(own, str)]) > len(set(singles)):
+            raise InputError("A mapping goes from each label to its examples. For the reverse, give its .items().")
+        examples = [
+            (text, label) for label, own in examples.items() for text in listed(own, f"The examples of {label}")
+        ]
+    given = [examples] if isinstance(examples, str) else list(examples)
     for example in given:
         is_pair = isinstance(example, tuple | list) and len(example) == 2 and isinstance(example[0], str)
         if not is_pair or is_blank(example[1]) or not str(example[1]).strip():
             raise InputError(f"An example is {what} and its label, not {repr(example)[:80]}.")
-    if len({str(label).strip() for _, label in given}) < 2:
-        raise InputError("The examples must have at least two labels.")
-    return [text for text, _ in given], [str(label).strip() for _, label in given]
+    texts, labels = [example[0] for example in given], [str(example[1]).strip() for example in given]
+    if len(set(labels)) < fewest_labels:
+        raise InputError(f"The examples must have at least {plural(fewest_labels, 'label')}.")
+    if len(set(labels)) > len({label.casefold() for label in labels}):
+        note("Some labels differ only in case. They are kept apart.")
+    return texts, labels
+
+
+def split_list(typed: str) -> list[str]:
+    """Words that were typed with commas between them."""
+    return [word.strip() for word in re.split("[,，、،]", typed) if word.strip()]
