@@ -5,7 +5,6 @@ import re
 import firth
 from firth._report import note, some
 from firth.cli._relation_files import Sheet
-from firth.phrases.syntax._tree import checked_phrase
 from firth.read._cells import cell_number
 from firth.read._table import find_column
 
@@ -51,6 +50,8 @@ def _first(sheet: Sheet, count: int) -> list[list[int]]:
 
 
 def _is_phrase(text: str) -> bool:
+    from firth.phrases.syntax._tree import checked_phrase
+
     try:
         return bool(checked_phrase(text))
     except firth.InputError:
