@@ -4,7 +4,6 @@ import shutil
 import numpy as np
 import pytest
 from scipy.linalg import circulant
-from sklearn.linear_model import Ridge
 
 import firth
 from firth import contexts, weight
@@ -206,11 +205,12 @@ def test_unknown_words(phrases):
         phrases.vector("...")
 
 
-def test_ridge_is_scikit_learns():
+def test_ridge_solves_the_normal_equations():
     inputs, targets = np.random.default_rng(0).normal(size=(2, 30, 4))
-    assert (
-        pytest.approx(Ridge(2, fit_intercept=False).fit(inputs, targets).coef_, abs=1e-6) == ridge(inputs, targets, 2).T
+    assert (inputs.T @ inputs + 2 * np.eye(4)) @ ridge(inputs, targets, 2) == pytest.approx(
+        inputs.T @ targets, abs=1e-5
     )
+    assert ridge(inputs[:0], targets[:0, :3], 2).tolist() == [[0] * 3] * 4
 
 
 def test_learned_matrices_come_nearer_to_what_is_observed(phrases):

@@ -7,6 +7,11 @@ from firth._arrays import Array
 
 def ridge(inputs: Array, targets: Array, penalty: float) -> Array:
     """The W that minimises ‖inputs W - targets‖² + penalty ‖W‖². With no rows it is zeros."""
-    inputs = inputs.astype(np.float64)
-    gram = inputs.T @ inputs + penalty * np.eye(inputs.shape[1])
-    return np.linalg.solve(gram, inputs.T @ targets).astype(np.float32)
+    from sklearn.linear_model import Ridge
+
+    shape = inputs.shape[1], targets.shape[1]
+    if not len(inputs):
+        return np.zeros(shape, np.float32)
+    fitted = Ridge(penalty, fit_intercept=False).fit(inputs.astype(np.float64), targets)
+    weights: Array = fitted.coef_.T.reshape(shape).astype(np.float32)
+    return weights
