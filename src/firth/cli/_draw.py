@@ -13,7 +13,7 @@ from firth.cli._terminal import harmless
 def drawn(columns: list[str], rows: Iterable[Sequence[Any]], right: Collection[str] = ()) -> Iterator[str]:
     """Numbers, and the columns in `right`, are set to the right."""
     rows = list(rows)
-    cells = [[_text(value) for value in row] for row in [columns, *rows]]
+    cells = [[as_text(value) for value in row] for row in [columns, *rows]]
     widths = [max(map(_width, column)) for column in zip(*cells, strict=True)]
     to_right = [name in right or any(type(row[at]) in (int, float) for row in rows) for at, name in enumerate(columns)]
     cells.insert(1, ["-" * width for width in widths])
@@ -43,7 +43,7 @@ def drawn_explanation(columns: list[str], rows: Iterable[Sequence[Any]]) -> Iter
 def drawn_thesaurus(columns: list[str], rows: Iterable[Sequence[Any]]) -> Iterator[str]:
     """A line for each item, so that nothing need wait for the widths of columns."""
     for item, entries in groupby(rows, key=lambda row: row[0]):
-        yield f"{_text(item)}: " + ", ".join(f"{_text(row[2])} {_text(row[3])}" for row in entries)
+        yield f"{as_text(item)}: " + ", ".join(f"{as_text(row[2])} {as_text(row[3])}" for row in entries)
 
 
 def drawn_hits(columns: list[str], rows: Iterable[Sequence[Any]]) -> Iterator[str]:
@@ -58,7 +58,7 @@ def drawn_hits(columns: list[str], rows: Iterable[Sequence[Any]]) -> Iterator[st
         for start, end in reversed(row[at + 1]):
             snippet = f"{snippet[:start]}**{snippet[start:end]}**{snippet[end:]}"
         yield line
-        yield from [f"      {_text(snippet)}"] * bool(snippet)
+        yield from [f"      {as_text(snippet)}"] * bool(snippet)
 
 
 def drawn_shares(columns: list[str], rows: Iterable[Sequence[Any]]) -> Iterator[str]:
@@ -68,7 +68,7 @@ def drawn_shares(columns: list[str], rows: Iterable[Sequence[Any]]) -> Iterator[
     return drawn(columns, ([*([None] * at if n else hit), *row[at:]] for hit, own in hits for n, row in enumerate(own)))
 
 
-def _text(value: Any) -> str:
+def as_text(value: Any) -> str:
     if isinstance(value, float):
         return f"{value:,.3f}"
     if type(value) is int:

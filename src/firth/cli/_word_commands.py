@@ -16,6 +16,7 @@ from firth.cli._draw import drawn
 from firth.cli._lexicon_commands import expand_command, roles_command
 from firth.cli._relation_files import Sheet, reading
 from firth.cli._render import Destination
+from firth.cli._shift_command import shift_command
 from firth.cli._terminal import say
 from firth.cli._text_files import (
     chosen_words,
@@ -35,7 +36,7 @@ from firth.cli._text_files import (
 
 @click.group("words", cls=InOrder)
 def words_command() -> None:
-    """Cluster and classify words, and find their senses."""
+    """Find words' classes, senses, synonyms and changes of use."""
 
 
 @words_command.command("cluster")
@@ -195,6 +196,7 @@ def spell_command(
 
 words_command.add_command(expand_command)
 words_command.add_command(roles_command)
+words_command.add_command(shift_command)
 
 
 @words_command.command("suggest")

@@ -36,21 +36,21 @@ def nearest_line(
     return quotation(segment, first, last)
 
 
-def quotation(segment: Segment, first: int, last: int) -> Quotation:
+def quotation(segment: Segment, first: int, last: int, margin: int = _MARGIN) -> Quotation:
     span = Span.of(segment, first, last)
     if (
         last - first > _LONGEST or last >= segment.arrays["passage_tokens"][span.passage + 1]
     ):  # Or a title and its text.
         rest = Span.of(segment, last, last)
         first_span = Span.of(segment, first, first)
-        text = f"{_around(first_span)} … {_around(rest)}"
+        text = f"{_around(first_span, margin)} … {_around(rest, margin)}"
     else:
-        text = _around(span)
+        text = _around(span, margin)
     return Quotation(segment.ids[span.document], text)
 
 
-def _around(span: Span) -> str:
-    return span.left(_MARGIN) + span.match() + span.right(_MARGIN)
+def _around(span: Span, margin: int) -> str:
+    return span.left(margin) + span.match() + span.right(margin)
 
 
 def _nearest(item: Matches, context: Matches, windows: Sequence[Window], anywhere: bool) -> tuple[int, int, int] | None:

@@ -2,5 +2,6 @@
 
 from firth.plot._neighbours import neighbours
 from firth.plot._spectrum import spectrum
+from firth.plot._timeline import timeline
 
-__all__ = ["neighbours", "spectrum"]
+__all__ = ["neighbours", "spectrum", "timeline"]

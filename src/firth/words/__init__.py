@@ -1,5 +1,6 @@
 """Uses of word–context matrices: clusters, classes, senses, spelling, roles and suggestions."""
 
+from firth.words._change._shift import shift, timeline
 from firth.words._classes import classify, train
 from firth.words._clusters import cluster
 from firth.words._expansion import expand, facts
@@ -21,7 +22,9 @@ __all__ = [
     "place",
     "roles",
     "senses",
+    "shift",
     "spell",
     "suggest",
+    "timeline",
     "train",
 ]

@@ -28,6 +28,11 @@ def listed(words: str | Iterable[str], what: str = "The words") -> list[str]:
     return [" ".join(word.split()) for word in checked_words(what, given) or ()]
 
 
+def is_a_word(label: str) -> bool:
+    """Neither a number nor an initial."""
+    return any(map(str.isalpha, label)) and (len(label) > 1 or label.upper() == label.lower())
+
+
 def commonest(evidence: Evidence, count: int) -> list[str]:
     """Of the content words."""
     labels, found = evidence.space._model.rows.labels, list[str]()

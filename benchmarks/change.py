@@ -1,0 +1,98 @@
+"""`words shift` on planted changes and on random halves, and the coverage of `similarity --interval`."""
+
+import logging
+import random
+import re
+from collections import Counter
+from functools import cache
+
+import numpy as np
+from common import DATA, main, stopwatch, table
+from sklearn.metrics import average_precision_score
+
+import firth
+from firth import words
+
+HALVES = ["year<1900", "year>=1900"]
+PLANTED = 60
+
+
+@cache
+def articles(part, shards):
+    files = sorted((DATA / "corpora" / "wiki" / part).glob("*.xz"))[:shards]
+    return [document.fields["text"].lower() for document in firth.read.Files(files)]
+
+
+def dated(texts):
+    """At random, so that nothing truly changes."""
+    chance = random.Random(0)
+    return [{"text": text, "year": chance.randrange(1850, 1950)} for text in texts]
+
+
+def planted(records, share):
+    """From 1900, each target takes over that share of the uses of another word. As many more only grow rarer."""
+    counts = Counter(word for record in records for word in set(re.findall(r"\b[a-z]{4,}\b", record["text"])))
+    middling = sorted(word for word, count in counts.items() if 40 <= count <= 300)
+    chosen, chance = random.Random(1).sample(middling, 3 * PLANTED), random.Random(2)
+    targets, donors, fading = chosen[::3], chosen[1::3], chosen[2::3]
+    pattern = re.compile(rf"\b({'|'.join(donors + fading)})\b")
+    changed = []
+    for record in records:
+        swaps = {donor: target for donor, target in zip(donors, targets, strict=True) if chance.random() < share}
+        swaps |= {word: "" for word in fading if chance.random() < 0.7}
+        text = pattern.sub(lambda match, swaps=swaps: swaps.get(match[0], match[0]), record["text"])
+        changed.append({**record, "text": text} if record["year"] >= 1900 else record)
+    return changed, set(targets)
+
+
+def ppmi_distances(corpus, targets):
+    """The plain method: the cosine distance between a word's PPMI rows in the two periods."""
+    spaces = [corpus.count(firth.contexts.Window(5), targets=targets, where=half) for half in HALVES]
+    shared = sorted(set(spaces[0].columns) & set(spaces[1].columns))
+    rows = []
+    for counts in spaces:
+        places = {column: at for at, column in enumerate(counts.columns)}
+        matrix = counts.fit(firth.weight.PPMI()).vectors[:, [places[column] for column in shared]]
+        rows.append({word: matrix[[at]] for at, word in enumerate(counts.rows)})
+    a, b = rows
+    norm = lambda row: np.sqrt(row.multiply(row).sum()) or 1  # noqa: E731
+    return [1 - a[w].multiply(b[w]).sum() / norm(a[w]) / norm(b[w]) if w in a and w in b else 0 for w in targets]
+
+
+def plant(work):
+    """On four shards of part 2. The settings were chosen on part 1."""
+    results = []
+    for share in (1, 0.3):
+        records, targets = planted(dated(articles("part2", 4)), share)
+        corpus = firth.Corpus.build(work / f"planted{share}.firth", texts=records)
+        seconds, found = stopwatch(words.shift, corpus, HALVES, 10**6)
+        series = [row for row in words.shift(corpus, k=10**6, by="year") if row.word in targets]
+        hits = np.array([row.word in targets for row in found])
+        precision = (np.cumsum(hits) / np.arange(1, len(hits) + 1))[hits].sum() / len(targets)
+        common = [word for word, n in zip(corpus.space(), corpus.space().frequencies, strict=True) if n >= 40]
+        plain = average_precision_score([word in targets for word in common], ppmi_distances(corpus, common))
+        on_time = sum(row.period_b.startswith("1900") for row in series)
+        results.append([share, hits.sum(), (~hits).sum(), precision, plain, len(series), on_time, seconds])
+    header = ["share", f"found of {PLANTED}", "others", "average precision", "by PPMI", "in a series", "dated", "s"]
+    table("Planted changes", header, results)
+
+
+def halves(work):
+    """Ten random halvings. Then the same text, with 30 paragraphs reprinted 40 times each and 5% of words misread."""
+    chance, records = random.Random(3), dated(articles("part2", 4))
+    for record in records:
+        record |= {f"half{n}": chance.randrange(2) for n in range(10)}
+    paragraphs = [own.split() for record in records for own in record["text"].split("\n") if len(own) > 800]
+    copies = [
+        {"text": " ".join(word if chance.random() > 0.05 else word[::-1] for word in paragraph), "year": 1910}
+        for paragraph in chance.sample(paragraphs, 30) * 40
+    ]
+    corpus = firth.Corpus.build(work / "halves.firth", texts=records + copies)
+    false = [len(words.shift(corpus, k=10**6, by=f"half{n}")) for n in range(10)]
+    reprinted = [len(words.shift(corpus, HALVES, 10**6, keep_reprints=keep)) for keep in (False, True)]
+    table("Words wrongly found", ["in each halving", "with reprints", "if those are kept"], [[false, *reprinted]])
+
+
+if __name__ == "__main__":
+    logging.disable(logging.WARNING)
+    main([plant, halves])

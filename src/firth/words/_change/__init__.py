@@ -1,0 +1,1 @@
+"""Change in the use of words, between sub-corpora or along a series of periods."""
