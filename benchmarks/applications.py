@@ -8,9 +8,11 @@ import re
 import shutil
 from collections import Counter, defaultdict
 from functools import cache
+from pathlib import Path
 
 import numpy as np
-from common import DATA, main, table
+import Stemmer
+from common import DATA, main, stopwatch, table
 from sklearn.cluster import KMeans
 
 import firth
@@ -193,6 +195,59 @@ def suggest(work):
     table(f"CACM, recall at 10 for {len(asked)} papers", ["suggest", "the most cited"], [marks])
 
 
+def synonyms(work):
+    """On part 1. The plain method is the pairs of words with the highest cosine, less the forms of one word."""
+    from firth.contexts._count import term_of, text_of
+    from firth.corpus._lexicon import Lexicon
+    from firth.read._wordnet import read_wordnet
+    from firth.words._synonyms._kinds import OPPOSITE, Kinds
+
+    corpus = firth.Corpus.build(work / "synonyms.firth", DATA / "corpora" / "wiki" / "part1")
+    senses, stem = defaultdict(set), Stemmer.Stemmer("en").stemWords
+    for number, synset in enumerate(read_wordnet().synsets.values()):
+        for lemma in synset.words:
+            senses[tuple(stem(re.split("[_ -]", lemma.lower())))].add(number)
+    seconds, found = stopwatch(words.synonyms, corpus, k=1000)
+    plain = corpus.space().thesaurus(5, items=corpus.space().items[:20_000])
+    plain = {frozenset((row.item, row.neighbour)): row.similarity for row in plain}
+    plain = [pair for pair in sorted(plain, key=plain.get, reverse=True) if len(set(stem(list(pair)))) == 2]
+    shares = []
+    for pairs in ([(row.term, row.synonym) for row in found], [p for p in plain if "".join(p).isalpha()][:1000]):
+        shares.append(np.mean([bool(set.intersection(*(senses[tuple(stem(w.split()))] for w in p))) for p in pairs]))
+    table("Of 1,000 candidates, synonyms in WordNet", ["firth", "highest cosines", "s"], [[*shares, seconds]])
+
+    lexicon, flagged = Lexicon(corpus._index(), firth.Terms()), defaultdict(list)
+    kinds = Kinds(text := text_of(lexicon, firth.Recipe()))
+    for a, b, relation, _, split in rows("relations/antonym_synonym.tsv"):
+        if split == "test" and None not in (terms := [term_of(word, lexicon, text) for word in (a, b)]):
+            is_near = b in [row.item for row in corpus.space().similar(a)]
+            for group in ["all", *["neighbours"] * is_near]:
+                flagged[group, relation].append(kinds.of(*terms) == OPPOSITE)
+    table("Flagged as opposite", ["pairs", "", "n", "share"], [[*k, len(v), np.mean(v)] for k, v in flagged.items()])
+
+
+def senseval(work):
+    """SENSEVAL names the folder corpora/senseval of NLTK's data. A random fifth of each set is held out."""
+    results = []
+    for word in ("hard", "interest", "line", "serve"):
+        text = (Path(os.environ["SENSEVAL"]) / f"{word}.pos").read_text("latin-1")
+        tagged = []
+        for sense, body in re.findall(r'senseid="([^"]+)".*?<context>(.*?)</context>', text, re.DOTALL):
+            # Only one form is tagged at a time, so the marked use takes that form, and any other is left out.
+            tokens = re.findall(r"(<head>)?\s*<wf[^>]*>([^<]*)</wf>", body)
+            tagged.append((" ".join(word if head else t for head, t in tokens if head or t.lower() != word), sense))
+        random.Random(0).shuffle(tagged)
+        test, train = tagged[: len(tagged) // 5], tagged[len(tagged) // 5 :]
+        words.learn_senses(wiki(work), word, word, train)
+        found = words.disambiguate(wiki(work), word, [text for text, _ in test])
+        commonest = Counter(sense for _, sense in train).most_common(1)[0][0]
+        right = np.mean(
+            [(row.sense == sense, commonest == sense) for row, (_, sense) in zip(found, test, strict=True)], 0
+        )
+        results.append([word, len(test), *right])
+    table("Senseval", ["word", "uses", "accuracy", "majority"], results)
+
+
 if __name__ == "__main__":
     logging.disable(logging.WARNING)
-    main([cluster, classify, senses, spell, expand, roles, suggest])
+    main([cluster, classify, senses, spell, expand, roles, suggest, synonyms, *[senseval] * ("SENSEVAL" in os.environ)])

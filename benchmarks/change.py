@@ -93,6 +93,18 @@ def halves(work):
     table("Words wrongly found", ["in each halving", "with reprints", "if those are kept"], [[false, *reprinted]])
 
 
+def intervals(work):
+    """Two stores of one size, with other articles. Their scores should differ by no more than the intervals say."""
+    pairs = [line.split("\t")[:2] for line in (DATA / "words/simlex999.tsv").read_text().splitlines()[1:]]
+    stores = [firth.Corpus.build(work / f"{part}.firth", texts=articles(part, 4)) for part in ("part2", "part3")]
+    (seconds, first), (_, second) = (stopwatch(words.intervals, corpus, pairs) for corpus in stores)
+    both = [(a, b) for a, b in zip(first, second, strict=True) if a.low is not None and b.low is not None]
+    gaps = np.array([abs(a.similarity - b.similarity) for a, b in both])
+    margins = np.array([(a.similarity - a.low, b.similarity - b.low) for a, b in both])
+    covered = (gaps <= np.hypot(*margins.T)).mean()
+    table("Intervals", ["pairs", "median margin", "covered", "s"], [[len(both), np.median(margins), covered, seconds]])
+
+
 if __name__ == "__main__":
     logging.disable(logging.WARNING)
-    main([plant, halves])
+    main([plant, halves, intervals])

@@ -85,7 +85,7 @@ class Corpus:
         - `space`: False for none, or a recipe of your own.
         - `force`: replace a store that is there already.
         """
-        from firth._api._inputs import annotator, documents
+        from firth._api._inputs import annotator, documents, noting_hyphens
         from firth.corpus import _indexer
         from firth.store._transaction import creating
 
@@ -102,6 +102,8 @@ class Corpus:
             # A space that is open on a store that this replaces must see that it is out of date.
             index = replace(index, revision=change.last_pack)
             stream = documents(inputs, texts, index.language)
+            if method == "unicode" and not (rejoin_hyphens or annotate):
+                stream = noting_hyphens(stream)
             state = State(_indexer.add(index, stream, annotator(index, function, annotate), change))
             if not state.index.token_count:
                 raise InputError("The input holds no words, only empty documents or punctuation.")

@@ -1,22 +1,28 @@
 """What `Corpus.build` and `Corpus.add` accept, as one stream of documents."""
 
 import os
+import re
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from itertools import groupby
 from pathlib import Path
 from typing import Any
 
 from firth._errors import InputError
+from firth._report import note
 from firth.corpus._index import Index
 from firth.read import Files, Site
 from firth.read._records import record_to_document
 from firth.text import _annotators
 from firth.text._document import Document
+from firth.text._fold import HYPHENS
 
 Input = str | os.PathLike[str] | Files | Site | Mapping[str, Any]
 Inputs = Input | Iterable[Input]
 Texts = str | Iterable[str | Mapping[str, Any]]
 TokeniserFunction = Callable[[str], Iterable[str]]
+
+_SAMPLE = 500_000
+_BROKEN_WORD = re.compile(rf"[{HYPHENS}](?<=[^\W\d].)[^\S\n]*\n[^\S\n]*[^\W\d]")
 
 
 def documents(inputs: Inputs, texts: Texts | None, language: str) -> Iterator[Document]:
@@ -29,6 +35,21 @@ def documents(inputs: Inputs, texts: Texts | None, language: str) -> Iterator[Do
             yield from item.documents(language) if isinstance(item, Files | Site) else [_record(item)]
     for text in () if texts is None else _items(texts):
         yield Document(None, {"text": text}) if isinstance(text, str) else _record(text)
+
+
+def noting_hyphens(stream: Iterator[Document]) -> Iterator[Document]:
+    """The same documents, with a note if the first of them often break words across lines, as scans do."""
+    characters = broken = 0
+    for document in stream:
+        yield document
+        for text in document.fields.values():
+            characters += len(start := text[:_SAMPLE])
+            broken += len(_BROKEN_WORD.findall(start))
+        if characters >= _SAMPLE:
+            break
+    if broken >= max(5, characters / 5000):
+        note("Many words are hyphenated across lines, and so count as two. To mend them, build with --rejoin-hyphens.")
+    yield from stream
 
 
 def _items(given: Any) -> Any:

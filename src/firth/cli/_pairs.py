@@ -27,7 +27,13 @@ def is_a_pair(header: list[str], space: "firth.Space") -> bool:
 
 
 def scored(
-    corpus: "firth.Corpus", name: str, measure: str | None, columns: list[str], rows: list[list[Any]]
+    corpus: "firth.Corpus",
+    name: str,
+    measure: str | None,
+    columns: list[str],
+    rows: list[list[Any]],
+    *,
+    interval: bool = False,
 ) -> tuple[list[str], list[list[Any]]]:
     space = corpus.space(name)
     space._measure(measure)  # A wrong one is an error even if no pair is known.
@@ -40,7 +46,13 @@ def scored(
         results.append([*row, similarity, "; ".join(dict.fromkeys(faults)) or "ok", *map(frequencies.get, pair)])
     if lacking := sum(row[len(columns)] is None for row in results):
         note(f"No similarity for {lacking:,} of the {len(rows):,} pairs; their status says why.")
-    return distinct(columns, _ADDED) + _ADDED, results
+    added, after = list(_ADDED), len(columns) + 1
+    if interval:
+        added[1:1] = "low", "high"
+        pairs = [list(map(cell_text, row[:2])) for row in rows]
+        for row, found in zip(results, firth.words.intervals(corpus, pairs, measure=measure, space=name), strict=True):
+            row[after : after + 1] = found.low, found.high, row[after] if found.similarity is None else found.status
+    return distinct(columns, added) + added, results
 
 
 def _frequencies(corpus: "firth.Corpus", name: str, space: "firth.Space", items: list[str]) -> dict[str, int]:

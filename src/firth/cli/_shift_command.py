@@ -79,5 +79,7 @@ def _drawn_shifts(columns: list[str], rows: Iterable[Sequence[Any]]) -> Iterator
             counts = "frequency {frequency:,}, documents {documents:,}, per million {per_million:,.1f}".format(**own)
             lines += [[own["period"], counts]]
             lines += [["", f"{contexts}: {as_text(row[contexts])}"]] * bool(row[contexts])
-            lines += [["", f"“{own['line']}” ({', '.join(filter(None, (own['id'], own['date'])))})"]] * bool(own["line"])
+            lines += [["", f"“{own['line']}” ({', '.join(filter(None, (own['id'], own['date'])))})"]] * bool(
+                own["line"]
+            )
         yield from ("  " + line for line in list(drawn(["", ""], lines))[2:])

@@ -41,6 +41,7 @@ def similar_command(
 @click.argument("words", nargs=-1, metavar="[A B]")
 @click.option("--pairs", type=shared.PATH, metavar="FILE", help="A table whose first two columns are compared.")
 @click.option("--no-header", is_flag=True, help="The table's first row is a pair too.")
+@click.option("--interval", is_flag=True, help="Add a 95% interval, from resampling the documents.")
 @shared.measure
 @shared.sheet
 @shared.encoding
@@ -52,6 +53,7 @@ def similarity_command(
     pairs: Path | None,
     space: str,
     measure: str | None,
+    interval: bool,
     out: Destination,
     **reading: Any,
 ) -> None:
@@ -68,7 +70,7 @@ def similarity_command(
     else:
         corpus.space(space).similarity(*words)  # An unknown word is an error here, with close spellings.
         columns, rows = ["a", "b"], [list(words)]
-    out.write(*scored(corpus, space, measure, columns, rows))
+    out.write(*scored(corpus, space, measure, columns, rows, interval=interval))
 
 
 @click.command("analogy")

@@ -17,6 +17,7 @@ from firth.cli._lexicon_commands import expand_command, roles_command
 from firth.cli._relation_files import Sheet, reading
 from firth.cli._render import Destination
 from firth.cli._shift_command import shift_command
+from firth.cli._synonyms_command import synonyms_command
 from firth.cli._terminal import say
 from firth.cli._text_files import (
     chosen_words,
@@ -196,6 +197,7 @@ def spell_command(
 
 words_command.add_command(expand_command)
 words_command.add_command(roles_command)
+words_command.add_command(synonyms_command)
 words_command.add_command(shift_command)
 
 

@@ -4,10 +4,13 @@ from firth.words._change._shift import shift, timeline
 from firth.words._classes import classify, train
 from firth.words._clusters import cluster
 from firth.words._expansion import expand, facts
+from firth.words._intervals import intervals
 from firth.words._roles import learn_roles, roles
 from firth.words._senses import disambiguate, learn_senses, senses
 from firth.words._spelling import spell
 from firth.words._suggestions import suggest
+from firth.words._synonyms._candidates import synonyms
+from firth.words._synonyms._solr import export_synonyms
 from firth.words._thesauri import blend, place
 
 __all__ = [
@@ -16,7 +19,9 @@ __all__ = [
     "cluster",
     "disambiguate",
     "expand",
+    "export_synonyms",
     "facts",
+    "intervals",
     "learn_roles",
     "learn_senses",
     "place",
@@ -25,6 +30,7 @@ __all__ = [
     "shift",
     "spell",
     "suggest",
+    "synonyms",
     "timeline",
     "train",
 ]

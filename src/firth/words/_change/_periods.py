@@ -96,7 +96,9 @@ def _binned(index: Index, column: str, every: int | None) -> tuple[list[str], Ar
         labels = sorted(map(str, years))
         places = {value: labels.index(str(value)) for value in years}
     else:
-        raise InputError(f"{column} holds neither years nor dates. List the periods in order, as in {column}=a {column}=b.")
+        raise InputError(
+            f"{column} holds neither years nor dates. List the periods in order, as in {column}=a {column}=b."
+        )
     if len(labels) < 2:
         raise InputError(f"Every {column} is in {labels[0]}. Give a smaller --every, or list shorter periods.")
     numbers = np.array([places.get(value, -1) for value in values])  # type: ignore[arg-type]
@@ -118,4 +120,4 @@ def _year(value: Scalar) -> int | None:
 
 def _step(years: list[int]) -> int:
     steps = (size * 10**power for power in range(310) for size in (1, 2, 5))
-    return next(step for step in steps if max(years) // step - min(years) // step < _USUAL_PERIODS)
+    return int(next(step for step in steps if max(years) // step - min(years) // step < _USUAL_PERIODS))

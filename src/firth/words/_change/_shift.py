@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
 
@@ -162,7 +163,9 @@ def _verdicts(usage: Usage, terms: list[int], least: int) -> dict[int, Verdict]:
         positions, periods = map(np.concatenate, zip(*((own.positions, own.periods) for own in kept), strict=True))
         vectors = usage.directions(positions, offsets, periods)
         found = {}
-        for (term, cuts), own in zip(breaks.items(), np.split(vectors, np.cumsum([len(s.periods) for s in kept])), strict=False):
+        for (term, cuts), own in zip(
+            breaks.items(), np.split(vectors, np.cumsum([len(s.periods) for s in kept])), strict=False
+        ):
             verdict = Verdict.of(own, cuts)
             found[term] = replace(verdict, cut=int(samples[term].periods[cuts[verdict.cut]]))
         return found
@@ -219,10 +222,12 @@ def _shift(usage: Usage, term: int, verdict: Verdict, rate: float) -> Shift:
     is_later = sample.periods >= verdict.cut
     (lost, *early), (gained, *late) = (_typical(usage, sample, side) for side in (~is_later, is_later))
     measures = round(verdict.change, 4), round(verdict.noise, 4), verdict.p, float(f"{rate:.3g}")
-    quotes = dict(zip(("date_a", "id_a", "line_a", "date_b", "id_b", "line_b"), early + late, strict=True))
+    quotes: dict[str, Any] = dict(
+        zip(("date_a", "id_a", "line_a", "date_b", "id_b", "line_b"), early + late, strict=True)
+    )
     status = "changed" if rate <= LEVEL else "within noise"
-    counts = _counts(usage, term, verdict.cut)
-    return Shift(usage.labels[term], status, *measures, **counts, lost=lost, gained=gained, **quotes)  # type: ignore[arg-type]
+    cells: dict[str, Any] = quotes | _counts(usage, term, verdict.cut) | {"lost": lost, "gained": gained}
+    return Shift(usage.labels[term], status, *measures, **cells)
 
 
 def _typical(usage: Usage, sample: Sample, is_own: Array) -> tuple[list[str], str | None, str, str]:
@@ -235,7 +240,9 @@ def _typical(usage: Usage, sample: Sample, is_own: Array) -> tuple[list[str], st
     share, other = inside / is_own.sum(), (outside + 0.5) / ((~is_own).sum() + 0.5)
     # A context must be commoner here, in several documents, and must point the way that the whole use differs.
     gains = share * np.log(np.maximum(share / other, 1)) * (inside >= min(2, is_own.sum()))
-    weights = gains * basis.weights**2 * np.sqrt(np.maximum(basis.vectors @ (here - there)[: basis.vectors.shape[1]], 0))
+    weights = (
+        gains * basis.weights**2 * np.sqrt(np.maximum(basis.vectors @ (here - there)[: basis.vectors.shape[1]], 0))
+    )
     is_chosen = np.repeat(is_own, np.diff(sample.offsets))
     uses, periods = sample.positions[is_chosen], np.repeat(sample.periods, np.diff(sample.offsets))[is_chosen]
     singly = np.arange(len(uses) + 1)
@@ -253,7 +260,10 @@ def _moments(usage: Usage, word: str) -> Iterable[Moment]:
     first: Array | None = None
     for period, label in enumerate(usage.periods.labels):
         rate = 1e6 * float(frequencies[period] / max(usage.sizes[period], 1))
-        moment, is_own = Moment(word, label, int(frequencies[period]), rate, int(documents[period])), sample.periods == period
+        moment, is_own = (
+            Moment(word, label, int(frequencies[period]), rate, int(documents[period])),
+            sample.periods == period,
+        )
         if is_own.any():
             contexts, date, id_, line = _typical(usage, sample, is_own)
             moment = replace(moment, contexts=contexts, date=date, id=id_, line=line)

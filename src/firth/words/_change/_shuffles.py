@@ -23,7 +23,9 @@ def distances(vectors: Array, cuts: Array) -> Array:
     """Half the squared distance between the means before and after each cut, in the true order and each shuffle."""
     count, is_before = len(vectors), _orders(len(vectors))[:, None, :] < cuts.astype(np.int16)[:, None]
     sums = is_before.reshape(-1, count).astype(np.float32) @ (vectors - vectors.mean(axis=0))
-    found: Array = np.einsum("ij,ij->i", sums, sums).reshape(SHUFFLES + 1, -1) * (count / cuts / (count - cuts)) ** 2 / 2
+    found: Array = (
+        np.einsum("ij,ij->i", sums, sums).reshape(SHUFFLES + 1, -1) * (count / cuts / (count - cuts)) ** 2 / 2
+    )
     return found
 
 

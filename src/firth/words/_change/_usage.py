@@ -113,13 +113,17 @@ class Usage:
     def frequencies(self, term: int) -> tuple[Array, Array]:
         """For each period, the term's uses and the documents that have it, reprints included."""
         documents, numbers = self.documents_at(self.text.positions(term)), self.periods.numbers
-        return tuple(np.bincount(numbers[own], minlength=len(self.periods)) for own in (documents, np.unique(documents)))  # type: ignore[return-value]
+        return tuple(
+            np.bincount(numbers[own], minlength=len(self.periods)) for own in (documents, np.unique(documents))
+        )  # type: ignore[return-value]
 
     def sample(self, term: int) -> Sample:
         """Spread evenly over each period's documents, and over each document's uses."""
         positions = self.text.positions(term)
         positions = positions[~self.is_repeat[positions]]
-        bounds = np.append(np.flatnonzero(np.diff(documents := self.documents_at(positions), prepend=-1)), len(positions))
+        bounds = np.append(
+            np.flatnonzero(np.diff(documents := self.documents_at(positions), prepend=-1)), len(positions)
+        )
         periods, most = self.periods.numbers[documents[bounds[:-1]]], MOST_DOCUMENTS // len(self.periods)
         order, sizes = np.argsort(periods, kind="stable"), np.bincount(periods, minlength=len(self.periods))
         frequencies = np.bincount(periods, np.diff(bounds), len(self.periods)).astype(np.int64)
@@ -136,7 +140,9 @@ class Usage:
         places, is_inside = np.array(_VIEWS[view].places), []
         for step in (-1, 1):
             edges = positions[:, None] + places[places * step > 0][::step] + (step < 0)
-            is_inside += [np.logical_and.accumulate(self.text.breaks.take(edges, mode="clip") < PARAGRAPH, 1)[:, ::step]]
+            is_inside += [
+                np.logical_and.accumulate(self.text.breaks.take(edges, mode="clip") < PARAGRAPH, 1)[:, ::step]
+            ]
         near = positions[:, None] + places
         terms = self.ids.take(near, mode="clip")
         is_kept = np.hstack(is_inside) & (terms != self.ids[positions, None]) & (near < len(self.ids))
@@ -149,7 +155,9 @@ class Usage:
         parts = []
         for number, (view, basis) in enumerate(zip(_VIEWS, self.bases, strict=True)):
             contexts = self.contexts(positions, offsets, number)
-            parts += [view.weight * unit(contexts @ basis.vectors - contexts.sum(axis=1)[:, None] * basis.drift[periods])]
+            parts += [
+                view.weight * unit(contexts @ basis.vectors - contexts.sum(axis=1)[:, None] * basis.drift[periods])
+            ]
         return unit(np.hstack(parts))
 
     def quote(self, position: int) -> tuple[Quotation, str]:
