@@ -40,8 +40,9 @@ def test_a_planted_change_comes_first_with_dated_lines(changed, dated):
     assert first.line_b in changed.document(first.id_b)["text"]
 
 
-def test_text_with_no_change_shows_none(corpus):
+def test_text_with_no_change_shows_none(corpus, caplog):
     assert words.shift(corpus, HALVES, keep_reprints=True) == []
+    assert "in no period: 1 of the 61" in caplog.text
 
 
 def test_a_series_dates_the_break(changed, cli, rows, tmp_path):

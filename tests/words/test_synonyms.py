@@ -5,6 +5,7 @@ import subprocess
 from pathlib import Path
 
 import pytest
+import xlsxwriter
 
 import firth
 from firth import words
@@ -57,6 +58,27 @@ def test_decisions_and_notes_outlast_a_rebuild(tickets, cli, tmp_path):
     assert rows[frozenset(("cash", "keyboard"))]["Why"] == "ask Ops"
     assert rows[frozenset(("'+one", "upvote"))]["Why"] == "ours"
     assert rules.read_text() == "+one, upvote\nlaptop => laptop, notebook\npassword, passcode\n"
+
+
+def test_nothing_that_the_reviewer_typed_is_lost(tickets, cli, tmp_path):
+    review = tmp_path / "review.csv"
+    review.write_text("decision,term,synonym,status\naccept,passcode,password,ask Ops\n,atm,cash point,\n")
+    for _ in range(2):
+        assert cli("words", "synonyms", tickets._folder, "-o", review).status == 0
+    rows = sheet(review)
+    assert rows[frozenset(("passcode", "password"))]["status_input"] == "ask Ops"
+    assert rows[frozenset(("atm", "cash point"))]["status_input"] == ""
+    assert "would lose" in cli("words", "synonyms", tickets._folder, "-o", review, "--format", "json").err
+    with xlsxwriter.Workbook(book := tmp_path / "review.xlsx") as workbook:
+        (page := workbook.add_worksheet()).write_row(0, 0, ["decision", "term", "synonym"])
+        page.write_comment(0, 0, "ask Ops")
+    assert "comments" in cli("words", "synonyms", tickets._folder, "-o", book).err
+
+
+def test_rows_serve_as_decisions(tickets, tmp_path, caplog):
+    found = words.synonyms(tickets, k=2, decisions=[("atm", "till, bank", "accept"), ("cash", "slip", None)])
+    assert words.export_synonyms(found, tmp_path / "synonyms.txt") == 1
+    assert "Give each synonym a row" in caplog.text
 
 
 @pytest.mark.parametrize(

@@ -20,7 +20,7 @@ from firth.cli._text_files import chosen_words, words_option
 from firth.read._table import column_key, read_table
 
 _REVIEWED = ("term", "synonym", "decision")
-_SHEET_FORMATS = ("csv", "tsv", "xlsx")
+_SHEET_FORMATS = {"csv", "tsv", "xlsx"}
 
 
 @click.command("synonyms")
@@ -51,10 +51,16 @@ def synonyms_command(
     """Offer synonyms for review. With -o review.csv, the decisions and notes in that file are kept."""
     corpus = firth.Corpus.open(store)
     language, words = corpus._index().language, chosen_words(corpus, typed, listed, encoding)
-    earlier = out.path if out.path and out.format in _SHEET_FORMATS and out.path.is_file() else None
+    earlier = (
+        out.path
+        if out.path and {out.format, out.path.suffix.lower()[1:]} & _SHEET_FORMATS and out.path.is_file()
+        else None
+    )
+    if earlier and out.format not in _SHEET_FORMATS:
+        raise click.UsageError(f"--format {out.format} would lose the decisions in {earlier}. Give another -o.")
     sheets = [_reviewed(decisions, language, encoding, sheet)] if decisions else []
     if earlier:
-        _check_one_sheet(earlier)
+        _check_only_cells(earlier)
         sheets += [_reviewed(earlier, language, encoding if decisions in (None, earlier) else None, None)]
     entries = [entry for own in sheets for entry in _entries(own)]
     if export and (not sheets or any(path and path.resolve() == export.resolve() for path in (decisions, out.path))):
@@ -67,9 +73,8 @@ def synonyms_command(
         say(f"Wrote {plural(rules, 'rule')} to {export}.")
     if export and not (out.path or out.asked):
         return
-    kept = [entry for entry in entries if entry[2] or any(cell != "" for cell in entry[3].values())]
-    found = firth.words.synonyms(corpus, words or None, decisions=[own[:3] for own in kept], **options)
-    out.write(*_with_notes(found, entries, language), _drawn_synonyms)
+    found = firth.words.synonyms(corpus, words or None, decisions=[own[:3] for own in entries], **options)
+    out.write(*_with_notes(found, entries, language, out.format in _SHEET_FORMATS), _drawn_synonyms)
     if out.path:
         new = sum(not row.decision for row in found)
         say(
@@ -87,15 +92,16 @@ def _reviewed(path: Path, language: str, encoding: str | None, sheet: str | None
     return found
 
 
-def _check_one_sheet(path: Path) -> None:
-    from python_calamine import CalamineError, CalamineWorkbook
+def _check_only_cells(path: Path) -> None:
+    from zipfile import ZipFile, is_zipfile
 
-    try:
-        count = len(CalamineWorkbook.from_path(path).sheet_names) if path.suffix.lower() == ".xlsx" else 1
-    except (CalamineError, OSError):  # The reader names the cause.
-        return
-    if count > 1:
-        raise firth.InputError(f"Writing {path} would lose its other sheets. Give it as --decisions, and another -o.")
+    if is_zipfile(path):
+        with ZipFile(path) as book:
+            parts = [name for name in book.namelist() if name.endswith(".xml")]
+        has_comments = any("comments" in name.lower() for name in parts)
+        if has_comments or sum(name.startswith("xl/worksheets/") for name in parts) > 1:
+            lost = "comments" if has_comments else "other sheets"
+            raise firth.InputError(f"Writing {path} would lose its {lost}. Give it as --decisions, and another -o.")
 
 
 def _entries(sheet: Sheet) -> Iterator[tuple[str, str, str, dict[str, Any]]]:
@@ -110,7 +116,20 @@ def _entries(sheet: Sheet) -> Iterator[tuple[str, str, str, dict[str, Any]]]:
     for line, row, term, synonym, decision in zip(sheet.lines, sheet.rows, *columns, strict=True):
         if not (term and synonym):
             raise firth.InputError(f"{sheet.name}, line {line}: needs a term and a synonym.")
-        yield term, synonym, decision, {name: row[at] for name, at in theirs.items()}
+        cells = {name: row[at] for name, at in theirs.items()}
+        for name, cell in zip(sheet.columns, row, strict=True):
+            if _is_a_remark(column_key(name), cell, (term, synonym)):
+                cells[f"{name}_input"] = cell
+        yield term, synonym, decision, cells
+
+
+def _is_a_remark(column: str, cell: Any, terms: tuple[str, str]) -> bool:
+    """Whether the reviewer wrote it, in a column that is about to be filled afresh."""
+    from firth.words._synonyms._kinds import KINDS
+
+    if column == "status":
+        return cell not in ("", None, "ok") and not _as_typed(str(cell)).startswith(tuple(f"{t}: " for t in terms))
+    return column == "kind" and cell not in ("", None, *KINDS)
 
 
 def _as_typed(cell: str) -> str:
@@ -118,10 +137,12 @@ def _as_typed(cell: str) -> str:
     return cell[1:] if cell[:2] in ("'=", "'+", "'-", "'@") else cell
 
 
-def _with_notes(found: Table[Any], entries: list[Any], language: str) -> tuple[list[str], list[list[Any]]]:
+def _with_notes(
+    found: Table[Any], entries: list[Any], language: str, is_sheet: bool
+) -> tuple[list[str], list[list[Any]]]:
     from firth.words._synonyms._decisions import pair_key
 
-    added = list(dict.fromkeys(name for entry in entries for name in entry[3]))
+    added = list(dict.fromkeys(name for entry in entries for name in entry[3])) or ["note"] * is_sheet
     notes: dict[tuple[frozenset[str], str], dict[Any, None]] = {}
     for term, synonym, _, cells in entries:
         for name, cell in cells.items():

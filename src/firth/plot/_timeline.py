@@ -22,6 +22,8 @@ def timeline(moments: Iterable["Moment"], path: StrPath | None = None) -> "Figur
     check_destination(path)
     words: dict[str, list[Moment]] = {}
     for moment in moments:
+        if not hasattr(moment, "period"):
+            raise InputError("This draws the rows of firth.words.timeline, which have a period each.")
         words.setdefault(moment.word, []).append(moment)
     if not 0 < len(words) <= MOST_WORDS:
         raise InputError(f"A plot takes from 1 to {MOST_WORDS} words, not {len(words):,}.")
@@ -34,7 +36,7 @@ def timeline(moments: Iterable["Moment"], path: StrPath | None = None) -> "Figur
         for (word, own), (use, frequency) in zip(words.items(), rows, strict=True):
             change, noise = np.array([(moment.change, moment.noise) for moment in own], float).T
             use.bar(places, noise, 1, color="#e0e0e0", label="reached by 1 shuffle in 20")
-            use.plot(places, change, "o-", color="#005a9c", markersize=4, label="change from the first period")
+            use.plot(places, change, "o-", color="#005a9c", markersize=4, label="change since it first has enough uses")
             use.set_ylabel(shown(word), family=fonts, size=12, rotation=0, ha="right", va="center")
             frequency.bar(places, [moment.per_million for moment in own], color="#7fa8c9")
             for axes in (use, frequency):

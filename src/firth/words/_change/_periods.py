@@ -73,6 +73,8 @@ def _met(index: Index, conditions: Sequence[str]) -> tuple[list[str], Array]:
         if len(taken := numbers[meets & (numbers >= 0)]):
             raise InputError(f"{conditions[taken[0]]} and {condition} overlap, in {plural(len(taken), 'document')}.")
         numbers[meets] = number
+    if left_out := int((numbers < 0).sum()):
+        note(f"Left out, as in no period: {left_out:,} of the {len(numbers):,} documents.")
     return list(conditions), numbers
 
 

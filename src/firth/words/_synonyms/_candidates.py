@@ -66,8 +66,8 @@ def synonyms(
 ) -> Table[Synonym]:
     """The `k` likeliest pairs that are new, or up to five for each of `words`; and then those in `decisions`.
 
-    A decision is `(term, synonym, "accept")`, or `reject`, `one way` or blank. With no `space`, phrases are found
-    and a space is built for them.
+    A decision is `(term, synonym, "accept")`, or `reject`, `one way` or blank; or a row of this result. With no
+    `space`, phrases are found and a space is built for them.
     """
     k, least = checked_number("k", k, 1, whole=True), checked_number("min_frequency", min_frequency, 0, whole=True)
     index = index_of(corpus)

@@ -30,7 +30,9 @@ def checked_decisions(given: Iterable[Sequence[str]], language: str) -> dict[fro
     """A pair may be given twice, if the two do not disagree."""
     found: dict[frozenset[str], Decision] = {}
     for entry in given:
-        if len(parts := listed(entry, "A decision")) != 3 or not all(parts[:2]):
+        cells = [getattr(entry, name) for name in Decision._fields] if hasattr(entry, "decision") else entry
+        cells = ["" if cell is None else cell for cell in cells] if isinstance(cells, list | tuple) else cells
+        if len(parts := listed(cells, "A decision")) != 3 or not all(parts[:2]):
             raise InputError(f"A decision is a term, its synonym, and accept, reject or one way; not {entry!r}.")
         term, synonym, typed = parts
         if (decision := _SPELLINGS.get(typed.lower())) is None:

@@ -11,7 +11,7 @@ from firth.corpus._analyser import places_in
 from firth.text._scan import PUNCTUATION, SPACE
 from firth.text._terms import TermMap, Terms
 
-OPPOSITE, LISTED = "opposite", "listed together"
+KINDS = OPPOSITE, LISTED, SPELLED, ABBREVIATION = "opposite", "listed together", "spelled alike", "abbreviation"
 _NEARBY = 4
 
 _NEGATIONS = ("un", "non", "dis", "de", "in", "im", "il", "ir", "anti", "mis", "counter")
@@ -56,11 +56,11 @@ class Kinds:
             return OPPOSITE
         joined = first.replace(" ", ""), second.replace(" ", "")
         if joined[0] == joined[1] or SequenceMatcher(None, *joined).ratio() >= 0.84:
-            return "spelled alike"
+            return SPELLED
         if " " in second and first == "".join(word[0] for word in second.split()):
-            return "abbreviation"
+            return ABBREVIATION
         if len(first) >= 3 and len(second) > len(first) + 3 and second.startswith(first):
-            return "abbreviation"
+            return ABBREVIATION
         return LISTED if frames["list"] >= max(2, 0.01 * least) else None
 
     def share_together(self, a: int, b: int) -> float:

@@ -38,6 +38,8 @@ def export_synonyms(
                 rules.append(rule)
     with replacing(path) as file:
         file.writelines(f"{line}\n".encode() for line in [*rules, *(f"# left out: {rule}" for rule in dropped)])
+    if lists := [rule for rule in rules if re.search(r"\\,|;", rule)]:
+        note(f"A cell is one term, even with a comma or semicolon. Give each synonym a row: {some(lists, 3)}.")
     if dropped:
         advice = " If your analyser keeps stop words, add --stop-words none." * any("stop word" in d for d in dropped)
         note(f"Left out {plural(len(dropped), 'rule')} that could be misread: {some(dropped, 3)}.{advice}")
