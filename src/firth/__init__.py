@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 from firth._errors import FirthError, InputError, MissingExtraError, StoreError, UnknownItemError
 
 if TYPE_CHECKING:
-    from firth import contexts, documents, evaluate, phrases, plot, read, reduce, relations, weight, words
+    from firth import contexts, documents, evaluate, phrases, plot, read, reduce, relations, web, weight, words
     from firth._api._corpus import Corpus
     from firth._api._outside import read_counts, read_vectors
     from firth.contexts._recipe import Recipe
@@ -38,6 +38,7 @@ __all__ = [
     "read_vectors",
     "reduce",
     "relations",
+    "web",
     "weight",
     "words",
 ]

@@ -68,12 +68,21 @@ class Strings:
 
     def equal_to(self, string: str) -> range:
         """Where `string` stands, if the strings are sorted."""
-        start = bisect_left(self, string)
-        return range(start, bisect_right(self, string, start))
+        return self._between(string, string)
 
     def starting_with(self, prefix: str) -> range:
         """Where the strings with this prefix stand, if they are sorted."""
-        return range(bisect_left(self, prefix), bisect_right(self, prefix + "\U0010ffff"))
+        return self._between(prefix, prefix + "\U0010ffff")
+
+    def _between(self, low: str, high: str) -> range:
+        """UTF-8 sorts as its characters do, so nothing needs decoding."""
+        data, offsets, places = self._bytes[:].data, self._offsets[:].data, range(len(self))
+
+        def at(place: int) -> bytes:
+            return bytes(data[offsets[place] : offsets[place + 1] - 1])
+
+        start = bisect_left(places, low.encode(errors="surrogatepass"), key=at)
+        return range(start, bisect_right(places, high.encode(errors="surrogatepass"), start, key=at))
 
 
 class Numbering(dict[str, int]):

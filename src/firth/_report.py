@@ -10,23 +10,25 @@ Display = Callable[[str, float | None], AbstractContextManager[Advance]]
 
 logger = logging.getLogger("firth")
 _display: ContextVar[Display | None] = ContextVar("display", default=None)
-_is_quiet = ContextVar("is_quiet", default=False)
+_notes: ContextVar[list[str] | None] = ContextVar("notes", default=None)
 
 
 def note(message: str) -> None:
     """Say something that is no error but changes how a result should be read."""
-    if not _is_quiet.get():
+    if (notes := _notes.get()) is None:
         logger.warning("%s", message)
+    else:
+        notes.append(message)
 
 
 @contextmanager
-def quiet() -> Iterator[None]:
-    """Drop the notes of inner work whose settings the user did not choose."""
-    token = _is_quiet.set(True)
+def quiet() -> Iterator[list[str]]:
+    """Hold back notes, such as those of inner work whose settings the user did not choose. The list gathers them."""
+    token = _notes.set(notes := list[str]())
     try:
-        yield
+        yield notes
     finally:
-        _is_quiet.reset(token)
+        _notes.reset(token)
 
 
 def stage(description: str, total: float | None = None) -> AbstractContextManager[Advance]:

@@ -14,6 +14,9 @@ class Table(list[Row]):
         super().__init__(rows)
         self.columns: list[str] = [field.name for field in fields(kind)] if kind else []
 
+    def _cells(self) -> tuple[list[str], Iterable[list[Any]]]:
+        return self.columns, ([getattr(row, column) for column in self.columns] for row in self)
+
     def _repr_html_(self) -> str:
         from html import escape
 

@@ -112,6 +112,18 @@ class Corpus:
             state.commit(change)
         return cls(store)
 
+    @classmethod
+    def replicate(cls, source: StrPath, store: StrPath, *, token: str | None = None) -> "Corpus":
+        """Make `store` a copy of `source`, a store or the URL of `firth serve`, fetching only the files that it lacks.
+
+        Its readers see the old commit until the new one is whole. `token` is the server's, if it has one.
+        """
+        from firth.store._replica import replicate
+
+        replicate(source, Path(store).expanduser(), token)
+        (corpus := cls(store))._state().drop_other_caches(corpus._folder)
+        return corpus
+
     def add(
         self,
         inputs: "Inputs" = (),
@@ -178,23 +190,50 @@ class Corpus:
             rows.append(Frequency(word, frequency, documents, 1e6 * frequency / max(tokens, 1), status))
         return rows
 
-    def concordance(self, query: str, k: int | None = None, *, width: int = 50, where: Where = ()) -> "Table[Line]":
+    def concordance(
+        self,
+        query: str,
+        k: int | None = None,
+        *,
+        width: int = 50,
+        where: Where = (),
+        context: str | None = None,
+        space: str | None = None,
+    ) -> "Table[Line]":
         """The first `k` hits, or all, of a word or phrase, with up to `width` characters on each side.
 
-        `viol*` and `wom?n` are wildcards, `{run}` is a lemma, and `run/VERB` has a tag.
+        `viol*` and `wom?n` are wildcards, `{run}` is a lemma, and `run/VERB` has a tag. With a `context`, as `explain`
+        or `collocations` names it, the query is an item of the `space`, and its lines with that come closest first.
         """
         from firth.corpus._concordance import Line, lines, search
 
         width = checked_number("width", width, 0, whole=True)
         k = k if k is None else checked_number("k", k, 1, whole=True)
-        index = selected(self._index(), where)
+        if context is not None:
+            from firth._api._usage import with_context
+
+            lexicon, name = self._lexicon(where, space)
+            together = with_context(lexicon, self._state().recipe(name) if name else None, query, context)
+            return Table(Line, islice(lines(together, width), k))
+        index = self._lexicon(where, space)[0].index
         found = search(Lexicon(index, Terms(keep_case=index.terms.keep_case)), query)
         return Table(Line, islice(lines(found, width), k))
 
     def collocations(
-        self, word: str, k: int = 20, *, window: int = 5, where: Where = (), space: str | None = None
+        self,
+        word: str,
+        k: int = 20,
+        *,
+        window: int = 5,
+        by_relation: bool = False,
+        where: Where = (),
+        space: str | None = None,
     ) -> "Table[Collocation]":
-        """The words most drawn to `word`, within `window` words in a sentence, ranked by logDice."""
+        """The words most drawn to `word`, within `window` words in a sentence, ranked by logDice.
+
+        `by_relation` gives instead `k` for each grammatical relation, such as `eat|obj-of`. It needs parsed text.
+        """
+        from firth._api import _usage
         from firth.corpus._collocations import Collocation, collocations
 
         k, window = (
@@ -204,7 +243,11 @@ class Corpus:
         lexicon, _ = self._lexicon(where, space)
         least = min(2, default_min_count(lexicon.index.token_count))
         every_word = Lexicon(lexicon.index, replace(lexicon.terms, min_count=least))
-        rows = collocations(every_word, word, window, least)[:k]
+        rows = (
+            _usage.by_relation(every_word, word, k, least)
+            if by_relation
+            else collocations(every_word, word, window, least)[:k]
+        )
         if not rows:
             frequency, _ = frequency_of(lexicon.find(word))
             reason = "is a stop word" if lexicon.is_stop_word(word) else "is too rare" if frequency else "is absent"

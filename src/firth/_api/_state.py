@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from firth._arrays import Indexable
@@ -50,7 +51,10 @@ class State:
         )
         content = {"index": self.index.to_record(live), "spaces": spaces, "models": models}
         change.commit(content, [*packs, live] if live else packs)
-        keep_caches(change.folder, {self.index.basis, *(segment.basis for segment in self.index.segments)})
+        self.drop_other_caches(change.folder)
+
+    def drop_other_caches(self, folder: Path) -> None:
+        keep_caches(folder, {self.index.basis, *(segment.basis for segment in self.index.segments)})
 
     def pack(self, name: str) -> Pack:
         if name not in self.spaces:

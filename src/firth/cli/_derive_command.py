@@ -6,17 +6,17 @@ from pathlib import Path
 import click
 
 import firth
+from firth._formats import harmless
+from firth._table import Table
 from firth.cli import _options as shared
 from firth.cli._render import Destination
-from firth.cli._terminal import harmless, say
+from firth.cli._terminal import say
 
 parser_option = click.option("--parser", metavar="MODEL", help="Parse phrases with this spaCy model.")
 lexicon_option = click.option("--lexicon", type=shared.PATH, metavar="FILE", help="Words with their pregroup types.")
 
 # A phrase, with a derivation or the reason why it has none.
 Derived = tuple[str, "firth.phrases.Derivation | str"]
-
-_COLUMNS = ["phrase", "words", "types", "links", "result", "syntax", "status"]
 
 
 @click.command("derive")
@@ -77,6 +77,7 @@ def _of_treebank(path: Path, encoding: str | None) -> Iterator[Derived]:
 
 
 def _write(derived: list[Derived], out: Destination) -> None:
+    from firth.phrases._rows import DerivedRow
     from firth.phrases.grammar._drawing import as_svg
 
     if out.format == "svg":
@@ -85,10 +86,4 @@ def _write(derived: list[Derived], out: Destination) -> None:
         drawings = (f"{text}\n{own}" if isinstance(own, str) else str(own) for text, own in derived)
         out.write_lines(("\n" * bool(at) + harmless(own) + "\n" for at, own in enumerate(drawings)), for_machine=False)
     else:
-        rows = (
-            [text, None, None, None, None, None, own]
-            if isinstance(own, str)
-            else [text, own.words, own.types, list(map(list, own.links)), own.result, own.source, "ok"]
-            for text, own in derived
-        )
-        out.write(_COLUMNS, rows)
+        out.show(Table(DerivedRow, (DerivedRow.of(text, own) for text, own in derived)))

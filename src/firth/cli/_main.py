@@ -16,6 +16,7 @@ from firth.cli._terminal import reporting, say
 _COMMANDS = {
     "_demo": ["demo"],
     "_store_commands": ["build", "add", "remove", "check", "info"],
+    "_serve_commands": ["serve", "replicate"],
     "_crawl_command": ["crawl"],
     "_search_command": ["search"],
     "_text_commands": ["frequency", "concordance", "collocations", "preferences"],

@@ -9,10 +9,10 @@ from typing import Any
 import click
 
 import firth
+from firth._api._pair_table import distinct
 from firth._report import note, plural
 from firth._table import Table
 from firth.cli import _options as shared
-from firth.cli._pairs import distinct
 from firth.contexts.pairs._members import members_of
 from firth.read._cells import cell_text
 from firth.read._table import find_column, read_table

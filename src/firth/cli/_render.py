@@ -1,9 +1,8 @@
-"""Writing a table as JSON, CSV, TSV or a workbook, in which text always stays text."""
+"""Writing a table to the terminal, a file or a workbook."""
 
 import io
-import re
 import sys
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from datetime import date
 from itertools import chain
@@ -11,14 +10,13 @@ from pathlib import Path
 from typing import Any, BinaryIO
 
 from firth._errors import InputError
+from firth._formats import Rows, formatted, harmless
 from firth._output import replacing
 from firth._table import Table
 from firth.cli._draw import drawn
-from firth.cli._terminal import CONTROLS, harmless
 
 FORMATS = ("table", "json", "csv", "tsv", "xlsx")
 
-Rows = Iterable[Sequence[Any]]
 Drawing = Callable[[list[str], Rows], Iterable[str]]
 
 _WORKBOOK_ROWS, _WORKBOOK_CELL = 1_048_576, 32_767
@@ -43,18 +41,16 @@ class Destination:
         return self.asked or (suffix if suffix in FORMATS else "table")
 
     def show(self, table: Table[Any], drawing: Drawing = drawn) -> None:
-        self.write(table.columns, ([getattr(row, column) for column in table.columns] for row in table), drawing)
+        self.write(*table._cells(), drawing)
 
     def write(self, columns: list[str], rows: Rows, drawing: Drawing = drawn) -> None:
         if self.format == "xlsx" and self.path:
             with replacing(self.path) as file:
                 _workbook(columns, rows, file)
-        elif self.format == "json":
-            self.write_lines(_json(columns, rows))
         elif self.format == "table":
             self.write_lines((line + "\n" for line in drawing(columns, rows)), for_machine=False)
         else:
-            self.write_lines(_delimited(columns, rows, "\t" if self.format == "tsv" else ","))
+            self.write_lines(formatted(columns, rows, self.format))
 
     def write_lines(self, lines: Iterable[str], *, for_machine: bool = True) -> None:
         if not self.path:
@@ -76,39 +72,6 @@ def _print(lines: Iterable[str], for_machine: bool) -> None:
         pass
     except OSError as error:
         raise InputError(f"Cannot write the result: {error.strerror}.") from error
-
-
-def _json(columns: list[str], rows: Rows) -> Iterator[str]:
-    import json
-
-    encode = json.JSONEncoder(ensure_ascii=False, default=lambda moment: moment.isoformat()).encode
-    opening = "["
-    for row in rows:
-        text = encode(dict(zip(columns, row, strict=True)))
-        yield opening + re.sub(CONTROLS, lambda match: f"\\u{ord(match[0]):04x}", text)
-        opening = ",\n "
-    yield "[]\n" if opening == "[" else "]\n"
-
-
-def _delimited(columns: list[str], rows: Rows, delimiter: str) -> Iterator[str]:
-    import csv
-
-    buffer = io.StringIO()
-    writer = csv.writer(buffer, delimiter=delimiter, lineterminator="\n")
-    for row in chain([columns], rows):
-        writer.writerow(map(_inert, row))
-        yield buffer.getvalue()
-        buffer.seek(0)
-        buffer.truncate()
-
-
-def _inert(value: Any) -> Any:
-    """A spreadsheet would run text that starts like a formula, unless an apostrophe comes first."""
-    if isinstance(value, list):
-        value = ", ".join(map(str, value))
-    if isinstance(value, str) and value.lstrip()[:1] in ("=", "+", "-", "@"):
-        return value if re.fullmatch(r"[-+](\d+([.,]\d*)?|\.\d+)([eE][-+]?\d+)?", value) else "'" + value
-    return value
 
 
 def _workbook(columns: list[str], rows: Rows, file: BinaryIO) -> None:

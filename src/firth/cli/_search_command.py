@@ -1,8 +1,7 @@
 """The command that searches documents."""
 
 import re
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import astuple
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 from urllib.parse import quote
@@ -10,19 +9,19 @@ from urllib.parse import quote
 import click
 
 import firth
+from firth._formats import Rows
 from firth._report import note, some
 from firth.cli import _options as shared
 from firth.cli import _search_options
 from firth.cli._choices_help import WithRankers
 from firth.cli._draw import drawn, drawn_hits, drawn_shares
-from firth.cli._render import Destination
+from firth.cli._render import Destination, Drawing
 from firth.cli._terminal import say
 
 if TYPE_CHECKING:
+    from firth._api._search_view import View
     from firth.search._hits import Hits
     from firth.search._searcher import Ranked
-
-_COLUMNS = ["rank", "id", "score", "title", "snippet"]
 
 
 class _Command(WithRankers):
@@ -63,6 +62,8 @@ def search_command(
     A QUERY is plain words, or Lucene's syntax:
       'title:owl AND (hoot* OR "barn owl"~2) -mouse +year:[1900 TO 1950] colour~1 night^2'
     """
+    from firth._api._search_view import View
+
     _check(words, queries, out, options)
     corpus, encoding, sheet = firth.Corpus.open(store), options.pop("encoding"), options.pop("sheet")
     searcher = _search_options.searcher(corpus, _search_options.chosen(options), options.pop("space"), encoding)
@@ -73,14 +74,14 @@ def search_command(
         texts = read_queries(queries, corpus._index().language, encoding, sheet)
     if out.format == "trec":
         return out.write_lines(_trec(searcher._stream(texts, k or 1000, options["where"], syntax)))
-    view = _View(corpus, options.pop("show"), options.pop("facet"), options.pop("explain"), k or 10, out)
+    view = View(corpus, options.pop("show"), options.pop("facet"), options.pop("explain"), k or 10, out.format)
     if queries:
         del options["like"]
         pages = searcher._pages(texts, view.k, syntax=syntax, **options)
         rows = ([id_, *row] for id_, hits in pages for row in view.rows(hits))
-        return out.write(["query", *view.columns], rows, view.drawing)
+        return out.write(["query", *view.columns], rows, _drawing(view))
     hits = searcher.search(texts["1"], view.k, syntax=syntax, **options)
-    out.write(view.columns, view.rows(hits), view.drawing)
+    out.write(view.columns, view.rows(hits), _drawing(view))
     return _summarise(hits, is_listed=out.format == "table" and not view.facets)
 
 
@@ -95,60 +96,21 @@ def _check(words: Sequence[str], queries: Path | None, out: Destination, options
         raise click.UsageError(f"A TREC run has no place for {unranked[0]}.")
 
 
-class _View:
-    """The rows that answer one query: its hits, their shares, or its facets."""
+def _drawing(view: "View") -> Drawing:
+    drawing = drawn if view.facets else drawn_shares if view.explain else drawn_hits
 
-    def __init__(
-        self,
-        corpus: "firth.Corpus",
-        shown: Sequence[str],
-        facets: Sequence[str],
-        explain: bool,
-        k: int,
-        out: Destination,
-    ) -> None:
-        from firth.corpus._columns import known_column, meant, plain
-        from firth.search._collection import field_names
-
-        self.facets, self.k, self._explain = facets, k, explain
-        self._corpus, index = corpus, corpus._index()
-        names = (meant(name, field_names(index)) or known_column(name, index) for name in shown)
-        self._shown = [name for name in dict.fromkeys(map(plain, names)) if name != "id"]
-        # A year is no quantity, to be drawn as 1,900.
-        self._as_typed: Callable[[Any], Any] = _as_text if out.format == "table" else lambda value: value
-        self._marks = out.format in ("table", "json")
-        extra = [f"{name}_input" if name in (*_COLUMNS, "query", "highlights") else name for name in self._shown]
-        self.columns, self.drawing = [*_COLUMNS, *["highlights"] * self._marks, *extra], drawn_hits
-        if facets:
-            self.columns, self.drawing = ["column", "value", "count"], drawn
-        elif explain:
-            self.columns, self.drawing = ["rank", "id", "score", "term", "kind", "share"], drawn_shares
-
-    def rows(self, hits: "Hits") -> Iterable[Sequence[Any]]:
-        if self.facets:
-            return [
-                (f.column, self._as_typed(f.value), f.count) for name in self.facets for f in hits.facets(name, self.k)
-            ]
-        if self._explain:
-            return map(astuple, hits.explain())
-        return [
+    def draw(columns: list[str], rows: Rows) -> Iterable[str]:
+        """A year is no quantity, to be drawn as 1,900."""
+        as_typed = (
             [
-                *(getattr(hit, column) for column in _COLUMNS),
-                *[hit.highlights] * self._marks,
-                *map(self._as_typed, self._values(hit.id)),
+                str(c) if n in view.values and isinstance(c, int | float) else c
+                for n, c in zip(columns, row, strict=True)
             ]
-            for hit in hits
-        ]
+            for row in rows
+        )
+        return drawing(columns, as_typed)
 
-    def _values(self, id_: str) -> Iterable[Any]:
-        from firth.corpus._columns import plain
-
-        record = self._corpus.document(id_) if self._shown else {}
-        return map({plain(name): value for name, value in record.items()}.get, self._shown)
-
-
-def _as_text(value: object) -> object:
-    return str(value) if isinstance(value, int | float) else value
+    return draw
 
 
 def _summarise(hits: "Hits", is_listed: bool) -> None:

@@ -1,20 +1,13 @@
 """Notes and progress bars on standard error, and text made safe for a terminal."""
 
 import logging
-import re
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
 
+from firth._formats import harmless
 from firth._report import Advance, logger, showing
-
-# Control characters other than tab and line feed, and the marks that reorder the text after them.
-CONTROLS = "[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]"
-
-
-def harmless(text: str) -> str:
-    return text if text.isprintable() else re.sub(CONTROLS, "\ufffd", text)
 
 
 def say(message: str) -> None:

@@ -31,7 +31,9 @@ def frequency_command(store: Path, out: Destination, **options: Any) -> None:
 @click.argument("query", nargs=-1, required=True, metavar="QUERY")
 @click.option("-k", type=shared.COUNT, metavar="N", help=f"The most lines. Default: {_PREVIEW} on screen, else all.")
 @click.option("--width", type=click.IntRange(0), default=50, metavar="N", help="Characters each side. Default: 50.")
+@click.option("--context", metavar="NAME", help="Only lines with this context, as explain or collocations names it.")
 @shared.where
+@_terms_of
 @shared.answers
 def concordance_command(store: Path, query: tuple[str, ...], k: int | None, out: Destination, **options: Any) -> None:
     """Show a word or phrase in its lines of text.
@@ -52,6 +54,7 @@ def concordance_command(store: Path, query: tuple[str, ...], k: int | None, out:
 @click.argument("word")
 @shared.limit(20)
 @click.option("--window", type=shared.COUNT, default=5, metavar="N", help="Words each side. Default: 5.")
+@click.option("--by-relation", is_flag=True, help="Give -k for each grammatical relation, in parsed text.")
 @shared.where
 @_terms_of
 @shared.answers

@@ -58,7 +58,8 @@ def similarity_command(
     **reading: Any,
 ) -> None:
     """Give the similarity of two words, or of each pair in a file."""
-    from firth.cli._pairs import is_a_pair, read_pairs, scored
+    from firth._api._pair_table import scored
+    from firth.cli._pairs import is_a_pair, read_pairs
 
     if len(words) != (0 if pairs else 2):
         raise click.UsageError("Give two words, or --pairs FILE.")
@@ -70,7 +71,7 @@ def similarity_command(
     else:
         corpus.space(space).similarity(*words)  # An unknown word is an error here, with close spellings.
         columns, rows = ["a", "b"], [list(words)]
-    out.write(*scored(corpus, space, measure, columns, rows, interval=interval))
+    out.write(*scored(corpus, space, measure, columns, rows, intervals=firth.words.intervals if interval else None))
 
 
 @click.command("analogy")

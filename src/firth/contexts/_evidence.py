@@ -1,6 +1,7 @@
-"""Finding the line behind a plain window's count, straight from the positional index."""
+"""Finding the lines behind a plain window's count, straight from the positional index."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from heapq import merge
 
 import numpy as np
 
@@ -15,35 +16,32 @@ _MARGIN = 40
 _LONGEST = 40
 _CANDIDATES = 2000
 
+# The first and the last token of a stretch.
+Meeting = tuple[Segment, int, int]
 
-def nearest_line(
+
+def meetings(
     items: list[Matches], contexts: list[Matches], windows: Sequence[Window], *, anywhere: bool
-) -> Quotation | None:
-    """The line where the two stand closest, the earliest if several do.
+) -> Iterator[Meeting]:
+    """Where the two stand together: the closest first, and of those the earliest.
 
     They must be within a window's size of each other or, with `anywhere`, just within its bounds: subsampling
     and stop words let a window reach further than its size.
     """
     by_segment = {matches.segment: matches for matches in contexts}
-    options = [
-        (*found, order, item.segment)
-        for order, item in enumerate(items)
-        if item.segment in by_segment and (found := _nearest(item, by_segment[item.segment], windows, anywhere))
-    ]
-    if not options:
-        return None
-    _, first, last, _, segment = min(options, key=lambda option: (option[0], option[3]))
-    return quotation(segment, first, last)
+    each = [_nearest(own, by_segment[own.segment], windows, anywhere) for own in items if own.segment in by_segment]
+    return (meeting for _, meeting in merge(*each, key=lambda ranked: ranked[0]))
+
+
+def is_one_line(segment: Segment, first: int, last: int) -> bool:
+    """Neither far apart, nor in a title and its text."""
+    return last - first <= _LONGEST and segment.passages_at(np.array(first)) == segment.passages_at(np.array(last))
 
 
 def quotation(segment: Segment, first: int, last: int, margin: int = _MARGIN) -> Quotation:
     span = Span.of(segment, first, last)
-    if (
-        last - first > _LONGEST or last >= segment.arrays["passage_tokens"][span.passage + 1]
-    ):  # Or a title and its text.
-        rest = Span.of(segment, last, last)
-        first_span = Span.of(segment, first, first)
-        text = f"{_around(first_span, margin)} … {_around(rest, margin)}"
+    if not is_one_line(segment, first, last):
+        text = " … ".join(_around(Span.of(segment, end, end), margin) for end in (first, last))
     else:
         text = _around(span, margin)
     return Quotation(segment.ids[span.document], text)
@@ -53,8 +51,10 @@ def _around(span: Span, margin: int) -> str:
     return span.left(margin) + span.match() + span.right(margin)
 
 
-def _nearest(item: Matches, context: Matches, windows: Sequence[Window], anywhere: bool) -> tuple[int, int, int] | None:
-    """The rank, first token and last token of the shortest stretch that a window allows."""
+def _nearest(
+    item: Matches, context: Matches, windows: Sequence[Window], anywhere: bool
+) -> Iterator[tuple[int, Meeting]]:
+    """The stretches that a window allows, in order of rank."""
     after = np.searchsorted(context.starts, item.ends, "right")
     before = np.searchsorted(context.ends, item.starts, "left") - 1
     has_after, has_before = after < len(context.starts), before >= 0
@@ -72,5 +72,4 @@ def _nearest(item: Matches, context: Matches, windows: Sequence[Window], anywher
             break
         widest = item.segment.breaks[firsts[at] + 1 : lasts[at] + 1].max()
         if any(widest < BOUNDARIES[window.within] for window in reaching):
-            return int(ranks[at]), int(firsts[at]), int(lasts[at])
-    return None
+            yield int(ranks[at]), (item.segment, int(firsts[at]), int(lasts[at]))

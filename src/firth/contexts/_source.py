@@ -1,6 +1,6 @@
 """A corpus, as the text behind a space."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from functools import lru_cache
@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 from firth._errors import InputError, StoreError
 from firth._report import note, plural
 from firth.contexts._count import patterns_of, selected
-from firth.contexts._evidence import nearest_line
+from firth.contexts._evidence import Meeting, meetings, quotation
 from firth.contexts._recipe import UNITS, Recipe
 from firth.contexts._window import Window
 from firth.corpus._index import Index
@@ -21,6 +21,7 @@ from firth.text._fold import fold
 if TYPE_CHECKING:
     from firth.contexts._witness import Witness
 
+OUT_OF_DATE = "This space is out of date: documents have changed. Refresh it: firth spaces STORE --refresh"
 _EXAMPLES = {
     "tokens": "WORD@ID#1",
     "documents": "their ids",
@@ -82,26 +83,35 @@ class CorpusSource:
         return "too rare outside longer terms"
 
     def quote(self, item: str, context: str, slot: str, *, is_counted: bool) -> Quotation | None:
+        if (recipe := self.requested).rows == "pairs":
+            return patterns_of(recipe)._quote(self._lexicon().index, recipe.terms.form, item, context)
+        return next((quotation(*own) for own in self.meetings(item, context, slot, is_counted=is_counted)), None)
+
+    def meetings(self, item: str, context: str, slot: str, *, is_counted: bool = True) -> Iterable[Meeting]:
         lexicon, recipe = self._lexicon(), self.requested
-        if recipe.rows == "pairs":
-            return patterns_of(recipe)._quote(lexicon.index, recipe.terms.form, item, context)
-        windows = [kind for kind in recipe.contexts if isinstance(kind, Window) and kind._is_plain]
-        if recipe.rows == "words" and len(windows) == len(recipe.contexts):
-            return nearest_line(lexicon.find(item), lexicon.find(context), windows, anywhere=is_counted)
+        if self.is_plain:
+            windows = [kind for kind in recipe.contexts if isinstance(kind, Window)]
+            return meetings(lexicon.find(item), lexicon.find(context), windows, anywhere=is_counted)
         from firth.contexts._witness import Witness
 
         if not self._witness or self._witness.lexicon is not lexicon:
             try:
                 self._witness = Witness(lexicon, recipe)
             except InputError:  # The documents with the parses or the column have been removed.
-                return None
-        return self._witness.quote(item, context, slot) if is_counted else None
+                return ()
+        return self._witness.meetings(item, context, slot) if is_counted else ()
+
+    @property
+    def is_plain(self) -> bool:
+        """Whether rows and contexts are just words near each other."""
+        recipe = self.requested
+        return recipe.rows == "words" and all(isinstance(kind, Window) and kind._is_plain for kind in recipe.contexts)
 
     def warn_if_stale(self) -> None:
         with suppress(StoreError):  # A space that is already open can answer without its store.
             if (revision := self.current().revision) != self._warned_of:
                 self._warned_of = revision
-                note("This space is out of date: documents have changed. Refresh it: firth spaces STORE --refresh")
+                note(OUT_OF_DATE)
 
     def recipe(self, steps: Sequence[Step], measure: str) -> Recipe:
         terms = replace(self.requested.terms, min_count=self.min_count)

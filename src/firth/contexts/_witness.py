@@ -1,5 +1,6 @@
-"""Finding the line behind a count of any kind, by counting one word's contexts again."""
+"""Finding the lines behind a count of any kind, by counting one word's contexts again."""
 
+from collections.abc import Iterator
 from functools import lru_cache
 
 import numpy as np
@@ -7,11 +8,10 @@ import numpy as np
 from firth._arrays import Array
 from firth.contexts._context import Batch
 from firth.contexts._count import term_of, text_of, token_places
-from firth.contexts._evidence import quotation
+from firth.contexts._evidence import Meeting
 from firth.contexts._recipe import UNITS, Recipe
 from firth.contexts._tally import events_at
 from firth.corpus._lexicon import Lexicon
-from firth.space._source import Quotation
 
 
 class Witness:
@@ -19,30 +19,27 @@ class Witness:
         self.lexicon, self.recipe, self.text = lexicon, recipe, text_of(lexicon, recipe)
         self.events = [context._events(self.text) for context in recipe.contexts]
         self.numbers = [{name: number for number, name in enumerate(events.contexts)} for events in self.events]
-        self._batches = lru_cache(2)(self._count)
+        self.counted = lru_cache(2)(self._count)
 
-    def quote(self, item: str, context: str, slot: str) -> Quotation | None:
-        """The line where the two stand closest, the earliest if several do. An empty slot is any."""
+    def meetings(self, item: str, context: str, slot: str) -> Iterator[Meeting]:
+        """Where the two stand together: the closest first, and of those the earliest. An empty slot is any."""
         if self.recipe.rows == "slots":
             head, _, relation = item.rpartition("|")
             item, context, slot = context, head, f"{relation}-of"
         elif self.recipe.rows in UNITS:
             name, _, slot = (item, "", "") if item in self.numbers[0] else item.rpartition("|")
             item, context = context, name
-        positions, batches = self._batches(item)
-        options = []
+        positions, batches = self.counted(item)
+        stretches = []
         for events, numbers, batch in zip(self.events, self.numbers, batches, strict=True):
             found = np.flatnonzero(batch.contexts == numbers.get(context, -1))
             if slot:
                 wanted = [code for code in np.unique(batch.slots[found]).tolist() if events.slot_name(code) == slot]
                 found = found[np.isin(batch.slots[found], wanted)]
             firsts, lasts = np.sort([positions[batch.which[found]], batch.partners[found]], axis=0)
-            options += [(lasts[at] - firsts[at], firsts[at]) for at in np.lexsort((firsts, lasts - firsts))[:1]]
-        if not options:
-            return None
-        gap, first = map(int, min(options))
-        segment, start = self.text.locate(first)
-        return quotation(segment, start, self.text.locate(first + gap)[1])
+            stretches.append([lasts - firsts, firsts])
+        for gap, first in np.unique(np.hstack(stretches), axis=1).T.tolist():
+            yield *self.text.locate(first), self.text.locate(first + gap)[1]
 
     def _count(self, item: str) -> tuple[Array, list[Batch]]:
         positions = self._positions(item)

@@ -4,8 +4,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from firth._arrays import Array
 from firth.corpus._lexicon import Lexicon
-from firth.corpus._stream import term_stream
+from firth.corpus._stream import TermStream, term_stream
 from firth.text._scan import SENTENCE
 
 
@@ -25,21 +26,30 @@ def collocations(lexicon: Lexicon, item: str, window: int, min_frequency: int) -
     """
     if not lexicon.index.token_count:
         return []
-    stream = term_stream(lexicon, also_join=[item])
+    if all(len(reading) == 1 for reading in lexicon.readings(item)):
+        stream = lexicon.index.memo.get((term_stream, lexicon.terms), lambda: term_stream(lexicon))
+    else:
+        stream = term_stream(lexicon, also_join=[item])
     known = [key for key in lexicon.keys(item) if key in stream.keys]
     if not known:
         return []
     node = stream.keys.index(known[0])
     hits = np.flatnonzero(stream.ids == node)
-    is_near = np.zeros(len(stream.ids), bool)
+    near = []
     for step in (-1, 1):
         at = hits
         for _ in range(window):
             at = at[(at + step >= 0) & (at + step < len(stream.ids))]
             at = at[stream.breaks[at + max(step, 0)] < SENTENCE] + step
-            is_near[at] = True
-    terms, together = np.unique(stream.ids[is_near & (stream.ids < len(stream.keys))], return_counts=True)
-    scores = 14 + np.log2(2 * together / (len(hits) + stream.frequencies[terms]))
+            near.append(at)
+    found = stream.ids[np.unique(np.concatenate(near))]
+    terms, together = np.unique(found[found < len(stream.keys)], return_counts=True)
+    return ranked(stream, terms, together, len(hits), min_frequency)
+
+
+def ranked(stream: TermStream, terms: Array, together: Array, uses: int, min_frequency: int) -> list[Collocation]:
+    """Each of the `terms` is found `together` with so many of the word's `uses`."""
+    scores = 14 + np.log2(2 * together / (uses + stream.frequencies[terms]))
     rows = [
         Collocation(stream.labels[term], frequency, score)
         for term, frequency, score in zip(terms.tolist(), together.tolist(), scores.tolist(), strict=True)

@@ -1,7 +1,7 @@
 """Concordances: `violin`, `ice hockey`, `viol*`, `wom?n`, `{run}` for a lemma, `run/VERB` for a tag."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
 from fnmatch import translate
 from functools import partial
@@ -57,7 +57,7 @@ def search(lexicon: Lexicon, query: str) -> list[Matches]:
     return found
 
 
-def lines(found: list[Matches], width: int) -> Iterator[Line]:
+def lines(found: Iterable[Matches], width: int) -> Iterator[Line]:
     for matches in found:
         passage = counted = characters = -1
         for first, last in zip(matches.starts.tolist(), matches.ends.tolist(), strict=True):

@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass
 
+from firth.phrases.grammar._derivation import Derivation
+
 
 @dataclass(frozen=True)
 class Compared:
@@ -64,3 +66,21 @@ class Preferred:
     id: str
     line: str
     status: str
+
+
+@dataclass(frozen=True)
+class DerivedRow:
+    phrase: str
+    words: list[str] | None = None
+    types: list[str] | None = None
+    links: list[list[int]] | None = None
+    result: str | None = None
+    syntax: str | None = None
+    status: str = "ok"
+
+    @classmethod
+    def of(cls, phrase: str, found: Derivation | str) -> "DerivedRow":
+        """From a derivation, or the reason why there is none."""
+        if isinstance(found, str):
+            return cls(phrase, status=found)
+        return cls(phrase, found.words, found.types, list(map(list, found.links)), found.result, found.source)

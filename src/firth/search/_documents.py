@@ -36,4 +36,9 @@ def title_field(collection: Collection) -> str | None:
     return next((name for name in TITLES if name in collection.weights), None)
 
 
+def title_of(collection: Collection, document: int) -> str:
+    field = title_field(collection)
+    return field_text(collection, document, field) if field else str(metadata_of(collection, document).get("title", ""))
+
+
 TITLES = ("title", "subject", "headline")

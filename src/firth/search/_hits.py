@@ -9,10 +9,10 @@ from firth._arrays import Array
 from firth._settings import checked_number
 from firth._table import Table
 from firth.corpus._columns import column_of, known_column
-from firth.search._documents import field_text, metadata_of, title_field
+from firth.search._documents import metadata_of, title_field, title_of
 from firth.search._order import value_key
 from firth.search._scoring import Scores
-from firth.search._snippets import snippet
+from firth.search._snippets import Highlights, snippet
 from firth.text._document import Scalar, Value
 
 
@@ -65,6 +65,7 @@ class Hits(Table[Hit]):
         self._collection = scores.matcher.collection
         super().__init__(Hit, map(self._hit, range(start + 1, start + len(page) + 1), self._page))
         self.total = int(np.count_nonzero(matched))
+        self._top_score = float(scores.totals.max(where=matched, initial=0))
         typed = {clause.text for clause in scores.clauses if clause.kind == "query"}
         new = [c for c in scores.clauses if c.kind in ("neighbour", "feedback") and c.text not in typed]
         self.added = Table(Added, [Added(clause.text.label, clause.kind, clause.boost) for clause in new])
@@ -74,13 +75,13 @@ class Hits(Table[Hit]):
         return Table, (Hit, list(self))
 
     def _hit(self, rank: int, document: int) -> Hit:
-        collection, scores = self._collection, self._scores
-        (id_,), field = collection.ids(np.array([document])), title_field(collection)
-        metadata = metadata_of(collection, document)
-        title = field_text(collection, document, field) if field else str(metadata.get("title", ""))
-        shown = [clause for clause in scores.clauses if clause.kind in ("query", "neighbour")]
-        text, highlights = snippet(scores.matcher, shown, document, field)
-        return Hit(rank, id_, float(scores.totals[document]), title, text, highlights, metadata)
+        collection, score = self._collection, float(self._scores.totals[document])
+        (id_,), title = collection.ids(np.array([document])), title_of(collection, document)
+        return Hit(rank, id_, score, title, *self._snippet(document), metadata_of(collection, document))
+
+    def _snippet(self, document: int, field: str | None = None) -> tuple[str, Highlights]:
+        shown = [clause for clause in self._scores.clauses if clause.kind in ("query", "neighbour")]
+        return snippet(self._scores.matcher, shown, document, title_field(self._collection), field)
 
     def explain(self) -> Table[Share]:
         """Each hit's score in shares that sum to it, largest first."""

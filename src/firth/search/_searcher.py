@@ -86,6 +86,13 @@ class Searcher:
         """The `k` best ids and scores for each of many queries, which are numbered from 1 unless they have ids."""
         return Table(Ranked, self._stream(queries, k, where, syntax))
 
+    def _filtered(self, query: str, filters: Sequence[str], k: int, start: int, sort: Sequence[str]) -> Hits:
+        """Each filter is a query that hits must match, and that changes no score."""
+        plan = self._plan(())
+        for text in filters:
+            plan = replace(plan, allowed=_scored(plan, plan.reader.read(text, "lucene"))[1])
+        return _hits(plan, plan.reader.read(query, "lucene"), k, start, sort, ())
+
     def _plan(self, where: Where) -> Plan:
         return self._choices.applied(self._current(), where)
 

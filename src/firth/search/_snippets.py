@@ -19,7 +19,9 @@ _MOST_BYTES = 600
 Highlights = list[tuple[int, int]]
 
 
-def snippet(matcher: Matcher, clauses: Sequence[Clause], document: int, title: str | None) -> tuple[str, Highlights]:
+def snippet(
+    matcher: Matcher, clauses: Sequence[Clause], document: int, title: str | None, only: str | None = None
+) -> tuple[str, Highlights]:
     """The text, and the start and end in characters of each matching run. The `title` field serves only alone."""
     collection = matcher.collection
     part, passages = passages_of(collection, document)
@@ -27,7 +29,7 @@ def snippet(matcher: Matcher, clauses: Sequence[Clause], document: int, title: s
     held = [clause for clause in clauses if _holds(clause.documents, document)]
     for field, passage in passages.items():
         tokens = slice(*segment.arrays["passage_tokens"][passage : passage + 2].tolist())
-        if tokens.start == tokens.stop:
+        if tokens.start == tokens.stop or only not in (None, field):
             continue
         own = [c for c in held if c.text.field == field or (c.text.field is None and collection.weights[field])]
         terms = postings.terms[postings.term_of_form[segment.tokens[tokens]]]

@@ -4,6 +4,7 @@ from bisect import bisect_left
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
+from itertools import compress
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -210,13 +211,14 @@ class Space:
         raise UnknownItemError(f"{item!r} has no vector: {reason}.{self._suggestion(item)}", item, reason)
 
     def _suggestion(self, item: str) -> str:
-        from difflib import get_close_matches
+        from rapidfuzz import fuzz, process
 
         if self._find(item) is not None:
             return ""
-        usable = zip(self._model.rows.labels, self._model.lengths.tolist(), strict=True)
-        labels = [label for label, length in usable if length and abs(len(label) - len(item)) <= 3]
-        close = get_close_matches(item.lower(), labels, 3, 0.75)
+        usable = list(compress(self._model.rows.labels, self._model.lengths.tolist()))
+        close = [
+            label for label, *_ in process.extract(item.lower(), usable, scorer=fuzz.ratio, limit=3, score_cutoff=75)
+        ]
         return f" Close spellings: {', '.join(close)}." if close else ""
 
     def _unit(self, item: str) -> Array:

@@ -8,7 +8,7 @@ import json
 import math
 import mmap
 import os
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Any, TypedDict
 
@@ -134,6 +134,10 @@ class Pack:
         self._blocks = Blocks(path, data[: seal["footer"]], np.frombuffer(checksums, "<u8"))
         self.details: dict[str, Any] = contents["details"]
         self.arrays = {name: StoredArray(self._blocks, place) for name, place in contents["arrays"].items()}
+
+    def chunks(self) -> Iterator[bytes]:
+        """The whole file, even if a later commit has deleted it."""
+        return (self._map[at : at + 4 * BLOCK] for at in range(0, len(self._map), 4 * BLOCK))
 
     def release(self) -> None:
         """Let the system have back the pages that have been read. They return if they are read again."""

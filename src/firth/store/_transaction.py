@@ -12,7 +12,7 @@ from filelock import FileLock, Timeout
 from firth._arrays import Indexable
 from firth._errors import StoreError
 from firth.store._cache import FOLDER as CACHES
-from firth.store._pack import Pack, write_pack
+from firth.store._pack import Pack, Seal, write_pack
 from firth.store._snapshot import (
     FORMAT,
     MANIFEST,
@@ -53,6 +53,22 @@ class Transaction:
                 return Pack(path, write_pack(path, arrays, details))
 
         return write
+
+    def receive(self, name: str, seal: Seal, chunks: Iterable[bytes]) -> Pack:
+        """Copy in another store's pack, under a name that the last commit does not use."""
+        self.written.append(path := self.folder / name)
+        with _explaining_failure(self.folder):
+            path.unlink(missing_ok=True)
+            with path.open("xb") as file:
+                file.writelines(chunks)
+                file.flush()
+                os.fsync(file.fileno())
+            try:
+                (pack := Pack(path, seal)).check()
+            except StoreError:
+                raise StoreError(f"The source's {name} is damaged, or was cut short. The copy is unchanged.") from None
+        pack.release()
+        return pack
 
     def commit(self, content: Mapping[str, Any], packs: Iterable[Pack]) -> None:
         """Make `content` and `packs` the whole of the store."""

@@ -1,0 +1,23 @@
+"""An error as a status and its cause."""
+
+from fastapi.exceptions import RequestValidationError
+from pydantic import ValidationError
+from starlette.exceptions import HTTPException
+
+from firth._errors import StoreError, UnknownItemError
+from firth._report import logger
+
+
+def fault_of(error: Exception) -> tuple[int, str]:
+    if isinstance(error, HTTPException):
+        return error.status_code, error.detail
+    if isinstance(error, RequestValidationError | ValidationError):
+        first = error.errors()[0]
+        name = next((str(part)[:50] for part in first["loc"] if part not in ("query", "path")), "")
+        if first["type"] == "extra_forbidden":
+            return 400, f"The parameter {name} is not supported."
+        return 400, f"{name}: {first['msg']}."
+    if isinstance(error, StoreError):
+        logger.error("%s", error)  # It names folders, which are no business of the client's.
+        return 503, "The store cannot be read. The server's log says why."
+    return 404 if isinstance(error, UnknownItemError) else 400, str(error)

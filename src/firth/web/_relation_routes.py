@@ -1,0 +1,70 @@
+"""Routes about relations. A pair is written mason:stone."""
+
+from typing import Annotated, Literal
+
+from fastapi import APIRouter, Query
+
+from firth._api._corpus import DEFAULT_SPACE, Corpus
+from firth._errors import InputError
+from firth._table import Table
+from firth.relations import Relations
+from firth.relations._finding import Found
+from firth.relations._methods import Share
+from firth.relations._rows import Classified, Compared, Paraphrase, Phrase
+from firth.web._routing import Count, Few, Text, Texts, table
+from firth.web._service import Lane
+
+router = APIRouter(prefix="/api", tags=["relations"])
+
+Method = Literal["joined", "lra", "offset"]
+_MOST_MEMBERS = 6
+
+
+@table(router, "/relations/patterns", Phrase, Lane.MODEL)
+def patterns(corpus: Corpus, pair: Text, k: Count = 20, wildcards: bool = False, paths: bool = False) -> Table[Phrase]:
+    """The phrases that join a pair, such as mason:stone, each with a line."""
+    return Relations(corpus).patterns(pair, k, wildcards=wildcards, paths=paths)
+
+
+@table(router, "/relations/similarity", Compared, Lane.MODEL)
+def similarity(
+    corpus: Corpus, a: Text, b: Text, method: Method = "joined", space: Text = DEFAULT_SPACE
+) -> Table[Compared]:
+    """How alike two pairs' relations are."""
+    if a.count(":") >= _MOST_MEMBERS:
+        raise InputError(f"Here a tuple may have up to {_MOST_MEMBERS} members.")
+    return Relations(corpus, space=space).compare([(a, b)], method=method)
+
+
+@table(router, "/relations/explain", Share, Lane.MODEL)
+def explain(
+    corpus: Corpus, a: Text, b: Text, k: Few = 10, method: Method = "joined", space: Text = DEFAULT_SPACE
+) -> Table[Share]:
+    """Two pairs' similarity split into shares, with the text behind their patterns."""
+    return Relations(corpus, space=space).explain(a, b, k, method=method)
+
+
+@table(router, "/relations/search", Found, Lane.MODEL)
+def search(
+    corpus: Corpus,
+    query: Text = "",
+    k: Few = 10,
+    like: Texts = (),
+    paraphrases: Annotated[int, Query(ge=0, le=20)] = 0,
+    paths: bool = False,
+    space: Text = DEFAULT_SPACE,
+) -> Table[Found]:
+    """What fills a pattern such as X causes cancer, or the pairs that are like some examples."""
+    return Relations(corpus, space=space).search(query, k, like=like, paraphrases=paraphrases, paths=paths)
+
+
+@table(router, "/relations/paraphrases", Paraphrase, Lane.MODEL)
+def paraphrases(corpus: Corpus, pattern: Text, k: Few = 10, paths: bool = False) -> Table[Paraphrase]:
+    """The patterns that are like one such as X solves Y."""
+    return Relations(corpus).paraphrases(pattern, k, paths=paths)
+
+
+@table(router, "/relations/classify", Classified, Lane.MODEL)
+def classify(corpus: Corpus, name: Text, pair: Texts) -> Table[Classified]:
+    """Each pair's likeliest label, by a saved model."""
+    return Relations(corpus).classify(name, pair)

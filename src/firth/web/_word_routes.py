@@ -1,0 +1,138 @@
+"""Routes that compare words."""
+
+from bisect import bisect_left
+from dataclasses import dataclass
+from typing import Annotated, Any
+
+import numpy as np
+from fastapi import APIRouter, Query
+
+from firth import words
+from firth._api._corpus import DEFAULT_SPACE, Corpus
+from firth._api._pair_table import scored
+from firth._table import Table
+from firth.evaluate._clusters import similarities
+from firth.plot._neighbours import layout
+from firth.space._dimensions import Loading
+from firth.space._explain import Share
+from firth.space._neighbours import Neighbour
+from firth.text._fold import fold
+from firth.web._routing import Cells, Count, Few, Text, Texts, Where, table
+from firth.web._service import Lane
+from firth.words._change._shift import Shift
+from firth.words._senses import Sense
+
+router = APIRouter(prefix="/api", tags=["words"])
+
+Frequency = Annotated[int, Query(ge=0, le=10**15)]
+
+
+@dataclass(frozen=True)
+class Completion:
+    item: str
+    frequency: int | None
+
+
+@dataclass(frozen=True)
+class Point:
+    item: str
+    x: float
+    y: float
+
+
+def _by_measure(given: dict[str, Any]) -> Lane:
+    return Lane.TEXT if given["measure"] else Lane.VECTORS
+
+
+@table(router, "/similar", Neighbour, _by_measure)
+def similar(
+    corpus: Corpus,
+    item: Texts,
+    k: Count = 10,
+    min_frequency: Frequency = 0,
+    max_frequency: Frequency | None = None,
+    measure: Text | None = None,
+    space: Text = DEFAULT_SPACE,
+) -> Table[Neighbour]:
+    """The nearest items. Several are added together. Also: suit NOT lawsuit, and violin OR piano."""
+    return corpus.space(space).similar(
+        item, k, min_frequency=min_frequency, max_frequency=max_frequency, measure=measure
+    )
+
+
+@table(router, "/similarity", dict[str, Any], Lane.VECTORS)
+def similarity(corpus: Corpus, a: Text, b: Text, measure: Text | None = None, space: Text = DEFAULT_SPACE) -> Cells:
+    """The similarity of two items, with their frequencies."""
+    corpus.space(space).similarity(a, b)  # An unknown word is an error, with close spellings.
+    return Cells(*scored(corpus, space, measure, ["a", "b"], [[a, b]]))
+
+
+@table(router, "/analogy", Neighbour, Lane.VECTORS)
+def analogy(corpus: Corpus, a: Text, b: Text, c: Text, k: Count = 10, space: Text = DEFAULT_SPACE) -> Table[Neighbour]:
+    """A is to B as C is to what?"""
+    return corpus.space(space).analogy(a, b, c, k)
+
+
+@table(router, "/explain", Share, Lane.TEXT)
+def explain(
+    corpus: Corpus, a: Text, b: Text, k: Few = 10, measure: Text | None = None, space: Text = DEFAULT_SPACE
+) -> Table[Share]:
+    """A similarity split into shares, with the text behind each."""
+    return corpus.space(space).explain(a, b, k, measure=measure)
+
+
+@table(router, "/dimensions", Loading, Lane.MODEL)
+def dimensions(corpus: Corpus, k: Few = 10, space: Text = DEFAULT_SPACE) -> Table[Loading]:
+    """The top items of each dimension or topic."""
+    return corpus.space(space).top_items(k)
+
+
+@table(router, "/complete", Completion, Lane.VECTORS)
+def complete(corpus: Corpus, prefix: Text = "", k: Count = 8, space: Text = DEFAULT_SPACE) -> Table[Completion]:
+    """The commonest items that start like this."""
+    model = corpus.space(space)._model
+    order, rows, found = model.key_order, model.rows, []
+    for start in {prefix, fold(prefix, corpus._index().language)}:
+        low, high = (bisect_left(order, end, key=rows.keys.__getitem__) for end in (start, start + "\U0010ffff"))
+        found.append(order[low:high])
+    usable = (fitting := np.unique(np.concatenate(found)))[model.lengths[fitting] > 0]
+    best = usable[np.argsort(-rows.frequencies[:][usable], kind="stable")[:k]].tolist()
+    return Table(
+        Completion, (Completion(rows.labels[r], int(rows.frequencies[r]) if rows.blocks else None) for r in best)
+    )
+
+
+@table(router, "/map", Point, Lane.TEXT)
+def neighbour_map(corpus: Corpus, item: Text, k: Few = 15, space: Text = DEFAULT_SPACE) -> Table[Point]:
+    """An item, if it is just one, and its neighbours, laid out as plot does: similar ones lie close together."""
+    vectors = corpus.space(space)
+    items = [item] * (item in vectors) + [row.item for row in vectors.similar(item, k)]
+    rows = list(map(vectors._row, items))
+    points = layout(similarities(vectors, np.array(rows))).round(4).tolist()
+    return Table(Point, (Point(vectors._model.rows.labels[row], *at) for row, at in zip(rows, points, strict=True)))
+
+
+@table(router, "/words/senses", Sense, Lane.TEXT)
+def senses(
+    corpus: Corpus,
+    word: Text,
+    senses: Annotated[int | None, Query(ge=2, le=12)] = None,
+    k: Few = 3,
+    space: Text = DEFAULT_SPACE,
+) -> Table[Sense]:
+    """A word's senses, from the commonest down, with k lines for each."""
+    return words.senses(corpus, word, senses, k, space=space)
+
+
+@table(router, "/words/shift", Shift, Lane.MODEL)
+def shift(
+    corpus: Corpus,
+    word: Texts,
+    period: Where = (),
+    by: Text | None = None,
+    every: Count | None = None,
+    where: Where = (),
+    space: Text = DEFAULT_SPACE,
+) -> Table[Shift]:
+    """Whether each word's use differs between periods: conditions in order, or stretches of the column by."""
+    return words.shift(corpus, period, by=by, every=every, words=word, where=where, space=space)

@@ -1,0 +1,1 @@
+"""Solr's `select`, for the clients that speak it."""

@@ -1,0 +1,52 @@
+"""The parameters of `select`. Solr passes over those it does not know; here that could change the answer unseen."""
+
+import re
+from collections import defaultdict
+from typing import Annotated, Literal
+
+from pydantic import BaseModel, ConfigDict, Field
+
+from firth._errors import InputError
+from firth.web._routing import MAX_REPEATS, MAX_ROWS, MAX_START, Text
+
+Texts = Annotated[list[Text], Field(max_length=MAX_REPEATS)]
+Tag = Annotated[str, Field(max_length=100)]
+
+_REPEATED = ("fq", "fl", "facet.field", "hl.fl")
+_HARMLESS = ("_", "indent", "version", "echoParams", "hl.method", "hl.encoder", "hl.requireFieldMatch")
+_OLDER = {"hl.simple.pre": "hl.tag.pre", "hl.simple.post": "hl.tag.post"}
+
+
+class Select(BaseModel):
+    model_config = ConfigDict(extra="forbid")
+
+    q: str = Field("", max_length=4000, description="Lucene's syntax. *:* matches everything.")
+    df: Text | None = Field(None, description="The field for words that name none. Default: all text fields.")
+    fq: Texts = Field([], description="A query that hits must match. It changes no score.")
+    fl: Texts = Field([], description="The fields to give, with any wildcards, and score.")
+    sort: Text = Field("", description="Such as: year desc, score desc")
+    start: int = Field(0, ge=0, le=MAX_START)
+    rows: int = Field(10, ge=0, le=MAX_ROWS)
+    facet: bool = False
+    facet_field: Texts = Field([], alias="facet.field")
+    facet_limit: int = Field(100, ge=-1, le=10 * MAX_ROWS, alias="facet.limit")
+    facet_mincount: int = Field(1, ge=0, alias="facet.mincount")
+    hl: bool = False
+    hl_fl: Texts = Field([], alias="hl.fl")
+    hl_pre: Tag = Field("<em>", alias="hl.tag.pre")
+    hl_post: Tag = Field("</em>", alias="hl.tag.post")
+    operator: Literal["OR"] = Field("OR", alias="q.op")
+    parser: Literal["lucene"] = Field("lucene", alias="defType")
+    wt: Literal["json", "xml"] = "json"
+
+    @classmethod
+    def of(cls, given: list[tuple[str, str]]) -> "Select":
+        values = defaultdict[str, list[str]](list)
+        for name, value in given:
+            if name not in _HARMLESS and (value.strip() or name.startswith(("hl.tag", "hl.simple"))):
+                values[_OLDER.get(name, name)].append(value)
+        if twice := [name for name, own in values.items() if name not in _REPEATED and len(set(own)) > 1]:
+            raise InputError(f"Give {twice[0][:50]} only once.")
+        if any(re.match(r"\s*\{!", query) for name in ("q", "fq") for query in values.get(name, ())):
+            raise InputError("Local parameters, as in {!tag=a}, are not read.")
+        return cls.model_validate({name: own if name in _REPEATED else own[0] for name, own in values.items()})

@@ -1,0 +1,70 @@
+"""`/solr/NAME/select`, where NAME is the store's."""
+
+from time import perf_counter
+from typing import Any
+
+from fastapi import APIRouter, Request, Response
+from pydantic import ValidationError
+from starlette.exceptions import HTTPException
+
+from firth._api._corpus import Corpus
+from firth._errors import FirthError
+from firth.web._faults import fault_of
+from firth.web._guard import MAX_REQUEST_BYTES
+from firth.web._routing import parameters_of, respond
+from firth.web._service import Answer
+from firth.web._text_routes import lane_of
+from firth.web.solr._parameters import Select
+from firth.web.solr._results import results
+from firth.web.solr._writers import written
+
+router = APIRouter(prefix="/solr/{name}", tags=["solr"])
+
+_FIELDS = Select.model_json_schema()["properties"]
+_DESCRIBED = {"parameters": [{"name": name, "in": "query", "schema": schema} for name, schema in _FIELDS.items()]}
+_RESPONSES: dict[int | str, dict[str, Any]] = {
+    code: {"description": text, "content": {"application/json": {}, "application/xml": {}}}
+    for code, text in (("200", "The hits."), ("4XX", "The cause, in error.msg."))
+}
+
+
+@router.get("/select", operation_id="solr_select", responses=_RESPONSES, openapi_extra=_DESCRIBED)
+@router.api_route("/select/", methods=["GET", "POST"], include_in_schema=False)
+@router.post("/select", include_in_schema=False)
+async def select(request: Request, name: str) -> Response:
+    """Search as Solr does, by BM25. The parameters may also be posted as a form."""
+    given: list[tuple[str, str]] = []
+    try:
+        given += parameters_of(request.scope["query_string"])
+        given += parameters_of(await _form(request))
+        if name.removesuffix(".firth") != (own := request.app.state.service.name):
+            raise HTTPException(404, f"The only core here is {own}.")
+        asked = Select.of(given)
+
+        def work(corpus: Corpus) -> Answer:
+            started = perf_counter()
+            found = results(corpus, asked)
+            header = {"status": 0, "QTime": round(1000 * (perf_counter() - started)), "params": _echoed(given)}
+            return written({"responseHeader": header} | found, asked.wt)
+
+        return await respond(request, given, lane_of([asked.q, *asked.fq]), work)
+    except (FirthError, HTTPException, ValidationError) as error:
+        status, cause = fault_of(error)
+        refused = {"responseHeader": {"status": status, "QTime": 0}, "error": {"msg": cause, "code": status}}
+        answer = written(refused, dict(given).get("wt", "json"))
+        return Response(answer.body, status, media_type=answer.media_type)
+
+
+async def _form(request: Request) -> bytes:
+    body = b""
+    async for chunk in request.stream():
+        if len(body := body + chunk) > MAX_REQUEST_BYTES:
+            raise HTTPException(413, f"The parameters may have up to {MAX_REQUEST_BYTES:,} bytes.")
+    if body and not request.headers.get("content-type", "").startswith("application/x-www-form-urlencoded"):
+        raise HTTPException(415, "Post the parameters as application/x-www-form-urlencoded.")
+    return body
+
+
+def _echoed(given: list[tuple[str, str]]) -> dict[str, Any]:
+    values = {name: [value for other, value in given if other == name] for name in dict(given)}
+    return {name: own[0] if len(own) == 1 else own for name, own in values.items()}

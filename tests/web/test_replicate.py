@@ -1,0 +1,58 @@
+import pytest
+
+import firth
+from firth.store import _replica
+
+TOKEN = "a-secret-of-some-length"
+
+
+@pytest.mark.parametrize("over_http", [False, True])
+def test_only_new_files_are_fetched(build, records, serve, cli, tmp_path, monkeypatch, over_http):
+    source, path = build(records), tmp_path / "copy.firth"
+    origin = serve(source._folder, token=TOKEN).url if over_http else source._folder
+    if over_http:
+        assert "FIRTH_TOKEN" in cli("replicate", origin, path).err
+    monkeypatch.setenv("FIRTH_TOKEN", TOKEN)
+    assert "fetched 1 file" in cli("replicate", origin, path).err
+    copy, (first,) = firth.Corpus.open(path), path.glob("*.pack")
+    stamp = first.stat().st_mtime_ns
+    source.add(texts=["owl hoots"])
+    assert not copy.search("owl")
+    assert "fetched 1 file" in cli("replicate", origin, path).err
+    assert (len(copy.search("owl")), first.stat().st_mtime_ns, copy.info()) == (1, stamp, source.info())
+    assert "fetched 0 files" in cli("replicate", origin, path).err
+    copy.check()
+
+
+def test_a_damaged_source_leaves_the_copy_whole(build, tmp_path):
+    source = build(["red fox"] * 50)
+    copy = firth.Corpus.replicate(source._folder, path := tmp_path / "copy.firth")
+    source.build_space("words", firth.Recipe(steps=[]))
+    before, (pack,) = sorted(path.iterdir()), source._folder.glob("space-*")
+    pack.write_bytes(b"\xff" + pack.read_bytes()[1:])
+    with pytest.raises(firth.StoreError, match="copy is unchanged"):
+        firth.Corpus.replicate(source._folder, path)
+    assert (sorted(path.iterdir()), copy.info().spaces) == (before, [])
+
+
+def test_a_commit_during_the_fetch_is_followed(build, serve, tmp_path, monkeypatch):
+    source, fetched, changes = build(["red fox"]), _replica._fetched, [["owl hoots"]]
+
+    def interrupted(url, token):
+        if changes and not url.endswith("replication"):
+            firth.Corpus.build(source._folder, texts=changes.pop(), space=False, force=True)
+        return fetched(url, token)
+
+    monkeypatch.setattr(_replica, "_fetched", interrupted)
+    assert firth.Corpus.replicate(serve(source._folder).url, tmp_path / "copy.firth").search("owl")
+
+
+def test_no_other_store_is_overwritten(build, tmp_path):
+    source, other = build(["red fox"]), build(["old dog"])
+    copy = firth.Corpus.replicate(source._folder, tmp_path / "copy.firth")
+    with pytest.raises(firth.StoreError, match="copy of another store"):
+        firth.Corpus.replicate(other._folder, copy._folder)
+    copy.add(texts=["my own"])
+    for store in (source, other, copy):
+        with pytest.raises(firth.StoreError, match="would be lost"):
+            firth.Corpus.replicate(source._folder, store._folder)
