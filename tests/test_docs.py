@@ -16,6 +16,9 @@ def test_every_command_and_option_is_documented():
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_links_lead_somewhere(page):
     for file, anchor in re.findall(r"\]\((?!http)([\w/.-]*)#?([\w-]*)\)", PAGES[page]):
+        if file.endswith(".png"):
+            assert (page.parent / file).is_file()
+            continue
         target = PAGES[(page.parent / file).resolve() if file else page]
         headings = [re.sub(r"[^\w -]", "", h).lower().replace(" ", "-") for h in re.findall(r"(?m)^#+ (.*)", target)]
         assert not anchor or anchor in headings

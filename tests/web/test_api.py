@@ -1,3 +1,4 @@
+import asyncio
 import shlex
 import subprocess
 import sys
@@ -6,6 +7,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 import firth
+from firth.web._lanes import MOST_WAITING, Queue
 
 TOKEN = "a-secret-of-some-length"
 
@@ -124,6 +126,23 @@ def test_each_commit_is_seen_whole_and_at_once(build, serve, records, space):
     assert all(total == rows and total % 2 == 0 for total, rows in seen)
     for item in ("cat", "dog"):
         assert "out of date" in client.get(f"/api/similar?item={item}").headers["Firth-Notes"]
+
+
+def test_a_quick_route_passes_a_slow_one_but_a_full_queue_refuses():
+    queue, order = Queue(1), []
+    queue._costs.update(slow=1, quick=0.001)
+
+    async def ask(route):
+        async with queue.turn(route):
+            await asyncio.sleep(0.001)
+            order.append(route)
+
+    async def crowd():
+        return await asyncio.gather(*map(ask, ["slow"] * MOST_WAITING + ["quick"] * 2), return_exceptions=True)
+
+    with ThreadPoolExecutor(1) as pool:  # The browser's driver may hold this thread's loop.
+        assert pool.submit(asyncio.run, crowd()).result()[-1].status_code == 429
+    assert (order.index("quick") < 3, len(order)) == (True, MOST_WAITING + 1)
 
 
 def test_schemathesis_finds_no_server_error(client, tmp_path):

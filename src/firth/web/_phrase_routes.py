@@ -11,8 +11,9 @@ from firth.phrases import Phrases
 from firth.phrases._rows import Compared, Compositionality, DerivedRow, Plausible, Share
 from firth.phrases.methods import METHODS
 from firth.space._neighbours import Neighbour
+from firth.web._lanes import Lane
 from firth.web._routing import Few, Text, Texts, table
-from firth.web._service import Answer, Lane
+from firth.web._service import Answer
 
 router = APIRouter(prefix="/api", tags=["phrases"])
 

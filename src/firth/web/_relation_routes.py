@@ -11,8 +11,8 @@ from firth.relations import Relations
 from firth.relations._finding import Found
 from firth.relations._methods import Share
 from firth.relations._rows import Classified, Compared, Paraphrase, Phrase
+from firth.web._lanes import Lane
 from firth.web._routing import Count, Few, Text, Texts, table
-from firth.web._service import Lane
 
 router = APIRouter(prefix="/api", tags=["relations"])
 

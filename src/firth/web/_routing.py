@@ -13,7 +13,8 @@ from firth._api._corpus import Corpus
 from firth._errors import InputError
 from firth._formats import Rows, formatted
 from firth._table import Table
-from firth.web._service import Answer, Lane, Service
+from firth.web._lanes import Lane
+from firth.web._service import Answer, Service
 
 MAX_ROWS, MAX_START, MAX_CHARACTERS, MAX_REPEATS = 1000, 10_000, 1000, 20
 
@@ -52,9 +53,9 @@ def parameters_of(query: bytes) -> list[tuple[str, str]]:
         raise InputError("The parameters are not in UTF-8.") from None
 
 
-async def respond(request: Request, key: object, lane: Lane, work: Callable[[Corpus], Answer]) -> Response:
+async def respond(request: Request, asked: object, lane: Lane, work: Callable[[Corpus], Answer]) -> Response:
     service: Service = request.app.state.service
-    answer = await service.answer((request.url.path, repr(key)), lane, work, request.is_disconnected)
+    answer = await service.answer(request, asked, lane, work)
     return Response(answer.body, headers=answer.headers, media_type=answer.media_type)
 
 

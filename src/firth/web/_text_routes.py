@@ -18,8 +18,8 @@ from firth.corpus._collocations import Collocation
 from firth.corpus._concordance import Line
 from firth.search._collection import Collection
 from firth.search._documents import title_of
+from firth.web._lanes import Lane
 from firth.web._routing import MAX_START, Cells, Count, Text, Texts, Where, table
-from firth.web._service import Lane
 
 router = APIRouter(prefix="/api", tags=["text"])
 
@@ -28,7 +28,7 @@ _MOST_INEXACT = 8
 _INEXACT = re.compile(r"\*(?![:\]}]| TO)(?<!\*:\*)|[?~]")
 
 
-def lane_of(queries: Iterable[str], usual: Lane = Lane.INDEX) -> Lane:
+def lane_of(queries: Iterable[str], usual: Lane = Lane.LOOK_UP) -> Lane:
     """A wildcard or a fuzzy word may have to visit all of the text."""
     if (inexact := sum(len(_INEXACT.findall(query)) for query in queries)) > _MOST_INEXACT:
         raise InputError(f"Here a request may have up to {_MOST_INEXACT} of the signs *, ? and ~.")
@@ -41,19 +41,19 @@ def info(corpus: Corpus, where: Where = ()) -> Table[Info]:
     return Table(Info, [corpus.info(where=where)])
 
 
-@table(router, "/spaces", SpaceInfo, Lane.VECTORS)
+@table(router, "/spaces", SpaceInfo, Lane.LOOK_UP)
 def spaces(corpus: Corpus) -> Table[SpaceInfo]:
     """The saved spaces."""
     return corpus.spaces()
 
 
-@table(router, "/models", ModelInfo, Lane.VECTORS)
+@table(router, "/models", ModelInfo, Lane.LOOK_UP)
 def models(corpus: Corpus) -> Table[ModelInfo]:
     """The trained models."""
     return corpus.models()
 
 
-@table(router, "/document", dict[str, Any], Lane.INDEX)
+@table(router, "/document", dict[str, Any], Lane.LOOK_UP)
 def document(corpus: Corpus, id: Text) -> Cells:
     """One row: the document's id, the text of each field, and its metadata."""
     try:
@@ -69,7 +69,7 @@ class Title:
     title: str
 
 
-@table(router, "/titles", Title, Lane.INDEX)
+@table(router, "/titles", Title, Lane.LOOK_UP)
 def titles(corpus: Corpus, id: Texts) -> Table[Title]:
     """The titles of those documents that exist, as search gives them."""
     index = corpus._index()
@@ -79,7 +79,7 @@ def titles(corpus: Corpus, id: Texts) -> Table[Title]:
     )
 
 
-@table(router, "/frequency", Frequency, Lane.INDEX)
+@table(router, "/frequency", Frequency, Lane.LOOK_UP)
 def frequency(corpus: Corpus, word: Texts, where: Where = (), space: Text | None = None) -> Table[Frequency]:
     """How often each word or phrase occurs, and why any has no vector."""
     return corpus.frequency(word, where=where, space=space)
@@ -122,7 +122,7 @@ def preferences(
 
 
 def _search_lane(given: dict[str, Any]) -> Lane:
-    lane = lane_of([given["query"]], Lane.TEXT if given["like"] or given["feedback"] else Lane.INDEX)
+    lane = lane_of([given["query"]], Lane.TEXT if given["like"] or given["feedback"] else Lane.LOOK_UP)
     return Lane.MODEL if given["rank"] in ("best", "lsi") else lane
 
 

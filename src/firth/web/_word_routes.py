@@ -17,8 +17,8 @@ from firth.space._dimensions import Loading
 from firth.space._explain import Share
 from firth.space._neighbours import Neighbour
 from firth.text._fold import fold
+from firth.web._lanes import Lane
 from firth.web._routing import Cells, Count, Few, Text, Texts, Where, table
-from firth.web._service import Lane
 from firth.words._change._shift import Shift
 from firth.words._senses import Sense
 
@@ -41,7 +41,7 @@ class Point:
 
 
 def _by_measure(given: dict[str, Any]) -> Lane:
-    return Lane.TEXT if given["measure"] else Lane.VECTORS
+    return Lane.TEXT if given["measure"] else Lane.LOOK_UP
 
 
 @table(router, "/similar", Neighbour, _by_measure)
@@ -60,14 +60,14 @@ def similar(
     )
 
 
-@table(router, "/similarity", dict[str, Any], Lane.VECTORS)
+@table(router, "/similarity", dict[str, Any], Lane.LOOK_UP)
 def similarity(corpus: Corpus, a: Text, b: Text, measure: Text | None = None, space: Text = DEFAULT_SPACE) -> Cells:
     """The similarity of two items, with their frequencies."""
     corpus.space(space).similarity(a, b)  # An unknown word is an error, with close spellings.
     return Cells(*scored(corpus, space, measure, ["a", "b"], [[a, b]]))
 
 
-@table(router, "/analogy", Neighbour, Lane.VECTORS)
+@table(router, "/analogy", Neighbour, Lane.LOOK_UP)
 def analogy(corpus: Corpus, a: Text, b: Text, c: Text, k: Count = 10, space: Text = DEFAULT_SPACE) -> Table[Neighbour]:
     """A is to B as C is to what?"""
     return corpus.space(space).analogy(a, b, c, k)
@@ -87,7 +87,7 @@ def dimensions(corpus: Corpus, k: Few = 10, space: Text = DEFAULT_SPACE) -> Tabl
     return corpus.space(space).top_items(k)
 
 
-@table(router, "/complete", Completion, Lane.VECTORS)
+@table(router, "/complete", Completion, Lane.LOOK_UP)
 def complete(corpus: Corpus, prefix: Text = "", k: Count = 8, space: Text = DEFAULT_SPACE) -> Table[Completion]:
     """The commonest items that start like this."""
     model = corpus.space(space)._model
