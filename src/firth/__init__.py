@@ -9,6 +9,7 @@ if TYPE_CHECKING:
     from firth import contexts, documents, evaluate, phrases, plot, read, reduce, relations, web, weight, words
     from firth._api._corpus import Corpus
     from firth._api._outside import read_counts, read_vectors
+    from firth._resources import resources
     from firth.contexts._recipe import Recipe
     from firth.search._searcher import Searcher
     from firth.space._counts import Counts
@@ -38,6 +39,7 @@ __all__ = [
     "read_vectors",
     "reduce",
     "relations",
+    "resources",
     "web",
     "weight",
     "words",
@@ -53,6 +55,7 @@ _HOMES = {
     "Terms": "text._terms",
     "read_counts": "_api._outside",
     "read_vectors": "_api._outside",
+    "resources": "_resources",
 }
 
 if not TYPE_CHECKING:

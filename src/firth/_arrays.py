@@ -60,6 +60,10 @@ class Strings:
         strings = str(self._bytes[:], "utf-8").split("\0")[:-1]
         return iter(strings) if len(strings) == len(self) else map(self.__getitem__, range(len(self)))
 
+    def part(self, span: slice) -> "Strings":
+        offsets = self._offsets[span.start : span.stop + 1]
+        return Strings({"bytes": self._bytes[offsets[0] : offsets[-1]], "offsets": offsets - offsets[0]})
+
     def reordered(self, order: Array) -> "Strings":
         starts, lengths = self._offsets[order], np.diff(self._offsets[:])[order]
         offsets = offsets_of(lengths)

@@ -1,19 +1,25 @@
-"""Running pure tasks on threads, with results that do not depend on how many there are."""
+"""Running pure tasks on threads or on a cluster, with results that do not depend on how many there are."""
 
 import os
 import sys
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import AbstractContextManager
+from contextlib import AbstractContextManager, contextmanager
+from contextvars import ContextVar
 from typing import TypeVar
 
 import numpy as np
 
 from firth._arrays import Array
 from firth._errors import InputError
+from firth._resources import MB, current, working_room
+from firth._scratch import shared_folder
 
 Task = TypeVar("Task")
 Result = TypeVar("Result")
+
+_USUAL_TASK = 100 * MB
+_is_alone = ContextVar("is_alone", default=False)
 
 
 def thread_count() -> int:
@@ -25,17 +31,19 @@ def thread_count() -> int:
     return int(setting)
 
 
-def run(work: Callable[[Task], Result], tasks: Iterable[Task], *, most: int = 64) -> Iterator[Result]:
+def run(work: Callable[[Task], Result], tasks: Iterable[Task], *, most: int = 64, memory: int = 0) -> Iterator[Result]:
     """Yield each task's result in order, drawing only a few tasks ahead so that memory stays bounded.
 
-    The pool lives for one call, so concurrent callers and forked children share nothing.
+    A task works in `memory` bytes. The pool lives for one call, so other callers and forked children share nothing.
     """
-    if isinstance(tasks, list) and len(tasks) < 2:
+    if _is_alone.get() or (isinstance(tasks, list) and len(tasks) < 2):
         yield from map(work, tasks)
         return
     from concurrent.futures import Future, ThreadPoolExecutor
 
     threads = min(thread_count(), most)
+    if memory or current().memory:
+        threads = max(1, min(threads, working_room() // (memory or _USUAL_TASK)))
     pool = ThreadPoolExecutor(threads)
     waiting: deque[Future[Result]] = deque()
     try:
@@ -47,6 +55,27 @@ def run(work: Callable[[Task], Result], tasks: Iterable[Task], *, most: int = 64
             yield waiting.popleft().result()
     finally:
         pool.shutdown(cancel_futures=True)
+
+
+def spread(
+    work: Callable[[Task], Result], tasks: Iterable[Task], *, most: int = 64, memory: int = 0, together: int = 1
+) -> Iterator[Result]:
+    """Like `run`, for work that changes nothing and so may go to a cluster. Short tasks go there `together`."""
+    if not (folder := shared_folder()):
+        return run(work, tasks, most=most, memory=memory)
+    from firth._cluster import results
+
+    return results(current().client, folder, work, tasks, together)
+
+
+@contextmanager
+def alone() -> Iterator[None]:
+    """For a task on a cluster, whose worker has its own threads."""
+    token = _is_alone.set(True)
+    try:
+        yield
+    finally:
+        _is_alone.reset(token)
 
 
 def run_all(work: Callable[[Task], object], tasks: Iterable[Task]) -> None:

@@ -22,6 +22,8 @@ def test_lines_with_a_context_come_closest_first(build):
     corpus = build(["🦊 a red old fox", "fox. Red", "the fox, red", "a red fox"])
     lines = corpus.concordance("fox", context="red")
     assert [line.match for line in lines] == ["red fox", "fox, red", "red old fox"]
+    assert len(corpus.concordance("fox", context="red", window=1)) == 2
+    assert [line.match for line in build(["war and war"]).concordance("war", context="war")] == ["war and war"]
     assert all(corpus.document(line.id)["text"][line.start : line.end] == line.match for line in lines)
 
 

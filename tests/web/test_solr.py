@@ -42,6 +42,11 @@ def test_highlights_keep_text_as_text(solr):
     assert found.highlighting == {"markup": {}}
 
 
+def test_an_update_is_refused_in_solrs_way(solr):
+    with pytest.raises(pysolr.SolrError, match="firth add"):
+        solr.add([{"id": "1"}])
+
+
 def test_xml_has_solrs_types(client):
     asked = {"q": "ёж naps", "sort": "id asc", "wt": "xml", "facet": "true", "facet.field": "year"}
     root = ElementTree.fromstring(client.get("/solr/topics/select", params=asked).content)

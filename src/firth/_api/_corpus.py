@@ -104,7 +104,7 @@ class Corpus:
             stream = documents(inputs, texts, index.language)
             if method == "unicode" and not (rejoin_hyphens or annotate):
                 stream = noting_hyphens(stream)
-            state = State(_indexer.add(index, stream, annotator(index, function, annotate), change))
+            state = State(_indexer.add(index, stream, annotator(index, function, annotate), annotate, change))
             if not state.index.token_count:
                 raise InputError("The input holds no words, only empty documents or punctuation.")
             if space:
@@ -144,7 +144,7 @@ class Corpus:
             index = state.index
             model = index.annotator if annotate is True else annotate or None
             stream = documents(inputs, texts, index.language)
-            index = _indexer.add(index, stream, annotator(index, tokeniser, model), change)
+            index = _indexer.add(index, stream, annotator(index, tokeniser, model), model, change)
             replace(state, index=index).commit(change)
 
     def remove(self, ids: str | Iterable[str]) -> None:
@@ -198,22 +198,26 @@ class Corpus:
         width: int = 50,
         where: Where = (),
         context: str | None = None,
+        window: int | None = None,
         space: str | None = None,
     ) -> "Table[Line]":
         """The first `k` hits, or all, of a word or phrase, with up to `width` characters on each side.
 
         `viol*` and `wom?n` are wildcards, `{run}` is a lemma, and `run/VERB` has a tag. With a `context`, as `explain`
         or `collocations` names it, the query is an item of the `space`, and its lines with that come closest first.
+        The two stand as far apart as the space's windows reach, or within `window` words in a sentence.
         """
         from firth.corpus._concordance import Line, lines, search
 
         width = checked_number("width", width, 0, whole=True)
         k = k if k is None else checked_number("k", k, 1, whole=True)
+        if context is None and window is not None:
+            raise InputError("A window needs a context to look for, as in --context piano.")
         if context is not None:
             from firth._api._usage import with_context
 
             lexicon, name = self._lexicon(where, space)
-            together = with_context(lexicon, self._state().recipe(name) if name else None, query, context)
+            together = with_context(lexicon, self._state().recipe(name) if name else None, query, context, window)
             return Table(Line, islice(lines(together, width), k))
         index = self._lexicon(where, space)[0].index
         found = search(Lexicon(index, Terms(keep_case=index.terms.keep_case)), query)

@@ -6,10 +6,10 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from firth._api._fitting import fitted
 from firth._arrays import Indexable
 from firth._errors import InputError
 from firth._report import stage
-from firth.contexts._count import count
 from firth.contexts._recipe import Recipe
 from firth.contexts._source import CorpusSource
 from firth.corpus._index import Index
@@ -94,15 +94,15 @@ class State:
         pack, recipe = self.pack(name), self.recipe(name)
         model = Model.unpacked(pack.arrays, pack.details)
         if recipe is None:
-            return Space(model, NoText(self.index.language), model.steps)
+            return Space(model, NoText(self.index.language), model.steps, pack.path.parent)
         source = CorpusSource(current, recipe, pack.details["min_count"], pack.details["revision"])
-        return Space(model, source, recipe.steps)
+        return Space(model, source, recipe.steps, pack.path.parent)
 
     def building(self, name: str, recipe: Recipe, change: "Transaction") -> "State":
         check_name(name)
-        rows, min_count = count(self.index, recipe)
+        model, min_count = fitted(self.index, recipe, change.folder)
         source = CorpusSource(lambda: self.index, recipe, min_count, self.index.revision)
-        return self.saving(name, Space(Model.fit(rows, recipe.steps, recipe.measure), source, recipe.steps), change)
+        return self.saving(name, Space(model, source, recipe.steps), change)
 
     def saving(self, name: str, space: Space, change: "Transaction") -> "State":
         arrays, details = space._model.packed()

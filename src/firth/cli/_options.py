@@ -8,6 +8,7 @@ from typing import Any
 
 import click
 
+import firth
 from firth.cli._render import FORMATS, Destination
 
 Function = Callable[..., Any]
@@ -46,6 +47,18 @@ def answers_or(*others: str) -> Decorator:
 def _use_threads(context: click.Context, parameter: click.Parameter, threads: int | None) -> None:
     if threads:
         os.environ["FIRTH_THREADS"] = str(threads)
+
+
+def resources(function: Function) -> Function:
+    @threads
+    @click.option("--memory", metavar="SIZE", help="A budget, such as 2GB. Default: three quarters of the machine's.")
+    @click.option("--scheduler", metavar="ADDRESS", help="Send the work to this Dask scheduler.")
+    @wraps(function)
+    def command(memory: str | None, scheduler: str | None, **options: Any) -> None:
+        with firth.resources(memory=memory, scheduler=scheduler):
+            function(**options)
+
+    return command
 
 
 answers = answers_or()

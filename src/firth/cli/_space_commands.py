@@ -38,7 +38,7 @@ from firth.cli._terminal import say
 @shared.where
 @recipes.options
 @shared.encoding
-@shared.threads
+@shared.resources
 def space_command(store: Path, name: str, counts: Path | None, **options: Any) -> None:
     """Build a named space, replacing any of that name.
 
@@ -100,7 +100,7 @@ def _read_recipe(path: Path) -> "firth.Recipe":
 @click.option("--update", metavar="NAME", help="Take the added documents into a space, without a rebuild.")
 @click.option("--delete", metavar="NAME", help="Delete a space.")
 @click.option("--recipe", metavar="NAME", help="Print a space's settings as JSON instead.")
-@shared.threads
+@shared.resources
 @shared.answers
 def spaces_command(
     store: Path, refresh: bool, update: str | None, delete: str | None, recipe: str | None, out: Destination

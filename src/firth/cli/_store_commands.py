@@ -49,7 +49,7 @@ _reading = shared.together(
 @recipes.options
 @click.option("--no-space", is_flag=True, help="Index only.")
 @click.option("--force", is_flag=True, help="Replace a store that is already there.")
-@shared.threads
+@shared.resources
 def build_command(store: Path, language: str, no_space: bool, **options: Any) -> None:
     """Index texts, and build the default word space.
 
@@ -71,7 +71,7 @@ def build_command(store: Path, language: str, no_space: bool, **options: Any) ->
 @shared.store
 @_reading
 @click.option("--annotate", metavar="MODEL|none", help="Default: the spaCy model that the store was built with.")
-@shared.threads
+@shared.resources
 def add_command(store: Path, annotate: str | None, **options: Any) -> None:
     """Add texts. A repeated id replaces the earlier document."""
     corpus, files = firth.Corpus.open(store), firth.read.Files(**options)

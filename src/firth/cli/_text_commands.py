@@ -32,6 +32,7 @@ def frequency_command(store: Path, out: Destination, **options: Any) -> None:
 @click.option("-k", type=shared.COUNT, metavar="N", help=f"The most lines. Default: {_PREVIEW} on screen, else all.")
 @click.option("--width", type=click.IntRange(0), default=50, metavar="N", help="Characters each side. Default: 50.")
 @click.option("--context", metavar="NAME", help="Only lines with this context, as explain or collocations names it.")
+@click.option("--window", type=shared.COUNT, metavar="N", help="The context is this near. Default: as in the space.")
 @shared.where
 @_terms_of
 @shared.answers

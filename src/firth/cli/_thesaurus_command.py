@@ -29,7 +29,7 @@ from firth.cli._render import Destination
 )
 @shared.encoding
 @shared.space
-@shared.threads
+@shared.resources
 @shared.answers
 def thesaurus_command(
     store: Path, space: str, items: Path | None, encoding: str | None, out: Destination, **options: Any

@@ -43,5 +43,10 @@ class Context(Settings, ABC):
         """Whether each context is a word, rather than a stretch of text."""
         return True
 
+    @property
+    def _memory(self) -> int:
+        """The bytes for each token that counting it works in."""
+        return 40
+
     @abstractmethod
     def _events(self, text: Text) -> Events: ...

@@ -8,6 +8,7 @@ import numpy as np
 from firth._arrays import Array, Strings
 from firth._errors import InputError
 from firth._report import note, some
+from firth._resources import require
 from firth._tasks import release_memory
 from firth.contexts._recipe import UNITS, Recipe
 from firth.contexts._tally import tally
@@ -19,6 +20,7 @@ from firth.corpus._index import Index
 from firth.corpus._lexicon import Lexicon
 from firth.corpus._stream import term_stream
 from firth.space._rows import Block, Rows
+from firth.space._step import Size, require_room
 
 MAX_TOKEN_ROWS = 2_000_000
 
@@ -48,12 +50,17 @@ def count(index: Index, recipe: Recipe) -> tuple[Rows, int]:
     if not chosen.token_count:
         where = f" where {' and '.join(recipe.where)}" if recipe.where else ""
         raise InputError(f"There are no words to count{where}.")
+    if in_memory := [context for context in recipe.contexts if context._memory]:
+        needed = chosen.token_count * sum(context._memory for context in in_memory)
+        require(needed, f"Counting the context {in_memory[0]._spec}", "fewer documents with --where")
     if recipe.rows == "pairs":
         return patterns_of(recipe)._count(chosen, recipe.terms.form), 1
     lexicon = Lexicon(chosen, recipe.terms)
     text = text_of(lexicon, recipe)
     if not text.stream.labels:
         raise InputError(f"No word occurs {text.stream.min_count} times. Give a lower --min-count, or more text.")
+    if recipe.rows == "words" and not recipe.targets:  # What the counts will need is known at least this far.
+        require_room(recipe.steps, Size(len(text.stream.labels), 0, 0))
     targets = _terms(recipe.targets, "targets", lexicon, text)
     context_words = _terms(recipe.context_words, "context words", lexicon, text)
     for segment in chosen.segments:

@@ -14,7 +14,6 @@ from firth.text._scan import SPACE
 
 _MARGIN = 40
 _LONGEST = 40
-_CANDIDATES = 2000
 
 # The first and the last token of a stretch.
 Meeting = tuple[Segment, int, int]
@@ -66,10 +65,13 @@ def _nearest(
     )
     # Words with only a space between them show a context best.
     ranks = 2 * gaps + (item.segment.breaks[lasts] > SPACE)
-    for at in np.lexsort((firsts, ranks))[:_CANDIDATES].tolist():
+    last = None
+    for at in np.lexsort((firsts, ranks)):
         reaching = [w for w in windows if gaps[at] <= (4 * w._reach if anywhere else w.size)]
         if not reaching:
             break
         widest = item.segment.breaks[firsts[at] + 1 : lasts[at] + 1].max()
-        if any(widest < BOUNDARIES[window.within] for window in reaching):
-            yield int(ranks[at]), (item.segment, int(firsts[at]), int(lasts[at]))
+        meeting = item.segment, int(firsts[at]), int(lasts[at])
+        # A word that is its own context is met from both ends.
+        if meeting != last and any(widest < BOUNDARIES[window.within] for window in reaching):
+            yield int(ranks[at]), (last := meeting)

@@ -44,7 +44,7 @@ def count_windows(
 ) -> int:
     """Count the windows around `positions[offsets[row]:offsets[row + 1]]`; return the number of cells.
 
-    `stream` holds term << BREAK_BITS | break, and starts and ends with a document's break. Each row is
+    `stream` holds term << BREAK_BITS | break, and starts with a document's break. Each row is
     summed in a dense array, and a bitmap of the columns that were touched reads it out in order.
     """
     contexts, right_shift, reach, boundary = shape
@@ -60,7 +60,7 @@ def count_windows(
             for is_right in range(2):
                 place, step, shift = np.int64(positions[at]), 2 * is_right - 1, is_right * right_shift
                 room = size
-                for _ in range(reach):
+                for _ in range(min(reach, len(stream) - is_right * int(place + 1))):
                     if room <= 0 or stream[np.uint64(place + is_right)] & 7 >= boundary:
                         break
                     place += step

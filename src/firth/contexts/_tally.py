@@ -9,7 +9,7 @@ import numpy as np
 from firth._arrays import Array, Strings, offsets_of
 from firth._errors import InputError
 from firth._report import stage
-from firth._tasks import balanced_slices, run
+from firth._tasks import balanced_slices, spread
 from firth.contexts._context import Batch, Context, Events
 from firth.contexts._text import Text
 from firth.space._rows import Block
@@ -84,7 +84,7 @@ def _parts(events: Events, offsets: Array, positions: Array) -> list[_Part]:
 
     tasks, parts = balanced_slices(offsets, max(1, _EVENTS_AT_ONCE // events.per_token)), []
     with stage("Counting", len(tasks)) as advance:
-        for part in run(count, tasks):
+        for part in spread(count, tasks):
             parts.append(part)
             advance(1)
     return parts

@@ -66,6 +66,10 @@ class Window(Context):
         """Whether the compiled kernel can count it."""
         return not (self.positional or self.tags)
 
+    @property
+    def _memory(self) -> int:
+        return 0 if self._is_plain else 30 + 12 * self.size
+
     def _kept_shares(self, stream: TermStream) -> Array:
         """For each term, and last for the rare ones."""
         shares = np.ones(len(stream.labels) + 1, np.float32)

@@ -6,29 +6,28 @@ import numpy as np
 
 from firth._arrays import Array, Strings
 from firth._report import Advance, stage
-from firth._tasks import balanced_slices, run, slices
+from firth._tasks import balanced_slices, slices, spread
 from firth.contexts._text import Text
 from firth.contexts._window import BOUNDARIES, Window
 from firth.corpus._stream import TermStream
 from firth.space._rows import Block
-from firth.space._sparse import Piece, Sparse
+from firth.space._sparse import Piece, Sparse, column_type
 from firth.text import _scan
 
 _NEIGHBOURS_AT_ONCE = 1 << 22
+_TASKS_TOGETHER = 16
 
 
 def count_windows(text: Text, windows: Sequence[Window]) -> list[Block]:
-    """Uses up the stream. Memory: 8 bytes a token, besides the cells."""
+    """Uses up the stream. It is read at random, and with its positions takes 8 bytes a token."""
     from firth.contexts._kernels import BREAK_BITS
 
     stream = text.stream
     with stage("Counting", len(stream.ids) * sum(window.size for window in windows)) as advance:
         offsets, positions = text.postings
         packed = stream.ids
-        packed.resize(len(packed) + 1, refcheck=False)
         for part in slices(len(stream.breaks), 1 << 20):
             packed[part] = packed[part] << BREAK_BITS | stream.breaks[part]
-        packed[-1] = _scan.DOCUMENT
         packed[0] = packed[0] >> BREAK_BITS << BREAK_BITS | _scan.DOCUMENT
         return [_count(window, stream, packed, offsets, positions, advance) for window in windows]
 
@@ -47,18 +46,25 @@ def _count(
     # The row after the last term's stands for all the rare words, and counts only towards the totals.
     row_totals, column_totals = np.empty(terms + 1), np.zeros(width)
 
-    def count(rows: slice) -> tuple[slice, Piece, Array]:
+    def count(rows: slice) -> tuple[slice, Piece, Array, Array]:
         own = offsets[rows.start : rows.stop + 1]
         most = int(np.minimum(np.diff(own) * 2 * window._reach, width).sum())
-        lengths, totals = np.empty(len(own) - 1, np.int64), np.zeros(width)
+        lengths, sums, totals = np.empty(len(own) - 1, np.int64), np.empty(len(own) - 1), np.zeros(width)
         columns, values = np.empty(most, np.int32), np.empty(most, np.float32)
         settings = keep, keep[rows], shape, float(window.size), window._slope
-        _kernels.count_windows(packed, own, positions, *settings, lengths, columns, values, row_totals[rows], totals)
+        _kernels.count_windows(packed, own, positions, *settings, lengths, columns, values, sums, totals)
         lengths = lengths[: terms - rows.start]
-        return rows, (lengths, columns[: lengths.sum()], values[: lengths.sum()]), totals
+        return (
+            rows,
+            (lengths, columns[: lengths.sum()].astype(column_type(width)), values[: lengths.sum()]),
+            sums,
+            totals,
+        )
 
     def pieces() -> Iterator[Piece]:
-        for rows, piece, totals in run(count, balanced_slices(offsets, _NEIGHBOURS_AT_ONCE // (2 * window._reach))):
+        tasks = balanced_slices(offsets, _NEIGHBOURS_AT_ONCE // (2 * window._reach))
+        for rows, piece, sums, totals in spread(count, tasks, together=_TASKS_TOGETHER):
+            row_totals[rows] = sums
             np.add(column_totals, totals, out=column_totals)
             advance(int(offsets[rows.stop] - offsets[rows.start]) * window.size)
             yield piece

@@ -1,22 +1,26 @@
 """Adding documents to an index and removing them."""
 
+import os
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
 from functools import cache
 from itertools import groupby
+from pathlib import Path
 from typing import Any
 
 import numpy as np
 
 from firth._errors import InputError
 from firth._report import note, plural, some
-from firth._tasks import run
+from firth._resources import require, working_room
+from firth._tasks import spread
 from firth.corpus import _metadata
 from firth.corpus._batch import Batch
 from firth.corpus._index import Index
 from firth.corpus._postings import invert
 from firth.corpus._segment import Segment
-from firth.store._transaction import Transaction, Writer
+from firth.store._stages import Stage
+from firth.store._transaction import Transaction
 from firth.text._annotated import annotated_tokens
 from firth.text._annotators import Annotator
 from firth.text._document import MAX_DOCUMENT_BYTES, Document
@@ -27,6 +31,9 @@ SEGMENT_BYTES = 1 << 25
 # Many small additions would slow every look-up, so this many small segments are merged into one.
 SMALL_SEGMENTS = 8
 _BYTES_PER_RECORD = 100
+# Parsing is slow, so its shards are small: more workers can share them, and an interruption loses less.
+_PARSED_BYTES = 1 << 20
+_SHORT_DOCUMENT, _WORK_FOR_A_BYTE, _BYTES_PER_ID = 1 << 20, 16, 250
 
 
 @dataclass
@@ -40,7 +47,7 @@ class _Pending:
     passages: list[bytes | Tokens] = field(default_factory=list)
     size: int = 0
 
-    def append(self, id_: str, document: Document, tokeniser: Tokeniser, annotate: Annotator | None) -> None:
+    def append(self, id_: str, document: Document, tokeniser: Tokeniser) -> None:
         record, fields = _metadata.encode(document.metadata), document.fields or {"text": ""}
         try:
             passages: list[Any] = list(map(str.encode, fields.values()))
@@ -50,13 +57,11 @@ class _Pending:
             raise InputError(f"The document {id_!r} holds half a surrogate pair, at the end of {near!r}.") from None
         if size > MAX_DOCUMENT_BYTES:
             raise InputError(f"The document {id_} is over the limit of 1 GiB. Split it into several.")
-        if annotate or document.annotations:
-            for at, (name, text) in enumerate(fields.items()):
-                annotation = document.annotations.get(name)
-                if annotation is None and annotate and text:
-                    annotation = annotate(text)
-                if annotation:
-                    passages[at] = annotated_tokens(passages[at], annotation, tokeniser, id_)
+        if size > _SHORT_DOCUMENT:
+            require(size * _WORK_FOR_A_BYTE, f"The document {id_}", "divide it, as --split paragraph does")
+        for at, name in enumerate(fields if document.annotations else ()):
+            if annotation := document.annotations.get(name):
+                passages[at] = annotated_tokens(passages[at], annotation, tokeniser, id_)
         self.passages += passages
         self.ids.append(id_)
         self.metadata.append(record)
@@ -64,9 +69,12 @@ class _Pending:
         self.fields += fields
         self.size += size + _BYTES_PER_RECORD
 
-    def tokenised(self, tokeniser: Tokeniser) -> Batch:
+    def tokenised(self, tokeniser: Tokeniser, annotate: Annotator | None) -> Batch:
         parts, counts, done = list[Tokens](), np.array(self.passage_counts), 0
         owners = np.repeat(np.array(self.ids, object), counts).tolist()
+        for at, passage in enumerate(self.passages):
+            if annotate and isinstance(passage, bytes) and passage:
+                self.passages[at] = annotated_tokens(passage, annotate(passage.decode()), tokeniser, owners[at])
         for kind, group in groupby(self.passages, type):
             passages: list[Any] = list(group)
             parts += [tokeniser.tokenise(passages, owners[done : done + len(passages)])] if kind is bytes else passages
@@ -75,14 +83,38 @@ class _Pending:
         return Batch(self.ids, self.metadata, counts, Layer.of(self.fields), Tokens.joining(parts))
 
 
+def _segment_bytes() -> int:
+    return min(SEGMENT_BYTES, working_room() // (2 * _WORK_FOR_A_BYTE))
+
+
+def _shard_bytes(store: Path, *, is_parsed: bool) -> int:
+    """An interrupted run's shards can be used again only if this one cuts alike, whatever its budget."""
+    if is_parsed:
+        return min(_segment_bytes(), _PARSED_BYTES)
+    if earlier := (stage := Stage.of(store, "shard size")).finished():
+        return min(_segment_bytes(), int(earlier.details["bytes"]))
+    if _segment_bytes() < SEGMENT_BYTES:
+        stage.finish({}, {"bytes": _segment_bytes()})
+    return _segment_bytes()
+
+
 @cache
 def _load_kernels() -> None:
     """In a worker, beside a busy reader, this would wait for the interpreter's lock after each file it opens."""
     invert(Tokeniser().tokenise([b"a"], [""]).forms.ids, 1)
 
 
-def add(index: Index, documents: Iterable[Document], annotate: Annotator | None, change: Transaction) -> Index:
-    """The index with these documents at its end. One whose id is taken replaces the earlier one."""
+def add(
+    index: Index, documents: Iterable[Document], annotate: Annotator | None, model: str | None, change: Transaction
+) -> Index:
+    """The index with these documents at its end. One whose id is taken replaces the earlier one.
+
+    `model` names the annotator, if that is spaCy's.
+    """
+    size = _shard_bytes(change.folder, is_parsed=bool(model))
+    tokeniser, resumed = index.tokeniser, 0
+    # What a user's function does cannot be known again, so its shards are never taken for finished.
+    method = tokeniser._to_record(), model, tokeniser.method == "custom" and os.urandom(16)
     places = dict(index.places())
     replaced: list[tuple[str, tuple[int, int]]] = []
     numbered = index.numbered
@@ -98,20 +130,33 @@ def add(index: Index, documents: Iterable[Document], annotate: Annotator | None,
             if id_ in places:
                 replaced.append((id_, places[id_]))
             places[id_] = (segment, len(pending.ids))
-            pending.append(id_, document, index.tokeniser, annotate)
-            if pending.size >= SEGMENT_BYTES:
+            pending.append(id_, document, tokeniser)
+            if pending.size >= size:
+                require(len(places) * _BYTES_PER_ID, f"Indexing over {len(places):,} documents", "join them into fewer")
                 _load_kernels()
                 yield pending
                 pending, segment = _Pending(), segment + 1
         if pending.ids:
             yield pending
 
-    def written(task: tuple[_Pending, Writer]) -> Segment:
-        pending, write = task
-        return Segment(write(*pending.tokenised(index.tokeniser).packed(index.language)))
+    def shards() -> Iterator[tuple[_Pending, Stage] | Path]:
+        nonlocal resumed
+        for pending in batches():
+            stage = Stage.of(change.folder, method, vars(pending))
+            resumed += bool(pack := stage.finished())
+            yield pack.path if pack else (pending, stage)
 
-    # Reading cannot feed more threads than this, and each holds a batch in memory.
-    added = tuple(run(written, ((pending, change.writer("segment")) for pending in batches()), most=4))
+    def written(shard: tuple[_Pending, Stage] | Path) -> Path:
+        if isinstance(shard, Path):
+            return shard
+        pending, stage = shard
+        return stage.finish(*pending.tokenised(tokeniser, annotate).packed(tokeniser.language), sync=True)
+
+    # Reading cannot feed more threads than this, and an annotator need not be safe for two.
+    finished = spread(written, shards(), most=1 if annotate else 4, memory=size * _WORK_FOR_A_BYTE)
+    added = tuple(Segment(change.adopt("segment", path)) for path in finished)
+    if resumed:
+        note(f"Resumed: {resumed:,} of the {plural(len(added), 'part')} had been indexed already.")
     if not added:
         raise InputError("The input holds no documents.")
     if replaced:
@@ -140,16 +185,15 @@ def _without(index: Index, places: list[tuple[int, int]]) -> Index:
 
 
 def _tidied(index: Index, change: Transaction) -> Index:
-    """Drop or rewrite segments that are mostly removed, and merge a long run of small ones at the end."""
-    groups = [[segment] for segment in index.segments if segment.document_count]
-    small = size = 0
-    for (segment,) in reversed(groups):
+    """Drop or rewrite segments that are mostly removed, and merge long runs of small ones."""
+    runs, size, most = list[list[Segment]](), 0, _segment_bytes()
+    for segment in reversed([segment for segment in index.segments if segment.document_count]):
         size += len(segment.text)
-        if size > SEGMENT_BYTES:
-            break
-        small += 1
-    if small >= SMALL_SEGMENTS:
-        groups[-small:] = [[segment for (segment,) in groups[-small:]]]
+        if not runs or size > most:
+            runs.append([])
+            size = len(segment.text)
+        runs[-1].insert(0, segment)
+    groups = [own for run in runs[::-1] for own in ([run] if len(run) >= SMALL_SEGMENTS else [[s] for s in run])]
     segments = []
     for group in groups:
         if len(group) > 1 or 2 * group[0].token_count < len(group[0].tokens):

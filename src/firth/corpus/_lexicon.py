@@ -99,6 +99,10 @@ class Lexicon:
         keys = segment.keys if is_as_stored else Strings.of(self.map.keys(segment.forms))
         return Units(segment.forms, keys, segment.tokens[:], segment.form_counts())
 
+    def unit_ids(self, segment: Segment) -> Array:
+        ids: Array = self._lemma_layer(segment).ids if self.terms.form == "lemma" else segment.tokens[:]
+        return ids
+
     def _lemma_layer(self, segment: Segment) -> Layer:
         forms = Layer(list(segment.forms), segment.tokens[:])
         if "lemma" not in segment.layer_names:

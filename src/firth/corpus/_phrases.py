@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 import numpy as np
 
 from firth._arrays import Array, Numbering
+from firth.corpus._postings import places_of
 from firth.text._scan import PUNCTUATION, SPACE
 from firth.text._terms import join_words
 
@@ -54,7 +55,7 @@ def join_listed(
     if not edges:
         return
     codes, targets = np.array(sorted(edges.items())).T
-    starts = np.flatnonzero(begins[ids])
+    starts = places_of(ids, begins)
     states, length, longest = ids[starts].astype(np.int64), 1, dict[int, int]()
     while len(starts):
         following = np.minimum(starts + length, len(ids) - 1)

@@ -2,26 +2,29 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import compress
 
 import numpy as np
 
 from firth._arrays import Array
+from firth._resources import require
+from firth._scratch import allocate
+from firth._tasks import slices
 from firth.corpus import _phrases
 from firth.corpus._lexicon import Lexicon
 from firth.corpus._phrases import SWALLOWED, Vocabulary
-from firth.corpus._postings import renumber, tally
+from firth.corpus._postings import places_of, renumber, tally
+from firth.corpus._vocabulary import FIRST_UNSPACED, RARE, merged
 from firth.text._characters import is_unspaced
 from firth.text._scan import SPACE, TIGHT
 from firth.text._terms import default_min_count, language_stop_words
-from firth.text._tokens import Layer, carry_breaks
+from firth.text._tokens import carry_breaks
 
 # Two characters make a word far more readily than two words make a longer one.
 _CHARACTER_THRESHOLDS = (0.2, 0.6)
 _FUNCTION_WORD_SHARE = 0.002
-_FIRST_UNSPACED = "\u0e00"
-# The key of all rare terms, which no real one can have.
-_RARE = "\0"
+_AT_ONCE = 1 << 20
+# Bytes of memory to work in, for each term and for each token.
+_FOR_A_TERM, _FOR_STOP_WORDS, _FOR_JOINING = 500, 16, 60
 
 
 @dataclass
@@ -44,6 +47,9 @@ class TermStream:
 def term_stream(lexicon: Lexicon, also_join: Sequence[str] = ()) -> TermStream:
     terms = lexicon.terms
     min_count = terms.min_count or default_min_count(lexicon.index.token_count)
+    if terms.phrases is True or lexicon.stop_words:
+        job, each = ("Finding phrases", _FOR_JOINING) if terms.phrases is True else ("A stop list", _FOR_STOP_WORDS)
+        require(each * lexicon.index.token_count, job, "do without")
     ids, breaks, vocabulary = _single_tokens(lexicon, min_count)
     stopped = _stopped(lexicon)
     unjoined, single_terms = ids[stopped], len(vocabulary)
@@ -58,15 +64,13 @@ def term_stream(lexicon: Lexicon, also_join: Sequence[str] = ()) -> TermStream:
         joined = range(single_terms, len(vocabulary))
         ids[np.isin(ids, [term for term in joined if vocabulary.keys[term] in lexicon.stop_words])] = SWALLOWED
     starts = None
-    if (ids == SWALLOWED).any():
-        starts = ids != SWALLOWED
-        ids, breaks = (
-            ids[starts],
-            carry_breaks(breaks, np.flatnonzero(starts)) if lexicon.stop_words else breaks[starts],
-        )
+    if ids.min(initial=0) == SWALLOWED:
+        starts = np.not_equal(ids, SWALLOWED, out=allocate(len(ids), bool))
+        ids = _compacted(ids, starts)
+        breaks = carry_breaks(breaks, np.flatnonzero(starts)) if lexicon.stop_words else _compacted(breaks, starts)
 
     frequencies = tally(ids, len(vocabulary))
-    frequencies[vocabulary.numbers[_RARE]] = 0
+    frequencies[vocabulary.numbers[RARE]] = 0
     by_label = np.array(sorted(np.flatnonzero(frequencies >= min_count), key=vocabulary.labels.__getitem__), int)
     order = by_label[np.argsort(-frequencies[by_label], kind="stable")]
     numbers = np.full(len(vocabulary), len(order), np.int32)
@@ -77,37 +81,27 @@ def term_stream(lexicon: Lexicon, also_join: Sequence[str] = ()) -> TermStream:
 
 
 def _single_tokens(lexicon: Lexicon, min_count: int) -> tuple[Array, Array, Vocabulary]:
-    """Each live token's term and break. A term's label is its commonest spelling.
-
-    Most terms are too rare to be counted, even within a phrase, and share one number from the start.
-    """
-    segments = lexicon.index.segments
-    units = [lexicon.units(segment) for segment in segments]
-    spellings, terms = Layer.of_lists([u.spellings for u in units]), Layer.of_lists([u.keys for u in units])
-    counts = np.concatenate([u.counts for u in units])
-    is_kept = np.bincount(terms.ids, counts) >= min_count
-    is_kept[[term for term, key in enumerate(terms.values) if key >= _FIRST_UNSPACED and len(key) < 5]] = True
-    keys = [*compress(terms.values, is_kept.tolist()), _RARE]
-    term_of = np.where(is_kept, np.cumsum(is_kept) - 1, len(keys) - 1).astype(np.int32)[terms.ids]
-
-    ids, breaks = np.empty(lexicon.index.token_count, np.int32), np.empty(lexicon.index.token_count, np.uint8)
-    token = unit = 0
-    for segment, own in zip(segments, units, strict=True):
+    """Each live token's term and break."""
+    vocabulary, terms_of_units = merged(lexicon, min_count)
+    require(len(vocabulary) * _FOR_A_TERM, f"A vocabulary of {len(vocabulary):,} words", "a higher --min-count")
+    ids, breaks = (allocate(lexicon.index.token_count, kind) for kind in (np.int32, np.uint8))
+    token = 0
+    for segment, term_of in zip(lexicon.index.segments, terms_of_units, strict=True):
         part = slice(token, token := token + segment.token_count)
-        ids[part], breaks[part] = segment.of_live_tokens(own.ids), segment.of_live_tokens(segment.breaks[:])
-        renumber(ids[part], term_of[unit : (unit := unit + len(own.keys))])
-    labels = lexicon.map.tidied(_commonest(spellings, counts, term_of, len(keys)))
-    return ids, breaks, Vocabulary(keys, labels)
+        ids[part] = term_of.take(segment.of_live_tokens(lexicon.unit_ids(segment)))
+        breaks[part] = segment.of_live_tokens(segment.breaks[:])
+        segment.pack.release()
+    return ids, breaks, vocabulary
 
 
-def _commonest(spellings: Layer, counts: Array, term_of: Array, terms: int) -> list[str]:
-    totals = np.bincount(spellings.ids, counts)[spellings.ids]
-    highest = np.zeros(terms)
-    np.maximum.at(highest, term_of, totals)
-    best, commonest = totals == highest[term_of], [""] * terms
-    for term, spelling in zip(term_of[best].tolist(), spellings.ids[best].tolist(), strict=True):
-        commonest[term] = max(commonest[term], spellings.values[spelling])
-    return commonest
+def _compacted(values: Array, is_kept: Array) -> Array:
+    """`values[is_kept]`, in place."""
+    size = 0
+    for part in slices(len(values), _AT_ONCE):
+        own = values[part][is_kept[part]]
+        values[size : size + len(own)] = own
+        size += len(own)
+    return values[:size]
 
 
 def _stopped(lexicon: Lexicon) -> Array:
@@ -131,14 +125,16 @@ def _as_terms(phrases: list[str], lexicon: Lexicon, vocabulary: Vocabulary) -> l
 
 def _chain(ids: Array, breaks: Array, eligible: Array, widest_break: int) -> tuple[Array, Array]:
     """Where the eligible terms stand, and which of them directly follow another."""
-    places = np.flatnonzero(np.append(eligible, False)[ids])
+    places = places_of(ids, np.append(eligible, False))
     return places, (np.diff(places, prepend=-2) == 1) & (breaks[places] <= widest_break)
 
 
 def _join_characters(ids: Array, breaks: Array, vocabulary: Vocabulary, method: str) -> None:
-    is_character = np.array([key >= _FIRST_UNSPACED and is_unspaced(key[0]) for key in vocabulary.keys], bool)
+    is_character = np.array([key >= FIRST_UNSPACED and is_unspaced(key[0]) for key in vocabulary.keys], bool)
     if method == "single" or not is_character.any():
         return
+    characters = int(tally(ids, len(vocabulary))[is_character].sum())
+    require(characters * _FOR_JOINING, "Joining characters into words", "--characters single")
     places, linked = _chain(ids, breaks, is_character, TIGHT)
     if method == "bigrams":
         _phrases.join_bigrams(ids, places, linked, vocabulary)
@@ -150,7 +146,7 @@ def _join_words(ids: Array, breaks: Array, vocabulary: Vocabulary, lexicon: Lexi
     """Numbers and function words stay out. Stop lists hold content words too, so those must be common."""
     language = lexicon.index.language
     listed = set(lexicon.map.keys(language_stop_words(language)))
-    frequencies = tally(ids[ids != SWALLOWED], len(vocabulary))
+    frequencies = tally(ids, len(vocabulary))
     common = np.flatnonzero(frequencies >= _FUNCTION_WORD_SHARE * len(ids))
     eligible = np.array([key[:1].isalpha() for key in vocabulary.keys], bool) & (frequencies >= least)
     eligible[common] &= np.array([vocabulary.keys[term].lower() not in listed for term in common], bool)

@@ -13,7 +13,7 @@ from firth._settings import checked_number
 from firth._tasks import run, slices
 from firth.space._rows import Rows
 from firth.space._sparse import side_by_side
-from firth.space._step import Stage, State, Step, Values
+from firth.space._step import Size, Stage, State, Step, Values
 from firth.space._weighting import Cells, Formula, Matrix, Weighting, ratio, squared_lengths, squares, sums
 
 
@@ -112,6 +112,9 @@ class Decorrelate(Weighting):
     def __post_init__(self) -> None:
         self._check_number("minimum", 0.01, 1)
         self._check_number("contexts", 2, 50_000, whole=True)
+
+    def _memory(self, size: Size) -> int:
+        return 32 * size.cells
 
     def _formula(self, matrix: Matrix) -> Formula:
         from scipy import sparse

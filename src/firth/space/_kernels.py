@@ -30,28 +30,39 @@ def scatter(rows: Array, offsets: Array, columns: Array, values: Array, source: 
 
 
 @kernel
-def find_runs(lengths: Array, columns: Array, rows: Array, starts: Array) -> int:
-    """Cut each row, whose columns are sorted, into runs that lie in one tile. Returns how many there are."""
-    count = cell = 0
+def count_runs(lengths: Array, columns: Array, runs: Array, cells: Array) -> None:
+    """Each row, whose columns are sorted, is cut into runs that lie in one tile. Count each tile's runs and cells."""
+    cell = 0
     for row in range(len(lengths)):
         end = cell + lengths[row]
         while cell < end:
-            rows[count], starts[count] = row, cell
-            count += 1
-            limit = ((columns[cell] >> TILE_BITS) + 1) << TILE_BITS
-            while cell < end and columns[np.uint64(cell)] < limit:
+            start, tile = cell, np.int64(columns[cell]) >> TILE_BITS
+            while cell < end and columns[np.uint64(cell)] < (tile + 1) << TILE_BITS:
                 cell += 1
-    starts[count] = cell
-    return count
+            runs[tile] += 1
+            cells[tile] += cell - start
 
 
 @kernel
-def copy_runs(starts: Array, offsets: Array, columns: Array, values: Array, local: Array, copied: Array) -> None:
-    """Copy the run at each of `starts` to its place in `offsets`, counting columns from the tile's edge."""
-    for run in range(len(starts)):
-        for step in range(offsets[run + 1] - offsets[run]):
-            local[offsets[run] + step] = columns[starts[run] + step] & (1 << TILE_BITS) - 1
-            copied[offsets[run] + step] = values[starts[run] + step]
+def copy_runs(
+    piece: tuple[Array, Array, Array], runs: Array, cells: Array, tiles: tuple[Array, Array, Array, Array]
+) -> None:
+    """Copy each run to its tile, whose next free places are `runs` and `cells`. Columns count from the tile's edge."""
+    (lengths, columns, values), (rows, offsets, local, copied) = piece, tiles
+    cell = 0
+    for row in range(len(lengths)):
+        end = cell + lengths[row]
+        while cell < end:
+            tile = np.int64(columns[cell]) >> TILE_BITS
+            place = cells[tile]
+            rows[runs[tile]], offsets[runs[tile]] = row, place
+            while cell < end and columns[np.uint64(cell)] < (tile + 1) << TILE_BITS:
+                local[np.uint64(place)] = columns[np.uint64(cell)] & (1 << TILE_BITS) - 1
+                copied[np.uint64(place)] = values[np.uint64(cell)]
+                place += 1
+                cell += 1
+            runs[tile] += 1
+            cells[tile] = place
 
 
 @kernel

@@ -1,18 +1,20 @@
 """Fitted rows: their vectors, and all that is needed to explain them or to fit in a new row."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
 import numpy as np
 
-from firth._arrays import Array, Indexable, Strings, prefixed, under
+from firth._arrays import Array, Indexable, prefixed, under
 from firth._tasks import release_memory, serial_blas
-from firth.space._rows import Block, Rows
+from firth.space._rows import Rows
 from firth.space._sparse import side_by_side
-from firth.space._step import Stage, State, Step
+from firth.space._step import Size, Stage, State, Step, require_room
 from firth.space._weighting import ratio, squared_lengths
+
+Learner = Callable[[Sequence[Step], Rows], State]
 
 
 @dataclass
@@ -27,14 +29,15 @@ class Model:
     measure: str = "cosine"
 
     @classmethod
-    def fit(cls, rows: Rows, steps: Sequence[Step], measure: str = "cosine") -> "Model":
-        """Uses up `rows`."""
+    def fit(cls, rows: Rows, steps: Sequence[Step], measure: str = "cosine", learn: Learner | None = None) -> "Model":
+        """Uses up `rows`. `learn` stands in for fitting the last of some steps."""
+        require_room(steps, Size(len(rows), rows.width, sum(len(cells.values) for cells in rows.cells)))
         resolved, states = [], []
         with serial_blas():
             for step in steps:
                 release_memory()
                 resolved.append(step := step._resolved(rows))
-                states.append(step._fit(rows))
+                states.append(learn(resolved, rows) if learn else step._fit(rows))
                 step._apply(states[-1], rows)
         return cls.of(rows, resolved, states, measure)
 
@@ -75,26 +78,18 @@ class Model:
         return unit
 
     def packed(self) -> tuple[dict[str, Indexable], dict[str, Any]]:
-        rows = self.rows
-        arrays = {"frequencies": rows.frequencies, "lengths": self.lengths, "key_order": self.key_order}
-        arrays |= prefixed("labels", rows.labels.arrays) | prefixed("keys", rows.keys.arrays)
-        if rows.vectors is not None:
-            arrays["vectors"] = rows.vectors
-        blocks = [block.packed() for block in rows.blocks]
-        for n, (block_arrays, _) in enumerate(blocks):
-            arrays |= prefixed(f"block{n}", block_arrays)
+        arrays, blocks = self.rows.packed()
+        arrays |= {"lengths": self.lengths, "key_order": self.key_order}
         for n, state in enumerate(self.states):
             arrays |= prefixed(f"step{n}", state)
         steps = [step._to_record() for step in self.steps]
-        return arrays, {"blocks": [d for _, d in blocks], "steps": steps, "measure": self.measure}
+        return arrays, {"blocks": blocks, "steps": steps, "measure": self.measure}
 
     @classmethod
     def unpacked(cls, arrays: Mapping[str, Indexable], details: Mapping[str, Any]) -> "Model":
-        blocks = [Block.unpacked(under(f"block{n}", arrays), d) for n, d in enumerate(details["blocks"])]
-        labels, keys = Strings(under("labels", arrays)), Strings(under("keys", arrays))
         steps = tuple(map(Step._from_record, details["steps"]))
         return cls(
-            Rows(labels, keys, arrays["frequencies"], blocks, arrays.get("vectors")),
+            Rows.unpacked(arrays, details["blocks"]),
             steps,
             tuple(under(f"step{n}", arrays) for n in range(len(steps))),
             arrays["lengths"][:],

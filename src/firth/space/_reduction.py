@@ -9,7 +9,7 @@ from firth._arrays import Array
 from firth._errors import InputError
 from firth._report import note, plural, stage
 from firth.space._rows import Rows
-from firth.space._step import Stage, State, Step
+from firth.space._step import Size, Stage, State, Step
 from firth.space._svd import MAX_DIMENSIONS
 from firth.space._tiles import product
 
@@ -39,6 +39,9 @@ class Reduction(Step):
         """Each row's vector, which must not depend on the other rows. Only a non-linear reduction has its own."""
         with stage("Projecting"):
             return product(rows.cells, state["projection"][:])
+
+    def _memory(self, size: Size) -> int:
+        return 32 * size.cells + 32 * self.dimensions * (size.rows + size.columns)
 
     def _fit(self, rows: Rows) -> State:
         if self.dimensions > (most := MAX_NUMBERS // max(len(rows) + rows.width, 1)):

@@ -96,6 +96,21 @@ class Rows:
         block.column_contexts, block.column_slots = (mode.astype(np.int32) for mode in np.divmod(pairs, len(slots)))
         return cls.of(items, replace(block, slots=slots, slots_matter=True))
 
+    @classmethod
+    def unpacked(cls, arrays: Mapping[str, Indexable], details: Sequence[Mapping[str, Any]]) -> "Rows":
+        blocks = [Block.unpacked(under(f"block{n}", arrays), own) for n, own in enumerate(details)]
+        labels, keys = Strings(under("labels", arrays)), Strings(under("keys", arrays))
+        return cls(labels, keys, arrays["frequencies"], blocks, arrays.get("vectors"))
+
+    def packed(self) -> tuple[dict[str, Indexable], list[dict[str, Any]]]:
+        """The arrays, and the details of each block."""
+        arrays = {"frequencies": self.frequencies} | ({} if self.vectors is None else {"vectors": self.vectors})
+        arrays |= prefixed("labels", self.labels.arrays) | prefixed("keys", self.keys.arrays)
+        blocks = [block.packed() for block in self.blocks]
+        for n, (own, _) in enumerate(blocks):
+            arrays |= prefixed(f"block{n}", own)
+        return arrays, [details for _, details in blocks]
+
     def __len__(self) -> int:
         return len(self.labels)
 

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from itertools import compress
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -37,8 +38,8 @@ class Space:
     *violin*. One with no vector raises `UnknownItemError`.
     """
 
-    def __init__(self, model: Model, source: Source, requested: Sequence[Step]) -> None:
-        self._model, self._source, self._requested = model, source, tuple(requested)
+    def __init__(self, model: Model, source: Source, requested: Sequence[Step], store: Path | None = None) -> None:
+        self._model, self._source, self._requested, self._store = model, source, tuple(requested), store
 
     def __repr__(self) -> str:
         return f"<Space: {len(self):,} items × {self.dimensions:,} dimensions>"
@@ -140,7 +141,7 @@ class Space:
             (10 if threshold is None else None) if k is None else min(checked_number("k", k, 1, whole=True), len(self)),
             None if threshold is None else checked_number("threshold", threshold, -1e30, 1e30),
         )
-        return Thesaurus(self._model, self._candidates([], items), self._measure(measure), wanted, method)
+        return Thesaurus(self._model, self._candidates([], items), self._measure(measure), wanted, method, self._store)
 
     def analogy(self, a: str, b: str, c: str, k: int = 10) -> Table[Neighbour]:
         """`a` is to `b` as `c` is to what? The items nearest to b - a + c, other than those three, always by cosine."""

@@ -1,12 +1,14 @@
 """Compressed sparse rows. SciPy's own class would widen the columns to 64 bits, and is slow to import."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
 from firth._arrays import Array, Indexable, offsets_of
+from firth._scratch import Growing, allocate
+from firth._tasks import balanced_slices
 
 # Some rows' lengths, columns and values.
 Piece = tuple[Array, Array, Array]
@@ -27,16 +29,12 @@ class Sparse:
 
     @classmethod
     def stacking(cls, pieces: Iterable[Piece], width: int) -> "Sparse":
-        """The arrays grow in place, so the cells are never held twice."""
-        lengths = [np.empty(0, np.int64)]
-        columns, values = np.empty(0, column_type(width)), np.empty(0, np.float32)
+        lengths, columns, values = [np.empty(0, np.int64)], Growing(column_type(width)), Growing(np.float32)
         for piece in pieces:
             lengths.append(piece[0])
-            for array, more in zip((columns, values), piece[1:], strict=True):
-                size = len(array)
-                array.resize(size + len(more), refcheck=False)
-                array[size:] = more
-        return cls(offsets_of(np.concatenate(lengths)), columns, values, width)
+            columns.append(piece[1])
+            values.append(piece[2])
+        return cls(offsets_of(np.concatenate(lengths)), columns.whole(), values.whole(), width)
 
     @classmethod
     def of(cls, matrix: Any) -> "Sparse":
@@ -67,7 +65,7 @@ class Sparse:
         return self.piece(slice(row, row + 1))[1:]
 
     def copy(self) -> "Sparse":
-        return Sparse(self.offsets[:].copy(), self.columns[:].copy(), self.values[:].copy(), self.width)
+        return Sparse.stacking(map(self.piece, balanced_slices(self.offsets[:], 1 << 20)), self.width)
 
     def overwrite(self, pieces: Iterable[Piece]) -> None:
         """Replace the rows, in order, by pieces no longer than the rows that they replace."""
@@ -80,20 +78,27 @@ class Sparse:
             cells = slice(size, size := size + len(piece[1]))
             columns[cells], values[cells] = piece[1:]
         self.offsets = offsets_of(np.concatenate(lengths))
-        columns.resize(size, refcheck=False)
-        values.resize(size, refcheck=False)
+        for array in (columns, values):
+            if array.flags.owndata:
+                array.resize(size, refcheck=False)
+        self.columns, self.values = (array if len(array) == size else array[:size] for array in (columns, values))
 
 
-def side_by_side(parts: Iterable[Sparse]) -> Any:
+def side_by_side(parts: Sequence[Sparse]) -> Any:
     """One SciPy `csr_array`."""
     from scipy import sparse
 
-    arrays = []
-    for part in parts:
-        index = np.int32 if len(part.values) < 2**31 else np.int64
-        cells = part.values[:], part.columns[:].astype(index), part.offsets[:].astype(index)
-        arrays.append(sparse.csr_array(cells, shape=(part.height, part.width)))
-    return sparse.hstack(arrays, format="csr")
+    offsets, width = np.sum([part.offsets[:] for part in parts], axis=0), sum(part.width for part in parts)
+    index = np.int32 if max(offsets[-1], width) < 2**31 else np.int64
+    columns, values = allocate(int(offsets[-1]), index), allocate(int(offsets[-1]), np.float32)
+    for rows in balanced_slices(offsets, 1 << 20):
+        pieces = [(*part.piece(rows), part.width) for part in parts]
+        joined = sparse.hstack(
+            [sparse.csr_array((v, c.astype(np.int64), offsets_of(n)), (len(n), w)) for n, c, v, w in pieces], "csr"
+        )
+        cells = slice(offsets[rows.start], offsets[rows.stop])
+        columns[cells], values[cells] = joined.indices, joined.data
+    return sparse.csr_array((values, columns, offsets.astype(index)), shape=(len(offsets) - 1, width))
 
 
 def row_sums(lengths: Array, values: Array) -> Array:

@@ -1,15 +1,17 @@
 """Letting words learn from words that are spelt like them, where the text bears the likeness out."""
 
 from dataclasses import KW_ONLY, dataclass
+from itertools import chain
 
 import numpy as np
 
 from firth._arrays import Array, Numbering, Strings, offsets_of, prefixed, under
 from firth._report import stage
-from firth._tasks import balanced_slices, run_all, slices
+from firth._scratch import allocate
+from firth._tasks import balanced_slices, run_all, slices, spread
 from firth.space._rows import Rows
 from firth.space._sparse import Sparse
-from firth.space._step import Stage, State, Step
+from firth.space._step import Size, Stage, State, Step
 from firth.space._tiles import PANEL, Tile, new_panel, tiles_of
 
 _GRAM_SIZES = (4, 5)
@@ -20,6 +22,7 @@ _RIDGE = 20.0
 _ITERATIONS = 6
 # A prediction much shorter than the root of this is a guess, and is not scaled up to unit length.
 _DOUBT = 0.05
+_WORK_FOR_A_WORD = 2500
 
 
 @dataclass(frozen=True)
@@ -45,20 +48,26 @@ class Spelling(Step):
         self._check_number("strength", 0, 10)
         self._check_number("fade", 1)
 
+    def _memory(self, size: Size) -> int:
+        return _WORK_FOR_A_WORD * size.rows
+
     def _fit(self, rows: Rows) -> State:
         assert rows.vectors is not None
         with stage("Comparing spellings"):
             frequencies = rows.frequencies[:]
-            targets = unit_rows(rows.vectors[:])
+            vectors = rows.vectors[:]
+            targets = unit_rows(vectors, allocate(vectors.shape, np.float32))
             has_vector = np.asarray(targets.any(axis=1))
             if has_vector.any():
-                np.subtract(targets, targets[has_vector].mean(axis=0), out=targets, where=has_vector[:, None])
+                mean = targets.sum(axis=0) / np.float32(has_vector.sum())
+                np.subtract(targets, mean, out=targets, where=has_vector[:, None])
             trust = (np.log1p(frequencies) / 4 * has_vector).astype(np.float32)
             grams = _gated_grams(list(rows.labels), targets, trust)
             predicted = _regress(grams, targets, trust)
             weights = self.strength * np.sqrt(self.fade / (self.fade + frequencies)) * has_vector
-            predicted *= (weights / np.sqrt(np.einsum("ij,ij->i", predicted, predicted) + _DOUBT))[:, None]
-        return {"offsets": predicted.astype(np.float16)} | prefixed("keys", rows.keys.arrays)
+            scales = weights / np.sqrt(np.einsum("ij,ij->i", predicted, predicted) + _DOUBT)
+            offsets = np.multiply(predicted, scales[:, None], out=allocate(predicted.shape, np.float16))
+        return {"offsets": offsets} | prefixed("keys", rows.keys.arrays)
 
     def _apply(self, state: State, rows: Rows) -> None:
         assert rows.vectors is not None
@@ -74,9 +83,9 @@ class Spelling(Step):
         run_all(blend, slices(len(rows), 4096))
 
 
-def unit_rows(vectors: Array) -> Array:
+def unit_rows(vectors: Array, out: Array | None = None) -> Array:
     lengths = np.sqrt(np.einsum("ij,ij->i", vectors, vectors))
-    units: Array = vectors / np.where(lengths > 0, lengths, 1)[:, None]
+    units: Array = np.divide(vectors, np.where(lengths > 0, lengths, 1)[:, None], out=out)
     return units
 
 
@@ -91,9 +100,9 @@ def _gated_grams(labels: list[str], targets: Array, trust: Array) -> Sparse:
     """Words × grams: how far each word agrees with the other words that have the gram."""
     from firth.space import _kernels
 
-    listed, numbers = list(map(_grams, labels)), Numbering()
-    grams = numbers.number(gram for own in listed for gram in own)
-    words = np.repeat(np.arange(len(labels)), list(map(len, listed)))
+    numbers = Numbering()
+    listed = [list(map(numbers.__getitem__, _grams(label))) for label in labels]
+    grams, words = np.fromiter(chain(*listed), np.int32), np.repeat(np.arange(len(labels)), list(map(len, listed)))
     is_shared = np.bincount(grams, minlength=len(numbers)) > 1
     words, grams = words[is_shared[grams]], (np.cumsum(is_shared) - 1)[grams[is_shared[grams]]]
     order = np.argsort(grams, kind="stable")
@@ -118,7 +127,7 @@ def _regress(grams: Sparse, targets: Array, trust: Array) -> Array:
     diagonal = np.bincount(columns, np.repeat(weights[:, 0], lengths) * values**2, grams.width) + _RIDGE
     inverse = (1 / diagonal[:, None]).astype(np.float32)
 
-    def solve(panel: slice) -> None:
+    def solve(panel: slice) -> Array:
         words, residual = new_panel(grams.height, targets[:, panel] * weights), new_panel(grams.width)
         _scatter(tiles, words, residual)
         direction, image = new_panel(grams.width, residual * inverse), new_panel(grams.width)
@@ -138,9 +147,11 @@ def _regress(grams: Sparse, targets: Array, trust: Array) -> Array:
             last, progress = progress, _dots(residual, image)
             direction *= progress / (last + 1e-30)
             direction += image
-        targets[:, panel] = fitted[:, : panel.stop - panel.start]
+        return fitted
 
-    run_all(solve, slices(targets.shape[1], PANEL))
+    panels = slices(targets.shape[1], PANEL)
+    for panel, fitted in zip(panels, spread(solve, panels, memory=_WORK_FOR_A_WORD * grams.height), strict=True):
+        targets[:, panel] = fitted[:, : panel.stop - panel.start]
     return targets
 
 

@@ -8,10 +8,12 @@ from typing import ClassVar, Self
 
 from firth._arrays import Indexable
 from firth._errors import InputError
+from firth._resources import require
 from firth._settings import Settings
 from firth.space._rows import Rows
 
 State = Mapping[str, Indexable]
+_FOR_A_LABEL = 200
 
 
 class Stage(IntEnum):
@@ -36,6 +38,13 @@ class Values(IntEnum):
 
 
 @dataclass(frozen=True)
+class Size:
+    rows: int
+    columns: int
+    cells: int
+
+
+@dataclass(frozen=True)
 class Step(Settings, ABC):
     """A linear reduction keeps, as `projection` in its state, the P by which a row x has the vector x P."""
 
@@ -48,6 +57,10 @@ class Step(Settings, ABC):
     def _check(self, blocks: int) -> None:
         """Refuse, before any work, counts with this many blocks if the step cannot take them."""
 
+    def _memory(self, size: Size) -> int:
+        """The bytes that it works in, beside the arrays that can go to files."""
+        return 0
+
     def _resolved(self, rows: Rows) -> Self:
         """These settings with any that depend on the data filled in."""
         return self
@@ -59,6 +72,12 @@ class Step(Settings, ABC):
     @abstractmethod
     def _apply(self, state: State, rows: Rows) -> None:
         """Change these rows, which may be new ones, in place."""
+
+
+def require_room(steps: Sequence[Step], size: Size) -> None:
+    if step := max(steps, key=lambda step: step._memory(size), default=None):
+        job = f"{step._spec} on {size.rows:,} rows"
+        require(step._memory(size) + _FOR_A_LABEL * size.rows, job, "a higher --min-count")
 
 
 def check_steps(steps: Sequence[Step], blocks: int) -> Values:

@@ -8,11 +8,12 @@ import numpy as np
 
 from firth._arrays import Array
 from firth._report import note, plural, stage
+from firth._scratch import allocate
 from firth._tasks import run, run_all, slices
 from firth.space._rows import Rows
 from firth.space._sparse import Sparse
-from firth.space._step import Stage, State, Step
-from firth.space._tiles import PANEL, gram_product, product, tiles_of, transposed_product
+from firth.space._step import Size, Stage, State, Step
+from firth.space._tiles import PANEL, gram_product, product, task_memory, tiles_of, transposed_product
 
 MAX_DIMENSIONS = 10_000
 _SPARE_DIMENSIONS = 10
@@ -60,6 +61,9 @@ class SVD(Step):
         sizes = [(1_500_000, 300), (400_000, 200), (150_000, 100), (0, 50)]
         return replace(self, dimensions=next(dimensions for size, dimensions in sizes if tokens >= size))
 
+    def _memory(self, size: Size) -> int:
+        return task_memory(min(size.rows, self.basis or size.rows)) + 32 * sketch_size(self.dimensions or 300) ** 2
+
     def _fit(self, rows: Rows) -> State:
         assert self.dimensions
         height = min(len(rows), self.basis or len(rows))
@@ -94,7 +98,9 @@ def truncated_svd(blocks: Sequence[Sparse], height: int, rank: int, passes: int,
     sketch = min(sketch_size(rank), height)
     with stage("Reducing", passes + 1) as advance:
         tiles = tiles_of(blocks, slice(0, height))
-        basis = np.random.default_rng(seed).standard_normal((height, sketch), np.float32)
+        basis = np.random.default_rng(seed).standard_normal(
+            dtype=np.float32, out=allocate((height, sketch), np.float32)
+        )
         for _ in range(passes):
             basis = _orthonormal(gram_product(tiles, basis))
             advance(1)
@@ -143,6 +149,6 @@ def _orthonormal(tall: Array) -> Array:
 
 
 def multiply(tall: Array, small: Array) -> Array:
-    result = np.empty((len(tall), small.shape[1]), np.float32)
+    result = allocate((len(tall), small.shape[1]), np.float32)
     run_all(lambda rows: np.matmul(tall[rows], small, out=result[rows]), slices(len(tall), _ROWS_AT_ONCE))
     return result

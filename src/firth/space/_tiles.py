@@ -11,12 +11,14 @@ from dataclasses import dataclass
 import numpy as np
 
 from firth._arrays import Array, offsets_of
-from firth._tasks import balanced_slices, run, run_all, slices
+from firth._scratch import allocate
+from firth._tasks import balanced_slices, slices, spread
 from firth.space._sparse import Sparse
 
 PANEL = 64
 TILE = 1024
 _CELLS_AT_ONCE = 1 << 22
+_MOST_TILES = 64
 
 
 def new_panel(height: int, source: Array | None = None) -> Array:
@@ -65,25 +67,15 @@ def tiles_of(blocks: Sequence[Sparse], rows: slice) -> list[Tile]:
 def _tiles(block: Sparse, chosen: slice, shift: int) -> list[Tile]:
     from firth.space import _kernels
 
-    lengths, columns, values = block.piece(chosen)
-    spans = slices(block.width, TILE)
-    most = int(np.minimum(lengths, len(spans)).sum())
-    rows, starts = np.empty(most, np.uint32), np.empty(most + 1, np.int64)
-    count = _kernels.find_runs(lengths, columns, rows, starts)
-    tile_of_run = columns[starts[:count]] // TILE
-    order = np.argsort(tile_of_run, kind="stable")
-    offsets = offsets_of(np.diff(starts[: count + 1])[order]).astype(np.uint64)
-    local, copied = np.empty(len(columns), np.uint16), np.empty(len(columns), np.float32)
-    _kernels.copy_runs(starts[order].astype(np.uint64), offsets, columns, values, local, copied)
-    rows, edges = rows[order], offsets_of(np.bincount(tile_of_run, minlength=len(spans))).tolist()
+    piece, spans = block.piece(chosen), slices(block.width, TILE)
+    runs, cells = np.zeros((2, len(spans)), np.int64)
+    _kernels.count_runs(piece[0], piece[1], runs, cells)
+    edges, size = offsets_of(runs).tolist(), len(piece[1])
+    rows, offsets = allocate(edges[-1], np.uint32), allocate(edges[-1] + 1, np.uint64)
+    local, copied, offsets[-1] = allocate(size, np.uint16), allocate(size, np.float32), size
+    _kernels.copy_runs(piece, offsets_of(runs), offsets_of(cells), (rows, offsets, local, copied))
     return [
-        Tile(
-            slice(span.start + shift, span.stop + shift),
-            rows[low:high],
-            offsets[low : high + 1],
-            local,
-            copied,
-        )
+        Tile(slice(span.start + shift, span.stop + shift), rows[low:high], offsets[low : high + 1], local, copied)
         for span, low, high in zip(spans, edges, edges[1:], strict=False)
         if high > low
     ]
@@ -91,61 +83,72 @@ def _tiles(block: Sparse, chosen: slice, shift: int) -> list[Tile]:
 
 def product(blocks: Sequence[Sparse], dense: Array) -> Array:
     """[blocks side by side] @ dense"""
-    result = np.empty((blocks[0].height, dense.shape[1]), np.float32)
+    result = allocate((blocks[0].height, dense.shape[1]), np.float32)
 
-    def multiply(rows: slice) -> None:
+    def multiply(rows: slice) -> Array:
         tiles, scratch = tiles_of(blocks, rows), new_panel(TILE)
+        part = np.empty((rows.stop - rows.start, dense.shape[1]), np.float32)
         for panel in slices(dense.shape[1], PANEL):
-            width, target = panel.stop - panel.start, new_panel(rows.stop - rows.start)
+            width, target = panel.stop - panel.start, new_panel(len(part))
             for tile in tiles:
                 scratch[: tile.span.stop - tile.span.start, :width] = dense[tile.span, panel]
                 tile.gather(scratch, target)
-            result[rows, panel] = target[:, :width]
+            part[:, panel] = target[:, :width]
+        return part
 
-    run_all(multiply, balanced_slices(np.sum([block.offsets[:] for block in blocks], axis=0), _CELLS_AT_ONCE))
+    # A row's result takes room too, however few cells it has.
+    work = sum(block.offsets[:] for block in blocks) + np.arange(len(result) + 1) * (PANEL + dense.shape[1]) // 2
+    tasks = balanced_slices(work, _CELLS_AT_ONCE)
+    for rows, part in zip(tasks, spread(multiply, tasks, together=2), strict=True):
+        result[rows] = part
     return result
 
 
 def transposed_product(tiles: Sequence[Tile], width: int, dense: Array) -> Array:
     """tiles.T @ dense, for a matrix `width` columns wide"""
-    result = np.zeros((width, dense.shape[1]), np.float32)
 
-    def multiply(task: tuple[slice, Sequence[Tile]]) -> None:
-        panel, group = task
-        source, scratch = new_panel(len(dense), dense[:, panel]), new_panel(TILE)
-        for tile in group:
-            scratch.fill(0)
-            tile.scatter(source, scratch)
-            result[tile.span, panel] = scratch[: tile.span.stop - tile.span.start, : panel.stop - panel.start]
+    def multiply(task: tuple[slice, slice]) -> list[Array]:
+        source, found = new_panel(len(dense), dense[:, task[0]]), [new_panel(TILE) for _ in tiles[task[1]]]
+        for tile, target in zip(tiles[task[1]], found, strict=True):
+            tile.scatter(source, target)
+        return found
 
-    run_all(multiply, _tasks(tiles, dense))
+    result, tasks = allocate((width, dense.shape[1]), np.float32), _tasks(tiles, dense, _MOST_TILES)
+    for (panel, group), found in zip(tasks, spread(multiply, tasks, memory=task_memory(len(dense))), strict=True):
+        for tile, part in zip(tiles[group], found, strict=True):
+            result[tile.span, panel] = part[: tile.span.stop - tile.span.start, : panel.stop - panel.start]
     return result
 
 
 def gram_product(tiles: Sequence[Tile], dense: Array) -> Array:
     """tiles @ tiles.T @ dense. The inner product never leaves the cache."""
 
-    def multiply(task: tuple[slice, Sequence[Tile]]) -> tuple[slice, Array]:
-        panel, group = task
-        source, scratch, target = (
-            new_panel(len(dense), dense[:, panel]),
-            new_panel(TILE),
-            new_panel(len(dense)),
-        )
-        for tile in group:
+    def multiply(task: tuple[slice, slice]) -> Array:
+        source, scratch, target = new_panel(len(dense), dense[:, task[0]]), new_panel(TILE), new_panel(len(dense))
+        for tile in tiles[task[1]]:
             scratch.fill(0)
             tile.scatter(source, scratch)
             tile.gather(scratch, target)
-        return panel, target[:, : panel.stop - panel.start]
+        return target
 
-    result = np.zeros(dense.shape, np.float32)
-    for panel, part in run(multiply, _tasks(tiles, dense)):
-        result[:, panel] += part
+    result, tasks = allocate(dense.shape, np.float32), _tasks(tiles, dense, len(tiles))
+    for (panel, _), part in zip(tasks, spread(multiply, tasks, memory=task_memory(len(dense))), strict=True):
+        result[:, panel] += part[:, : panel.stop - panel.start]
     return result
 
 
-def _tasks(tiles: Sequence[Tile], dense: Array) -> list[tuple[slice, Sequence[Tile]]]:
-    """Each panel with each of a few groups of tiles. The groups are fixed, so sums always round alike."""
+def task_memory(height: int) -> int:
+    """Of a product with tiles of so many rows: two panels, and the result before."""
+    return 4 * PANEL * (3 * height + 2 * _MOST_TILES * TILE)
+
+
+def _tasks(tiles: Sequence[Tile], dense: Array, most: int) -> list[tuple[slice, slice]]:
+    """Each panel with each of a few groups of at `most` so many tiles. The data fixes them, so sums round alike."""
     work = offsets_of([tile.size for tile in tiles])
-    groups = balanced_slices(work, max(int(work[-1]) // 4 + 1, _CELLS_AT_ONCE))
-    return [(panel, tiles[group]) for group in groups for panel in slices(dense.shape[1], PANEL)]
+    load = int(np.clip(work[-1] // 4 + 1, _CELLS_AT_ONCE, 16 * _CELLS_AT_ONCE))
+    groups = [
+        slice(at, min(at + most, own.stop))
+        for own in balanced_slices(work, load)
+        for at in range(own.start, own.stop, most)
+    ]
+    return [(panel, group) for group in groups for panel in slices(dense.shape[1], PANEL)]

@@ -9,7 +9,7 @@ import numpy as np
 
 from firth._arrays import Array, Indexable, prefixed, under
 from firth._report import stage
-from firth._tasks import balanced_slices, run
+from firth._tasks import balanced_slices, spread
 from firth.space._rows import Block, Rows
 from firth.space._sparse import Piece, Sparse, row_sums
 from firth.space._step import Stage, State, Step, Values
@@ -45,7 +45,8 @@ class Margin:
 
 
 def each_part(sparse: Sparse, work: Callable[[Cells], Any]) -> Iterator[Any]:
-    return run(lambda rows: work(Cells(rows, *sparse.piece(rows))), balanced_slices(sparse.offsets[:], _CELLS_AT_ONCE))
+    parts = balanced_slices(sparse.offsets[:], _CELLS_AT_ONCE)
+    return spread(lambda rows: work(Cells(rows, *sparse.piece(rows))), parts, together=32)
 
 
 def sums(sparse: Sparse, formula: Formula, *, of_rows: bool) -> Array:

@@ -6,10 +6,11 @@ derived from, its `basis`, and carries its seal.
 
 import os
 import re
-import threading
+import secrets
 from collections.abc import Callable, Collection, Mapping
 from contextlib import suppress
 from pathlib import Path
+from typing import Any
 
 from xxhash import xxh3_64_hexdigest
 
@@ -35,7 +36,7 @@ def cached(
     arrays = {name: array[:] for name, array in derive().items()}
     if (store / MANIFEST).exists():
         with suppress(OSError):
-            _save(folder, stem, arrays)
+            save_sealed(folder, stem, arrays, {})
             own = sorted((path for path in _files(folder) if path.name.startswith(basis)), key=os.path.getmtime)
             for path in own[:-_MOST_FOR_ONE_BASIS]:
                 path.unlink()
@@ -58,20 +59,26 @@ def _files(folder: Path) -> list[Path]:
 
 
 def _opened(path: Path) -> dict[str, Array] | None:
-    name = _NAME.fullmatch(path.name)
-    assert name
     try:
-        pack = Pack(path, Seal(size=path.stat().st_size, footer=int(name["footer"]), checksum=name["checksum"]))
-        return {name: array[:] for name, array in pack.arrays.items()}
+        return {name: array[:] for name, array in sealed(path).arrays.items()}
     except (OSError, StoreError, ValueError):  # Damaged, empty or just deleted: it is derived again.
         return None
 
 
-def _save(folder: Path, stem: str, arrays: Mapping[str, Array]) -> None:
+def sealed(path: Path) -> Pack:
+    """A pack that `save_sealed` wrote."""
+    *_, footer, checksum = path.stem.split("-")
+    return Pack(path, Seal(size=path.stat().st_size, footer=int(footer), checksum=checksum))
+
+
+def save_sealed(
+    folder: Path, stem: str, arrays: Mapping[str, Indexable], details: Mapping[str, Any], *, sync: bool = False
+) -> Path:
+    """Whole or not at all, however many write it at once, under a name that carries its seal."""
     folder.mkdir(exist_ok=True)
-    draft = folder / f"{stem}-{os.getpid()}-{threading.get_ident():x}.part"
+    draft = folder / f"{stem}-{os.getpid()}-{secrets.token_hex(8)}.part"
     try:
-        seal = write_pack(draft, arrays, {}, sync=False)
-        draft.replace(folder / f"{stem}-{seal['footer']}-{seal['checksum']}.pack")
+        seal = write_pack(draft, arrays, details, sync=sync)
+        return draft.replace(folder / f"{stem}-{seal['footer']}-{seal['checksum']}.pack")
     finally:
         draft.unlink(missing_ok=True)

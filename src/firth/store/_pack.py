@@ -18,6 +18,7 @@ from xxhash import xxh3_64_hexdigest, xxh3_64_intdigest
 from firth._arrays import Array, Indexable
 from firth._errors import StoreError
 from firth._memo import Memo
+from firth._scratch import Mapped
 
 BLOCK = 1 << 18
 ALIGNMENT = 64
@@ -123,7 +124,7 @@ class Pack:
         with path.open("rb") as file:
             if (size := os.fstat(file.fileno()).st_size) != seal["size"]:
                 raise damaged(path, f"has {size:,} bytes where {seal['size']:,} were written")
-            self._map = mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ)
+            self._map = Mapped.of(file)
         data = memoryview(self._map)
         footer = bytes(data[seal["footer"] :])
         if xxh3_64_hexdigest(footer) != seal["checksum"]:

@@ -56,6 +56,8 @@ def replicate(source: StrPath, folder: Path, token: str | None) -> None:
 
 def _latest(source: StrPath, token: str | None) -> _Commit:
     if not (isinstance(source, str) and re.match(r"(?i)https?://", source)):
+        if re.fullmatch(r"[\w.-]+:\d+/?", str(source)) and not Path(source).exists():
+            raise InputError(f"For a server, give its whole URL: http://{source}")
         snapshot = open_snapshot(folder := Path(source).expanduser())
         return _Commit(parse_manifest(folder, snapshot.manifest), lambda name: snapshot.packs[name].chunks())
     root = source.rstrip("/") + "/replication"

@@ -2,7 +2,7 @@
 
 import json
 import os
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
@@ -10,8 +10,11 @@ from typing import Any
 from filelock import FileLock, Timeout
 
 from firth._arrays import Indexable
-from firth._errors import StoreError
+from firth._errors import FirthError, StoreError
+from firth._resources import UnfinishedError
+from firth._scratch import WORK, clear_work, working_in
 from firth.store._cache import FOLDER as CACHES
+from firth.store._cache import sealed
 from firth.store._pack import Pack, Seal, write_pack
 from firth.store._snapshot import (
     FORMAT,
@@ -26,8 +29,6 @@ LOCK = "firth.lock"
 DRAFT = "firth.json.new"
 SYSTEM_LITTER = {".DS_Store", "Thumbs.db", "desktop.ini"}
 
-Writer = Callable[[Mapping[str, Indexable], Mapping[str, Any]], Pack]
-
 
 class Transaction:
     def __init__(self, folder: Path) -> None:
@@ -40,19 +41,23 @@ class Transaction:
             self.last_pack = max(self.last_pack, parse_manifest(folder, read_manifest(folder))["last_pack"])
 
     def write(self, kind: str, arrays: Mapping[str, Indexable], details: Mapping[str, Any]) -> Pack:
-        return self.writer(kind)(arrays, details)
+        with _explaining_failure(self.folder):
+            return Pack(path := self._next(kind), write_pack(path, arrays, details))
 
-    def writer(self, kind: str) -> Writer:
-        """Name the next pack now, for any thread to write."""
+    def adopt(self, kind: str, finished: Path) -> Pack:
+        """Take in a stage's pack, which stays where it is too, in case this change is interrupted."""
+        with _explaining_failure(self.folder):
+            seal, path = sealed(finished).seal, self._next(kind)
+            try:
+                path.hardlink_to(finished)
+            except OSError:  # Some file systems have no links.
+                return self.receive(path.name, seal, sealed(finished).chunks())
+            return Pack(path, seal)
+
+    def _next(self, kind: str) -> Path:
         self.last_pack += 1
-        path = self.folder / f"{kind}-{self.last_pack:06}.pack"
-        self.written.append(path)
-
-        def write(arrays: Mapping[str, Indexable], details: Mapping[str, Any]) -> Pack:
-            with _explaining_failure(self.folder):
-                return Pack(path, write_pack(path, arrays, details))
-
-        return write
+        self.written.append(self.folder / f"{kind}-{self.last_pack:06}.pack")
+        return self.written[-1]
 
     def receive(self, name: str, seal: Seal, chunks: Iterable[bytes]) -> Pack:
         """Copy in another store's pack, under a name that the last commit does not use."""
@@ -95,7 +100,7 @@ class Transaction:
 
 @contextmanager
 def changing(folder: Path) -> Iterator[Transaction]:
-    """Hold the store's lock, and clear away whatever is written but not committed."""
+    """Hold the store's lock, and clear away what is not committed. An interrupted change keeps its finished stages."""
     lock = FileLock(folder / LOCK, timeout=0)
     with _explaining_failure(folder):
         try:
@@ -105,9 +110,15 @@ def changing(folder: Path) -> Iterator[Transaction]:
     try:
         transaction = Transaction(folder)
         try:
-            yield transaction
+            with working_in(folder):
+                yield transaction
+        except FirthError as error:
+            if not isinstance(error, UnfinishedError):
+                clear_work(folder)
+            raise
         finally:
             transaction.abandon()
+        clear_work(folder)
     finally:
         lock.release()
 
@@ -143,7 +154,7 @@ def _holds_only_a_store(folder: Path) -> bool:
     packs = set(filter(PACK_NAME.fullmatch, names))
     if MANIFEST in names:
         return bool(packs) or b'"last_pack"' in (folder / MANIFEST).read_bytes()
-    return not names - packs - {LOCK, DRAFT, *([CACHES] if packs else [])}
+    return not names - packs - {LOCK, DRAFT, WORK, *([CACHES] if packs else [])}
 
 
 @contextmanager

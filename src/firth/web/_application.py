@@ -4,7 +4,7 @@ from pathlib import Path
 
 from fastapi import APIRouter, FastAPI, Request, Response
 from fastapi.exceptions import RequestValidationError
-from fastapi.responses import StreamingResponse
+from fastapi.responses import HTMLResponse, StreamingResponse
 from starlette.exceptions import HTTPException
 
 import firth
@@ -16,6 +16,7 @@ from firth.web._service import Service
 from firth.web.solr import _routes as _solr_routes
 
 _PAGE = Path(__file__).with_name("page")
+_INDEX = (_PAGE / "index.html").read_bytes()
 _VIEWS = ("", "word", "why", "lines", "search", "document", "relations", "phrases", "api")
 _MEDIA = {".html": "text/html", ".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml"}
 
@@ -47,6 +48,8 @@ def _add_file(app: FastAPI, url: str, path: Path) -> None:
 
 
 async def _refuse(request: Request, error: Exception) -> Response:
+    if "route" not in request.scope and request.headers.get("sec-fetch-dest") == "document":
+        return HTMLResponse(_INDEX, 404)
     return refusal(*fault_of(error), getattr(error, "headers", None))
 
 

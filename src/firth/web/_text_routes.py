@@ -12,6 +12,7 @@ from firth._api._preferences import Preference
 from firth._api._records import Frequency, Info, ModelInfo, SpaceInfo
 from firth._api._search_view import View
 from firth._errors import InputError, UnknownItemError
+from firth._report import note
 from firth._table import Table
 from firth.corpus._analyser import Analyser
 from firth.corpus._collocations import Collocation
@@ -92,11 +93,12 @@ def concordance(
     k: Count = 20,
     width: Annotated[int, Query(ge=0, le=500)] = 50,
     context: Text | None = None,
+    window: Annotated[int | None, Query(ge=1, le=20)] = None,
     where: Where = (),
     space: Text | None = None,
 ) -> Table[Line]:
     """A word or phrase in its lines of text. With a context, as explain names it, only the lines that have both."""
-    return corpus.concordance(query, k, width=width, where=where, context=context, space=space)
+    return corpus.concordance(query, k, width=width, where=where, context=context, window=window, space=space)
 
 
 @table(router, "/collocations", Collocation, Lane.TEXT)
@@ -151,4 +153,6 @@ def search(
     searcher = corpus.searcher(rank, expand=expand, feedback=feedback, space=space)
     view = View(corpus, show, facet, explain, k, format)
     hits = searcher.search(query, 1 if facet else k, start=start, sort=sort, where=where, like=like, syntax=syntax)
+    if not facet and (direct := int(hits._direct.sum())) < hits.total:
+        note(f"Of these, {direct:,} match as typed, and the rest are related. Facets and orders take only the former.")
     return Cells(view.columns, view.rows(hits), hits.total)

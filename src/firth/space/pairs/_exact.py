@@ -10,6 +10,8 @@ from typing import Any
 import numpy as np
 
 from firth._arrays import Array
+from firth._resources import working_room
+from firth._scratch import shared_folder
 from firth._tasks import run, serial_blas, slices
 from firth.space._cells import Cells
 from firth.space._lanes import LANES
@@ -36,7 +38,9 @@ class Exact:
 
     def search(self, queries: Array, wanted: Wanted) -> Iterator[Found]:
         held = 64 if wanted.k is None else wanted.k + 8 + wanted.k // 4
-        if self.problem.measure._symmetric and held <= _MOST_HELD and np.array_equal(queries, self.problem.usable):
+        is_all = self.problem.measure._symmetric and np.array_equal(queries, self.problem.usable)
+        # Meeting each pair only once halves the work, but its tasks share heaps, and must wait for one another.
+        if is_all and held <= _MOST_HELD and 16 * held * len(self.problem) < working_room() and not shared_folder():
             return self._search_all(wanted, held)
         return self._search_some(queries, wanted)
 

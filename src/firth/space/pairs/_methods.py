@@ -9,6 +9,7 @@ import numpy as np
 from firth._arrays import Array
 from firth._errors import InputError
 from firth._settings import Settings
+from firth.space._measures import Measure
 from firth.space.pairs._problem import Found, Problem, Wanted
 
 Search = Callable[[Array], Iterator[Found]]
@@ -16,7 +17,7 @@ Search = Callable[[Array], Iterator[Found]]
 
 @dataclass(frozen=True)
 class Method(Settings):
-    def _check(self, problem: Problem, wanted: Wanted) -> None:
+    def _check(self, is_dense: bool, measure: Measure, wanted: Wanted) -> None:
         """Refuse, before any work, what the method cannot do."""
 
     def _prepare(self, problem: Problem, wanted: Wanted, exact: Search) -> Search:
@@ -67,8 +68,8 @@ class MinHash(Hashing):
 
     _spec = "minhash"
 
-    def _check(self, problem: Problem, wanted: Wanted) -> None:
-        if problem.is_dense:
+    def _check(self, is_dense: bool, measure: Measure, wanted: Wanted) -> None:
+        if is_dense:
             raise InputError("minhash compares sets of contexts, so it needs a sparse space. Use lsh or ann.")
 
 
@@ -89,10 +90,10 @@ class ClusteredIndex(Method):
     def __post_init__(self) -> None:
         self._check_number("recall", 0.1, 1)
 
-    def _check(self, problem: Problem, wanted: Wanted) -> None:
-        if not problem.is_dense:
+    def _check(self, is_dense: bool, measure: Measure, wanted: Wanted) -> None:
+        if not is_dense:
             raise InputError("ann needs a space with a reduction. For a sparse one, use exact, lsh or minhash.")
-        if problem.measure._spec not in ("cosine", "euclidean", "hellinger", "bhattacharyya"):
+        if measure._spec not in ("cosine", "euclidean", "hellinger", "bhattacharyya"):
             raise InputError("ann takes the measures cosine, euclidean, hellinger and bhattacharyya.")
         if wanted.k is None:
             raise InputError("ann finds a set number of neighbours: give -k as well as the threshold.")

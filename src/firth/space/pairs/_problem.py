@@ -8,7 +8,8 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from firth._arrays import Array, offsets_of
-from firth._tasks import balanced_slices, run, serial_blas, slices, thread_count
+from firth._scratch import allocate, shared_folder
+from firth._tasks import balanced_slices, run, serial_blas, slices, spread, thread_count
 from firth.space._cells import Cells, Side
 from firth.space._measures import Measure
 from firth.space._scoring import rounded
@@ -77,7 +78,7 @@ class Problem:
         values: list[Array] = []
         sizes = []
         for part, side in self.sides():
-            values = values or [np.empty(shape, kind) for _ in side.values]
+            values = values or [allocate(shape, kind) for _ in side.values]
             place = part if self.is_dense else slice(*self.matrix.indptr[[part.start, part.stop]])
             for whole, piece in zip(values, side.values, strict=True):
                 whole[place] = piece
@@ -129,6 +130,9 @@ class Problem:
 def in_blocks(search: Callable[[Array], Found], queries: Array, block: int) -> Iterator[Found]:
     """Results come in waves, so that BLAS is never left on one thread while the caller's own code runs."""
     blocks = [queries[part] for part in slices(len(queries), block)]
+    if shared_folder():
+        yield from spread(search, blocks, together=max(1, 512 // block))
+        return
     for wave in slices(len(blocks), 8 * thread_count()):
         with serial_blas():
             found = list(run(search, blocks[wave]))

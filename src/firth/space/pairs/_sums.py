@@ -6,6 +6,8 @@ from typing import Any
 import numpy as np
 
 from firth._arrays import Array, offsets_of
+from firth._resources import working_room
+from firth._scratch import kept
 from firth._tasks import run, slices
 from firth.space._cells import Cells, Side
 from firth.space._lanes import LANES
@@ -17,6 +19,7 @@ from firth.space.pairs._problem import Problem
 _PANEL_SIZES = np.array([0, 128, 256, 512, 1024, 2048, 4096, 8192, 16384])
 # The cost of one cell against a whole panel, in postings.
 _PANEL_COST = {PRODUCT: 1.7, COMMON: 4.0, SKEW: 16.0, MIXTURE: 20.0}
+_WORK_FOR_A_CELL = 64
 
 
 def padded(length: int) -> int:
@@ -87,6 +90,19 @@ class _Tile:
         postings = index.indptr.astype(np.int64), index.indices.astype(np.uint16), [v[index.data] for v in singles]
         return cls(*postings, edges, head.indices.astype(np.uint16), [v[head.data] for v in singles])
 
+    def held(self) -> "_Tile":
+        posted, values = (list(map(kept, own)) for own in (self.posted, self.values))
+        return _Tile(kept(self.offsets), kept(self.targets), posted, kept(self.edges), kept(self.columns), values)
+
+
+def _tiles(offsets: Array, most: int) -> list[slice]:
+    """Runs of whole lanes of up to `most` rows, with few enough cells to be indexed within the budget."""
+    edges, cells, count = [0], working_room() // _WORK_FOR_A_CELL, len(offsets) - 1
+    while (start := edges[-1]) < count:
+        fitting = int(np.searchsorted(offsets, min(int(offsets[start]) + cells, int(offsets[-1])), "right")) - 1
+        edges.append(min(count, start + min(most, padded(max(fitting - start, 1)))))
+    return list(map(slice, edges, edges[1:]))
+
 
 class SparseSums:
     """An inverted index. The commonest contexts would make most of its work, so a task holds its queries' values
@@ -96,10 +112,11 @@ class SparseSums:
     block = LANES
 
     def __init__(self, problem: Problem, tile: int = (1 << 16) - LANES) -> None:
-        matrix, self.kind, self.tiles = problem.matrix, problem.measure._term, slices(len(problem), tile)
+        matrix, self.kind = problem.matrix, problem.measure._term
         values, width = problem.targets.values, matrix.shape[1]
-        self.numbers = np.empty(width, np.int32)
-        self.numbers[np.argsort(-np.bincount(matrix.indices, minlength=width), kind="stable")] = np.arange(width)
+        self.tiles, self.numbers = _tiles(matrix.indptr, tile), np.empty(width, np.int32)
+        having = sum(np.bincount(matrix.indices[part], minlength=width) for part in slices(matrix.nnz + 1, 1 << 22))
+        self.numbers[np.argsort(-having, kind="stable")] = np.arange(width)
 
         def index(part: slice) -> _Tile:
             offsets = matrix.indptr[part.start : part.stop + 1]
@@ -108,7 +125,8 @@ class SparseSums:
                 offsets - offsets[0], self.numbers[matrix.indices[cells]], [v[cells] for v in values], width
             )
 
-        self._indexes = list(run(index, self.tiles))
+        largest = max(int(matrix.indptr[part.stop] - matrix.indptr[part.start]) for part in self.tiles)
+        self._indexes = [own.held() for own in run(index, self.tiles, memory=largest * _WORK_FOR_A_CELL)]
 
     def sums(self, cells: Cells, side: Side, tile: int, first: int) -> list[Array]:
         """With the tile's targets from `first` on, which are padded to whole lanes."""

@@ -1,19 +1,27 @@
 """Every item's neighbours, as a stream."""
 
-from collections.abc import Iterator
+from collections.abc import Generator, Iterator
+from contextlib import nullcontext
+from contextvars import copy_context
 from dataclasses import dataclass
 from functools import cached_property
+from pathlib import Path
 
 import numpy as np
 
 from firth._arrays import Array
+from firth._errors import InputError
 from firth._report import note, plural, stage
+from firth._resources import current, require
+from firth._scratch import working_in
 from firth._specs import parse_spec
 from firth.space._measures import Measure
 from firth.space._model import Model
 from firth.space.pairs._exact import Exact
 from firth.space.pairs._methods import Exhaustive, Method, Search, recall_of, sample
 from firth.space.pairs._problem import Found, Problem, Wanted
+
+_APPROXIMATE_WORK = 12
 
 
 @dataclass(frozen=True)
@@ -27,12 +35,17 @@ class Entry:
 class Thesaurus:
     """Iterate over it for entries, item by item and best first. They are found as they are asked for."""
 
-    def __init__(self, model: Model, queries: Array, measure: Measure, wanted: Wanted, method: str) -> None:
+    def __init__(
+        self, model: Model, queries: Array, measure: Measure, wanted: Wanted, method: str, store: Path | None
+    ) -> None:
+        self._model, self._measure, self._store = model, measure, store
         self._labels, self._queries, self._wanted = list(model.rows.labels), queries, wanted
-        order = np.argsort(sorted(range(len(self._labels)), key=self._labels.__getitem__))
-        self._problem = Problem(model.matrix, measure, model.lengths, order)
         self._method = parse_spec(method, Method._kinds(), "method")
-        self._method._check(self._problem, wanted)
+        self._method._check(model.rows.vectors is not None, measure, wanted)
+        if not isinstance(self._method, Exhaustive):
+            require(_APPROXIMATE_WORK * model.matrix.size, f"The method {self._method._spec}", "--method exact")
+        if current().client and not (store and isinstance(self._method, Exhaustive)):
+            raise InputError("Only the exact method, on a space that is saved in a store, can run on a cluster.")
 
     @cached_property
     def recall(self) -> float:
@@ -51,11 +64,29 @@ class Thesaurus:
         labels, places, done = self._labels, np.zeros(len(self._labels), np.int64), 0
         places[self._queries] = np.arange(1, len(self._queries) + 1)
         with stage("Finding neighbours", len(self._queries)) as advance:
-            for found in self._search(self._queries):
+            for found in self._found():
                 for query, rank, target, score in zip(*(column.tolist() for column in found), strict=True):
                     yield Entry(labels[query], rank, labels[target], score)
                 advance((reached := int(places[found.queries].max(initial=done))) - done)
                 done = reached
+
+    def _found(self) -> Iterator[Found]:
+        """In a context of its own, so that the caller's code between two entries does not work in this store."""
+
+        def search() -> Generator[Found, None, None]:
+            with working_in(self._store) if self._store else nullcontext():
+                yield from self._search(self._queries)
+
+        context, lots = copy_context(), search()
+        try:
+            yield from iter(lambda: context.run(next, lots, None), None)
+        finally:
+            context.run(lots.close)
+
+    @cached_property
+    def _problem(self) -> Problem:
+        order = np.argsort(sorted(range(len(self._labels)), key=self._labels.__getitem__))
+        return Problem(self._model.matrix, self._measure, self._model.lengths, order)
 
     @cached_property
     def _exact(self) -> Exact:

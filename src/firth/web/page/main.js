@@ -36,6 +36,7 @@ async function render({ scroll, focus } = {}) {
     fresh.catch(() => {});
     const stale = facts.spaces.filter((space) => space.status === "out of date").map((space) => space.name).join(", ");
     const notice = stale && make("p.note", {}, `Documents have changed since these spaces were built: ${stale}. To rebuild them, run `, make("code", {}, "firth spaces STORE --refresh"));
+    if (!Object.hasOwn(VIEWS, name)) throw new Error("There is no such page. Choose a view above.");
     const content = await VIEWS[name](query, facts);
     if (visit === visits) fill(main, notice || null, content);
   } catch (error) {

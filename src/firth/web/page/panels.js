@@ -3,14 +3,16 @@ import { decimal, fill, found, here, link, make, soft, url, word } from "./dom.j
 
 const PATIENCE = " The first question of a kind may have to study the whole corpus, which is done only once.";
 
+// The shares that are no context's.
 const PARTS = {
-  remainder: "All that is not listed",
-  spelling: "How alike they are spelled",
-  offset: "The differences between the members' vectors",
-  members: "How alike the first members are, and the second",
-  overlap: "What the members of each pair have in common",
-  association: "How close the members of each pair are",
-  expected: "The patterns that the members' vectors predict",
+  remainder: "all the rest",
+  spelling: "alike in spelling",
+  latent: "similar patterns",
+  expected: "predicted patterns",
+  offset: "parallel vectors",
+  members: "similar members",
+  overlap: "what members share",
+  association: "equally close",
 };
 
 /** An error's message. Where it offers close spellings of a word in the URL, they are links. */
@@ -34,13 +36,13 @@ export function box(title, hint, ...content) {
   return make("section.panel", {}, make("header", {}, make("h2", {}, title), make("span.soft.small", {}, hint)), content);
 }
 
-/** The rows of one route, as `draw` shows them, with their notes and a link to them as CSV. */
-export function panel({ title, hint, route, parameters, draw, empty = "Nothing was found." }) {
-  const href = url(`/api/${route}`, { ...parameters, format: "csv" });
+/** The rows of one route, as `draw` shows them, with their notes and a link to them as CSV, which has `saved` rows if that is given. */
+export function panel({ title, hint, route, parameters, draw, saved, empty = "Nothing was found." }) {
+  const href = url(`/api/${route}`, { ...parameters, k: saved ?? parameters?.k, format: "csv" });
   const content = ask(route, parameters).then(({ rows, notes, total }) => {
-    if (rows.length) whole.firstChild.append(make("a.download", { href, download: "", title: "Download these rows" }, "CSV"));
+    if (rows.length) whole.firstChild.append(make("a.download", { href, download: "", title: saved ? `Download up to ${saved} rows` : "Download these rows" }, "CSV"));
     // A space that is out of date is named once, above the view.
-    const own = notes.filter((note) => !note.includes("out of date")).map((note) => make("p.note", {}, note));
+    const own = notes.filter((note) => !note.includes("out of date")).map((note) => make("p.note", {}, note.replace(/ See --\S+$/, "")));
     return [own, rows.length ? draw(rows, total) : soft(empty)];
   });
   const whole = box(title, hint, later(content));
@@ -74,7 +76,7 @@ export function shares(rows, chosen) {
     const bar = row.share == null ? "" : row.kind === "remainder" && row.share > scale.high
       ? make("span.gauge", {}, make("span.track"), decimal(row.share))
       : gauge(row.share, { ...scale, kind });
-    const name = make("bdi", { title: PARTS[row.kind] ?? row.context }, row.context || `(${row.kind})`);
+    const name = make("bdi", {}, row.context || (PARTS[row.kind] ?? row.kind));
     const choosing = { href: here({ context: row.context }), "aria-current": row === chosen && "true", "data-stays": "" };
     return hasText ? make("a.share", choosing, name, bar) : make("div.share", {}, name, bar);
   });
@@ -119,9 +121,13 @@ export function lines(rows) {
 
 export function more(rows, name, shown, most = 1000) {
   const href = here({ [name]: Math.min(most, 3 * shown) });
-  return rows.length >= shown && shown < most && make("p.small", {}, make("a", { href, "data-stays": "" }, "Show more"));
+  const further = shown < most ? make("a", { href, "data-stays": "" }, "Show more") : `These are the first ${most}. The command line gives any number.`;
+  return rows.length >= shown && make("p.small.soft", {}, further);
 }
 
-export function examples(intro, ...links) {
-  return make("section.panel", {}, make("p", {}, intro), links.flat().length > 0 && make("p.chips", {}, links));
+/** Each example is a link and the words that it needs. It is offered only if the store has them all. */
+export function examples(intro, ...offers) {
+  const offered = async ([own, words]) => (await ask("frequency", { word: words.split(" ") })).rows.every((row) => row.status === "ok") && own;
+  const chips = (links) => links.some(Boolean) && make("p.chips", {}, links);
+  return make("section.panel", {}, make("p", {}, intro), offers.length > 0 && later(Promise.all(offers.map(offered)).then(chips)));
 }

@@ -49,10 +49,17 @@ async def select(request: Request, name: str) -> Response:
 
         return await respond(request, given, lane_of([asked.q, *asked.fq]), work)
     except (FirthError, HTTPException, ValidationError) as error:
-        status, cause = fault_of(error)
-        refused = {"responseHeader": {"status": status, "QTime": 0}, "error": {"msg": cause, "code": status}}
-        answer = written(refused, dict(given).get("wt", "json"))
-        return Response(answer.body, status, media_type=answer.media_type)
+        return _refusal(*fault_of(error), dict(given).get("wt", "json"))
+
+
+@router.api_route("/{handler:path}", methods=["GET", "POST"], include_in_schema=False)
+async def other_handlers() -> Response:
+    return _refusal(404, "The only handler here is select. To change the store, use firth add or firth remove.", "json")
+
+
+def _refusal(status: int, cause: str, format_: str) -> Response:
+    answer = written({"responseHeader": {"status": status, "QTime": 0}, "error": {"msg": cause, "code": status}}, format_)
+    return Response(answer.body, status, media_type=answer.media_type)
 
 
 async def _form(request: Request) -> bytes:

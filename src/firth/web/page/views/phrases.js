@@ -22,7 +22,7 @@ export default function phrases(query, store) {
     choice("Method", "method", query, METHODS), spaceChoice(query, store));
   if (!parameters.a || !parameters.b) {
     return [asking, examples("A sentence's vector is composed from its words' and its grammar, so who does what to whom counts.",
-      EXAMPLES.map(([a, b]) => link(url("/phrases", { a, b }), `${a} · ${b}`)))];
+      ...EXAMPLES.map(([a, b]) => [link(url("/phrases", { a, b }), `${a} · ${b}`), `${a} ${b}`]))];
   }
   function chart(rows) {
     const share = chosenShare(rows, query);

@@ -4,11 +4,12 @@ import { completing, field, form, hidden, spaceChoice, spaceOf } from "../forms.
 import { box, chosenShare, examples, gauge, later, list, more, panel, quotation, shares, table } from "../panels.js";
 
 const to = (mode, parameters) => url("/relations", { mode, ...parameters });
+const CAPITALS = "paris france rome italy";
 const required = { required: true };
 
 function patterns(pair) {
   const columns = {
-    Pattern: (row) => link(to("search", { query: row.pattern }), word(row.pattern)),
+    Pattern: (row) => word(row.pattern),
     Uses: (row) => count(row.frequency),
     Example: (row) => quotation(row.id, row.line, pair.split(":")),
   };
@@ -21,7 +22,8 @@ function patterns(pair) {
 function analogy(query, space) {
   const [a, b, c] = ["a", "b", "c"].map((name) => query.get(name));
   const fields = [completing("This", "a", query, "paris"), completing("is to this", "b", query, "france"), completing("as this is to what?", "c", query, "rome")];
-  if (!(a && b && c)) return [fields, examples("Find the fourth term, and then see which patterns the two pairs share.", link(to("analogy", { a: "paris", b: "france", c: "rome" }), "paris : france :: rome : ?"))];
+  if (!(a && b && c)) return [fields, examples("Find the fourth term, and then see which patterns the two pairs share.",
+    [link(to("analogy", { a: "paris", b: "france", c: "rome" }), "paris : france :: rome : ?"), CAPITALS])];
   const columns = {
     Answer: (row) => link(url("/word", { item: row.item, space }), word(row.item)),
     Similarity: (row) => link(to("compare", { a: `${a}:${b}`, b: `${c}:${row.item}`, space }), gauge(row.similarity)),
@@ -38,7 +40,8 @@ function analogy(query, space) {
 function compare(query, space) {
   const [a, b] = [query.get("a"), query.get("b")];
   const fields = [field("A pair", "a", query, "mason:stone", required), field("Another", "b", query, "potter:clay", required)];
-  if (!a || !b) return [fields, examples("Two pairs have like relations if like patterns join them.", link(to("compare", { a: "paris:france", b: "rome:italy" }), "paris:france and rome:italy"))];
+  if (!a || !b) return [fields, examples("Two pairs have like relations if like patterns join them.",
+    [link(to("compare", { a: "paris:france", b: "rome:italy" }), "paris:france and rome:italy"), CAPITALS])];
   const text = make("div.stack");
   function draw(rows) {
     const share = chosenShare(rows, query);
@@ -51,7 +54,7 @@ function compare(query, space) {
     ? make("p.fault", { role: "alert" }, `There is no similarity. ${row.status}.`)
     : make("div.stack", {}, make("h1", {}, word(a), " and ", word(b), ": ", make("span.score", {}, decimal(row.similarity))),
       make("div.columns.wide-right.top", {},
-        panel({ title: "Shares", hint: "Click a pattern to see its lines", route: "relations/explain", parameters: { a, b, space }, draw }), text)))))];
+        panel({ title: "Shares", hint: "Of any patterns that both have, and of their vectors", route: "relations/explain", parameters: { a, b, space }, draw }), text)))))];
 }
 
 function search(query, space) {
@@ -59,7 +62,8 @@ function search(query, space) {
   const fields = [field("A pattern with X or Y", "query", query, "X causes cancer"), field("Or pairs like these", "like", query, "paris:france, rome:italy")];
   if (!typed && !like) {
     return [fields, examples("Find the words that fill a pattern, or more pairs like some examples.",
-      link(to("search", { query: "X causes cancer" }), "X causes cancer"), link(to("search", { like: "paris:france" }), "like paris:france"))];
+      [link(to("search", { query: "X causes cancer" }), "X causes cancer"), "causes cancer smoking"],
+      [link(to("search", { like: "paris:france" }), "like paris:france"), CAPITALS])];
   }
   const named = (item) => link(url("/word", { item, space }), word(item));
   const columns = { X: (row) => named(row.x), Y: (row) => named(row.y), Uses: (row) => count(row.frequency), Example: (row) => quotation(row.id, row.line, [row.x, row.y]) };

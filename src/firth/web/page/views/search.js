@@ -3,7 +3,8 @@ import { count, decimal, here, link, make, marked, url, word } from "../dom.js";
 import { choice, field, form, hidden } from "../forms.js";
 import { examples, later, panel, shares } from "../panels.js";
 
-const [PAGE, LAST_START, MOST_FACETS] = [10, 10_000, 5];
+const [PAGE, LAST_START] = [10, 10_000];
+const [MOST_FACETS, SHOWN_VALUES, MOST_VALUES] = [5, 8, 200];
 const RANKERS = [["", "BM25"], ["best", "Best"], ["tfidf", "tf-idf"], ["lm", "Language model"], ["lsi", "LSI"]];
 
 function hit(row, asked) {
@@ -29,11 +30,13 @@ function paging(start, shown, total) {
 function facet(column, asked) {
   const chip = (row) => link(here({ where: [...new Set([...asked.where, `${column}="${row.value}"`])], start: null }), word(String(row.value)), count(row.count));
   const whole = panel({
-    title: word(column), route: "search", parameters: { ...asked, facet: column, k: 8, sort: null },
+    title: word(column), route: "search", parameters: { ...asked, facet: column, k: MOST_VALUES, sort: null }, saved: 1000,
     draw(rows, total) {
       // A column with another value in every document narrows nothing down.
       whole.hidden = rows[0].count === 1 && total > rows.length;
-      return make("p.chips", {}, rows.map(chip));
+      const rest = rows.slice(SHOWN_VALUES);
+      return [make("p.chips", {}, rows.slice(0, SHOWN_VALUES).map(chip)), rest.length > 0 && make("details", {},
+        make("summary", {}, rows.length < MOST_VALUES ? `${rest.length} more` : `The next ${rest.length}`), make("p.chips", {}, rest.map(chip)))];
     },
   });
   whole.hidden = true;

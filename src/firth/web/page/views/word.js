@@ -26,30 +26,30 @@ function frequency({ item, space, where }) {
       row.documents === 1 ? " document · " : " documents · ", decimal(row.per_million, 1), " per million words")));
 }
 
-function neighbours({ item, space, where, k, isOneItem }, hrefOf) {
+function neighbours({ item, space, where, k, isOneItem, isWords, titled }, hrefOf) {
   const columns = {
     Neighbour: (row) => link(hrefOf(row.item), word(row.item)),
     Similarity: (row) => (isOneItem ? link(whyUrl(item, row.item, space), gauge(row.similarity)) : gauge(row.similarity)),
-    Uses: (row) => make("span.soft", {}, count(row.frequency)),
+    [isWords ? "Uses" : "Size"]: (row) => make("span.soft", {}, count(row.frequency)),
   };
   const ownSpace = where && make("p.note", {}, "Neighbours belong to the whole space. For a sub-corpus's own, build one: ",
     make("code", {}, `firth space STORE NAME --where "${where}"`));
   return panel({
-    title: "Neighbours", hint: isOneItem && "Click a similarity to see why", route: "similar", parameters: { item, k, space },
-    draw: (rows) => [table(rows, columns, { numbers: ["Uses"], ruled: false }), more(rows, "k", k, 100), ownSpace || null],
+    title: titled("Neighbours"), hint: isOneItem && "Click a similarity to see why", route: "similar", parameters: { item, k, space },
+    draw: (rows) => [table(rows, columns, { numbers: ["Uses", "Size"], ruled: false }), more(rows, "k", k, 100), ownSpace || null],
     empty: "No other item has a context in common with it.",
   });
 }
 
-function neighbourMap({ item, space, k, isOneItem }, hrefOf) {
+function neighbourMap({ item, space, k, isOneItem, titled }, hrefOf) {
   return panel({
-    title: "Map", hint: "Similar words lie close together", route: "map", parameters: { item, k: Math.min(k + 10, 60), space },
+    title: titled("Map"), hint: "Similar words lie close together", route: "map", parameters: { item, k: Math.min(k + 10, 60), space },
     draw: (rows) => map(rows, isOneItem && rows[0].item, hrefOf),
   });
 }
 
-function contexts({ item, space, where }, isParsed) {
-  const chip = (row, label) => make("a", { href: url("/lines", { query: item, context: row.context, space, where }), title: `logDice ${row.score.toFixed(1)}` },
+function contexts({ item, space, where, titled }, isParsed) {
+  const chip = (row, label) => make("a", { href: url("/lines", { query: item, context: row.context, window: isParsed ? null : 5, space, where }), title: `logDice ${row.score.toFixed(1)}` },
     word(label), count(row.frequency));
   function byRelation(rows) {
     const groups = Map.groupBy(rows, (row) => row.context.slice(row.context.lastIndexOf("|") + 1));
@@ -57,7 +57,7 @@ function contexts({ item, space, where }, isParsed) {
       make("h3", { title: relation }, inWords(relation, item)), make("p.chips", {}, own.map((row) => chip(row, row.context.slice(0, -relation.length - 1)))))));
   }
   return panel({
-    title: "Typical contexts", hint: `${isParsed ? "By grammatical relation" : "Within five words"}, strongest first, with their counts`,
+    title: titled("Typical contexts"), hint: `${isParsed ? "By grammatical relation" : "Within five words"}, strongest first, with their counts`,
     route: "collocations", parameters: { word: item, k: isParsed ? 6 : 30, by_relation: isParsed, space, where },
     draw: isParsed ? byRelation : (rows) => make("p.chips", {}, rows.map((row) => chip(row, row.context))),
     empty: "It has too few uses for any context to stand out.",
@@ -107,15 +107,17 @@ export default async function wordView(query, store) {
   const sideOf = async (name, where) => {
     const isWords = (facts(name)?.rows ?? "words") === "words";
     const { rows: [row] } = await ask("frequency", { word: item, space: name });
-    return { item, k, space: name, where, isWords, isOneItem: row.status === "ok", hasText: row.frequency > 0 && isWords };
+    const titled = (title) => (isComparing ? [title, " · ", word(where || name || "words")] : title);
+    return { item, k, space: name, where, isWords, titled, isOneItem: row.status === "ok", hasText: row.frequency > 0 && isWords };
   };
   const isParsed = store.layers.includes("dep");
-  const lines = (side) => concordance({ query: item, k: Number(query.get("lines") || 12), space: side.space, where: side.where }, "lines");
+  const lines = (side) => concordance({ query: item, k: Number(query.get("lines") || 12), space: side.space, where: side.where }, "lines", side.titled("Concordance"));
   const heading = make("h1", {}, word(item));
   const first = await sideOf(space, kept.where);
   if (!isComparing) {
     return [
-      asking, make("div", {}, heading, first.hasText && frequency(first)),
+      asking, make("div", {}, heading, first.hasText && frequency(first),
+        first.isOneItem && facts(space)?.rows === "documents" && link(url("/document", { id: item }), "Read this document")),
       make(first.isOneItem ? "div.columns.wide-right" : "div.stack", {}, neighbours(first, hrefOf), first.isOneItem && neighbourMap(first, hrefOf)),
       first.hasText && [contexts(first, isParsed), first.isOneItem && !first.where && senses(first), lines(first)],
     ];
@@ -129,6 +131,6 @@ export default async function wordView(query, store) {
     !isOneSpace && [both((side) => neighbours(side, hrefOf)), both((side) => side.isOneItem && neighbourMap(side, hrefOf))],
     sides.every((side) => side.where && side.hasText) && change(...sides),
     both((side) => side.hasText && contexts(side, isParsed)), both((side) => side.hasText && lines(side)),
-    isOneSpace && neighbours({ ...first, where: kept.where_b }, hrefOf),
+    isOneSpace && neighbours({ ...first, where: kept.where_b, titled: (title) => title }, hrefOf),
   ];
 }

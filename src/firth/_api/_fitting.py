@@ -1,0 +1,49 @@
+"""Counting and fitting a recipe, going on from whatever stages an interrupted run has finished."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+from time import monotonic
+
+from firth._report import note
+from firth.contexts._count import count
+from firth.contexts._recipe import Recipe
+from firth.corpus._index import Index
+from firth.space._model import Model
+from firth.space._rows import Rows
+from firth.space._step import State, Step
+from firth.store._stages import Stage
+
+# A stage that took fewer seconds is cheaper to repeat than to save on every build.
+WORTH_SAVING = 20.0
+
+
+def fitted(index: Index, recipe: Recipe, store: Path) -> tuple[Model, int]:
+    """The model, and the minimum count that was used."""
+    counting = index.basis, replace(recipe, steps=(), measure="cosine").to_json()
+
+    def learn(steps: Sequence[Step], rows: Rows) -> State:
+        stage, started = Stage.of(store, counting, [step._to_record() for step in steps]), monotonic()
+        if pack := stage.finished():
+            note(f"Resumed: {steps[-1]._spec} had been fitted already.")
+            return {name: array[:] for name, array in pack.arrays.items()}
+        state = steps[-1]._fit(rows)
+        if monotonic() - started >= WORTH_SAVING:
+            stage.finish(state, {})
+        return state
+
+    rows, min_count = _counted(index, recipe, Stage.of(store, counting))
+    return Model.fit(rows, recipe.steps, recipe.measure, learn), min_count
+
+
+def _counted(index: Index, recipe: Recipe, stage: Stage) -> tuple[Rows, int]:
+    if pack := stage.finished():
+        note("Resumed: the contexts had been counted already.")
+        rows = Rows.unpacked({name: array[:] for name, array in pack.arrays.items()}, pack.details["blocks"])
+        return rows.copy(), pack.details["min_count"]
+    started = monotonic()
+    rows, min_count = count(index, recipe)
+    if monotonic() - started >= WORTH_SAVING:
+        arrays, blocks = rows.packed()
+        stage.finish(arrays, {"blocks": blocks, "min_count": min_count})
+    return rows, min_count

@@ -1,0 +1,171 @@
+"""Arrays that move to memory-mapped files when the budget is spent, or when other machines must read them."""
+
+import math
+import mmap
+import os
+import shutil
+import tempfile
+import weakref
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager, suppress
+from contextvars import ContextVar
+from dataclasses import dataclass
+from pathlib import Path
+from typing import IO, Any
+
+import numpy as np
+
+from firth._arrays import Array
+from firth._errors import StoreError
+from firth._resources import current, has_room_for
+
+WORK = "firth.work"
+_SMALL = 1 << 20
+
+
+class Mapped(mmap.mmap):
+    """A mapping that knows its file, so that another process can be told the name in place of the contents."""
+
+    path: Path | None = None
+
+    @classmethod
+    def of(cls, file: IO[bytes]) -> "Mapped":
+        mapped = cls(file.fileno(), 0, access=mmap.ACCESS_READ)
+        mapped.path = Path(file.name).absolute()
+        return mapped
+
+
+@dataclass(frozen=True)
+class _Place:
+    """`shared` is a folder that a cluster's workers can see."""
+
+    folder: Path | None = None
+    shared: Path | None = None
+
+
+_place = ContextVar("place", default=_Place())  # noqa: B039  (frozen)
+
+
+def shared_folder() -> Path | None:
+    return _place.get().shared
+
+
+@contextmanager
+def working_in(store: Path) -> Iterator[None]:
+    """Keep scratch files on the store's disk, since the system's own folder for them may be in memory."""
+    with ExitStack() as stack:
+        shared = None
+        if client := current().client:
+            from firth._cluster import sharing
+
+            with _explaining_failure():
+                shared = stack.enter_context(sharing(client, store.absolute() / WORK))
+        stack.callback(_place.reset, _place.set(_Place(store if os.access(store, os.W_OK) else None, shared)))
+        yield
+
+
+def allocate(shape: int | tuple[int, ...], dtype: Any) -> Array:
+    """Zeros."""
+    size = math.prod(np.atleast_1d(shape).tolist()) * np.dtype(dtype).itemsize
+    if _stays_in_memory(size, size):
+        array = np.zeros(shape, dtype)
+        array.reshape(-1).view(np.uint8)[:: mmap.PAGESIZE] = 0  # A page counts as used only once it is written.
+        return array
+    with _explaining_failure(), _new_file() as file:
+        # A write to a mapping that finds the disk full would kill the process.
+        if hasattr(os, "posix_fallocate"):
+            os.posix_fallocate(file.fileno(), 0, size)
+        file.truncate(size)
+        return _mapped(file, dtype).reshape(shape)
+
+
+def kept(array: Array) -> Array:
+    """The array, or a copy in a file if there is no room to hold on to it."""
+    if _stays_in_memory(array.nbytes, 0):
+        return array
+    growing = Growing(array.dtype)
+    growing.append(array.reshape(-1))
+    return growing.whole().reshape(array.shape)
+
+
+class Growing:
+    """An array that is made piece by piece, and is never held twice."""
+
+    def __init__(self, dtype: Any) -> None:
+        self._array = np.empty(0, dtype)
+        self._file: IO[bytes] | None = None
+        self._size = 0
+
+    def __len__(self) -> int:
+        return self._size
+
+    def append(self, more: Array) -> None:
+        size, more = self._size, np.ascontiguousarray(more, self._array.dtype)
+        self._size += len(more)
+        if not self._file and _stays_in_memory(self._array.nbytes + more.nbytes, more.nbytes):
+            self._array.resize(size + len(more), refcheck=False)
+            self._array[size:] = more
+            return
+        with _explaining_failure():
+            if not self._file:
+                self._file = _new_file()
+                weakref.finalize(self, self._file.close)
+                self._file.write(self._array.data)
+                self._array = np.empty(0, self._array.dtype)
+            self._file.write(more.data)
+
+    def whole(self) -> Array:
+        if not self._file:
+            return self._array
+        with _explaining_failure(), self._file:
+            self._file.flush()
+            return _mapped(self._file, self._array.dtype)
+
+
+def _stays_in_memory(size: int, more: int) -> bool:
+    """For an array of `size` bytes, of which `more` are new."""
+    return size < _SMALL or (not shared_folder() and has_room_for(more))
+
+
+def _new_file() -> IO[bytes]:
+    """Unless workers must find it, it has no name, so that nothing is left however the process ends."""
+    if shared := shared_folder():
+        return tempfile.NamedTemporaryFile(dir=shared, delete=False)
+    return tempfile.TemporaryFile(dir=_place.get().folder)
+
+
+def _mapped(file: IO[bytes], dtype: Any) -> Array:
+    mapped = Mapped(file.fileno(), 0)
+    if shared_folder():
+        mapped.path = Path(file.name)
+        weakref.finalize(mapped, _delete, mapped.path)
+    return np.frombuffer(mapped, dtype)
+
+
+def _delete(path: Path) -> None:
+    with suppress(OSError):
+        path.unlink()
+
+
+@contextmanager
+def _explaining_failure() -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        raise StoreError(f"Cannot write a scratch file: {error.strerror or error}.") from error
+
+
+def clear_work(store: Path) -> None:
+    """Delete finished stages, and the files of any job on a cluster that is no longer running."""
+    from filelock import FileLock
+
+    with suppress(OSError):
+        for path in list((store / WORK).iterdir()):
+            if not path.is_dir():
+                _delete(path)
+                continue
+            with suppress(OSError):
+                with FileLock(path / "lock", timeout=0):
+                    pass
+                shutil.rmtree(path)
+        (store / WORK).rmdir()
