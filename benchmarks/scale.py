@@ -100,7 +100,7 @@ def sizes(work):
 
 @contextmanager
 def cluster(workers):
-    settings = {"host": "127.0.0.1", "dashboard_address": None, "memory_limit": 0, "silence_logs": 50}
+    settings = {"host": "127.0.0.1", "dashboard_address": "127.0.0.1:0", "memory_limit": 0, "silence_logs": 50}
     with LocalCluster(n_workers=workers, threads_per_worker=1, **settings) as own:
         yield own.scheduler_address
 

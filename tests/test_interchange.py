@@ -75,6 +75,12 @@ def test_bad_vectors(tmp_path, content, message):
         firth.read_vectors(tmp_path / "v.txt")
 
 
+def test_labels_that_differ_by_a_mark_stay_apart(tmp_path):
+    (path := tmp_path / "v.txt").write_text("3 2\n\ufeffthe 1 0\nthe 0 1\n\ufeff 1 1\n", "utf-8")
+    space = firth.read_vectors(path)
+    assert (space.items, space.vector("the").tolist()) == (["\ufeffthe", "the", "\ufeff"], [0, 1])
+
+
 def test_a_sparse_space_goes_out_and_comes_back_with_its_labels(corpus, tmp_path):
     counts = corpus.count(firth.contexts.Window(2))
     space = counts.fit(weight.PPMI())

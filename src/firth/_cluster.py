@@ -11,6 +11,7 @@ import time
 import uuid
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import CancelledError
 from contextlib import contextmanager, suppress
 from functools import cache, lru_cache
 from itertools import islice
@@ -22,11 +23,11 @@ import numpy as np
 from filelock import FileLock
 
 import firth
-from firth._errors import InputError, import_extra
+from firth._errors import FirthError, InputError, import_extra
 from firth._memo import Memo
 from firth._report import note, quiet
 from firth._resources import UnfinishedError
-from firth._scratch import Mapped
+from firth._scratch import Mapped, explaining_failure
 from firth._tasks import alone, serial_blas
 
 distributed = import_extra("distributed", "dask", "A cluster")
@@ -60,12 +61,25 @@ def sharing(client: Any, parent: Path) -> Iterator[Path]:
     folder = Path(tempfile.mkdtemp(prefix="shared-", dir=parent))
     try:
         with FileLock(folder / "lock"):
-            _check_workers(client, folder)
+            with _blaming_the_scheduler(client):
+                _check_workers(client, folder)
             yield folder
     finally:
         shutil.rmtree(folder, ignore_errors=True)
         with suppress(OSError):
             parent.rmdir()
+
+
+@contextmanager
+def _blaming_the_scheduler(client: Any) -> Iterator[None]:
+    """A client that has lost it raises errors of many kinds, as it tries to connect again and then closes."""
+    try:
+        yield
+    except (Exception, CancelledError) as error:
+        is_cut_off = isinstance(error, distributed.comm.CommClosedError | CancelledError) or client.status != "running"
+        if is_cut_off and not isinstance(error, FirthError):
+            raise UnfinishedError("The scheduler has gone. Run this again once it is back.") from error
+        raise
 
 
 def _check_workers(client: Any, folder: Path) -> None:
@@ -94,23 +108,22 @@ def results(
     client: Any, folder: Path, work: Callable[[Any], Any], tasks: Iterable[Any], together: int
 ) -> Iterator[Any]:
     """In order. Only a few tasks are out at a time, so that the folder never holds many."""
-    is_near = bool(re.search(r"^inproc:|//(127\.|localhost:|\[::1\])", client.scheduler.address))
-    job, remaining, waiting = _dumped(work, folder, is_near), iter(tasks), deque[tuple[Any, Path]]()
-    try:
+    with _blaming_the_scheduler(client):
+        is_near = bool(re.search(r"^inproc:|//(127\.|localhost:|\[::1\])", client.scheduler.address))
         ahead = 2 * max(sum(client.nthreads().values()), 1)
-        while batch := list(islice(remaining, together)):
-            path = _dumped(batch, folder, is_near)
-            waiting.append((client.submit(_perform, job, path, pure=False, retries=_RETRIES), path))
-            if len(waiting) > ahead:
+        job, remaining, waiting = _dumped(work, folder, is_near), iter(tasks), deque[tuple[Any, Path]]()
+        try:
+            while batch := list(islice(remaining, together)):
+                path = _dumped(batch, folder, is_near)
+                waiting.append((client.submit(_perform, job, path, pure=False, retries=_RETRIES), path))
+                if len(waiting) > ahead:
+                    yield from _collected(client, *waiting.popleft())
+            while waiting:
                 yield from _collected(client, *waiting.popleft())
-        while waiting:
-            yield from _collected(client, *waiting.popleft())
-    except (distributed.comm.CommClosedError, distributed.client.ClosedClientError, distributed.CancelledError):
-        raise UnfinishedError("The scheduler has gone. Run this again once it is back.") from None
-    finally:
-        job.unlink(missing_ok=True)
-        for future, _ in waiting:
-            future.release()
+        finally:
+            job.unlink(missing_ok=True)
+            for future, _ in waiting:
+                future.release()
 
 
 def _collected(client: Any, future: Any, task: Path) -> list[Any]:
@@ -159,7 +172,7 @@ _job = lru_cache(1)(_loaded)
 
 
 def _dumped(value: object, folder: Path, is_near: bool) -> Path:
-    with (path := folder / uuid.uuid4().hex).open("xb") as file:
+    with explaining_failure(), (path := folder / uuid.uuid4().hex).open("xb") as file:
         pickler = _Pickler(file, protocol=5)
         pickler.is_near = is_near
         pickler.dump(value)

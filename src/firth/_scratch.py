@@ -58,7 +58,7 @@ def working_in(store: Path) -> Iterator[None]:
         if client := current().client:
             from firth._cluster import sharing
 
-            with _explaining_failure():
+            with explaining_failure():
                 shared = stack.enter_context(sharing(client, store.absolute() / WORK))
         stack.callback(_place.reset, _place.set(_Place(store if os.access(store, os.W_OK) else None, shared)))
         yield
@@ -71,7 +71,7 @@ def allocate(shape: int | tuple[int, ...], dtype: Any) -> Array:
         array = np.zeros(shape, dtype)
         array.reshape(-1).view(np.uint8)[:: mmap.PAGESIZE] = 0  # A page counts as used only once it is written.
         return array
-    with _explaining_failure(), _new_file() as file:
+    with explaining_failure(), _new_file() as file:
         # A write to a mapping that finds the disk full would kill the process.
         if hasattr(os, "posix_fallocate"):
             os.posix_fallocate(file.fileno(), 0, size)
@@ -106,7 +106,7 @@ class Growing:
             self._array.resize(size + len(more), refcheck=False)
             self._array[size:] = more
             return
-        with _explaining_failure():
+        with explaining_failure():
             if not self._file:
                 self._file = _new_file()
                 weakref.finalize(self, self._file.close)
@@ -117,7 +117,7 @@ class Growing:
     def whole(self) -> Array:
         if not self._file:
             return self._array
-        with _explaining_failure(), self._file:
+        with explaining_failure(), self._file:
             self._file.flush()
             return _mapped(self._file, self._array.dtype)
 
@@ -148,7 +148,7 @@ def _delete(path: Path) -> None:
 
 
 @contextmanager
-def _explaining_failure() -> Iterator[None]:
+def explaining_failure() -> Iterator[None]:
     try:
         yield
     except OSError as error:

@@ -65,6 +65,29 @@ SCHEMES = {
         "jump/0/ROOT out/1/prep of/2/prep bed/3/pobj",
         "jump prep_out bed",
     ),
+    "joined prepositions": (
+        "sat/0/root on/3/case mats/1/obl and/6/cc under/6/case tables/3/conj",
+        "sat/0/ROOT on/1/prep mats/2/pobj and/2/cc under/2/conj tables/5/pobj",
+        "sat prep_on mats, mats conj tables",
+    ),
+    "copula and preposition": (
+        "cat/5/nsubj is/5/cop on/5/case the/5/det mat/0/root",
+        "cat/2/nsubj is/0/ROOT on/2/prep the/5/det mat/3/pobj",
+        "is nsubj cat, is prep_on mat, mat det the",
+    ),
+    "existence": (
+        "there/2/expl is/0/root tea/2/nsubj",
+        "there/2/expl is/0/ROOT tea/2/attr",
+        "is expl there, is nsubj tea",
+    ),
+    "because of": (
+        "came/0/ROOT because/1/prep of/2/pcomp rain/2/pobj",
+        "came prep_because rain",
+    ),
+    "outer subject": (
+        "problem/4/nsubj:outer is/4/cop cats/4/nsubj hunt/0/root",
+        "hunt cop is, hunt nsubj cats",
+    ),
     "possessor and second object": (
         "give/0/root ann/1/iobj his/4/nmod:poss hat/1/obj",
         "give/0/ROOT ann/1/dative his/4/poss hat/1/dobj",

@@ -18,7 +18,7 @@ pytestmark = pytest.mark.usefixtures("in_miniature")
 
 
 def started(workers):
-    settings = {"host": "127.0.0.1", "dashboard_address": None, "memory_limit": 0, "silence_logs": 50}
+    settings = {"host": "127.0.0.1", "dashboard_address": "127.0.0.1:0", "memory_limit": 0, "silence_logs": 50}
     return distributed.LocalCluster(n_workers=workers, threads_per_worker=1, **settings)
 
 
@@ -104,6 +104,24 @@ def test_a_worker_that_cannot_see_the_folder_is_named(client, tmp_path, monkeypa
     with firth.resources(scheduler=client), pytest.raises(firth.InputError, match=r"worker at tcp://.*same path"):
         firth.Corpus.build("/proc/self/cwd/s.firth", texts=["red fox"])
     assert list(tmp_path.iterdir()) == []
+
+
+def test_a_scheduler_that_goes_away_is_named(texts, tmp_path):
+    with started(1) as cluster:
+
+        def close_during_the_svd(description, total):
+            if description == "Reducing":
+                cluster.close()
+            return nullcontext(lambda amount: None)
+
+        closing = showing(close_during_the_svd)
+        with (
+            pytest.raises(firth.InputError, match="has gone"),
+            firth.resources(scheduler=cluster.scheduler_address),
+            closing,
+        ):
+            firth.Corpus.build(tmp_path / "s.firth", texts=texts)
+    assert list((tmp_path / "s.firth" / "firth.work").glob("*.pack"))
 
 
 def test_no_scheduler_and_no_worker_are_named(cli, store, monkeypatch):

@@ -122,7 +122,9 @@ def test_windows_are_counted_past_two_billion_tokens(tmp_path, start, kind):
     positions, keep = np.array([0, 1, 3, 2], kind) + kind(start), np.ones(4, np.float32)
     cells = np.empty(3, np.int64), np.empty(9, np.int32), np.empty(9, np.float32)
     settings = keep, keep, (3, 0, 1, 5), 1.0, 1.0
-    size = _kernels.count_windows(stream, np.array([0, 1, 3, 4]), positions, *settings, *cells, np.empty(3), np.zeros(3))
+    size = _kernels.count_windows(
+        stream, np.array([0, 1, 3, 4]), positions, *settings, *cells, np.empty(3), np.zeros(3)
+    )
     assert [own[:size].tolist() for own in cells] == [[1, 2, 1], [1, 0, 2, 1], [1, 1, 2, 2]]
 
 

@@ -115,7 +115,7 @@ def test_a_failure_at_any_moment(old, tmp_path, name, fail):
         assert error or seen[-1] == 1
         assert not isinstance(error, firth.StoreError) or "No space left" in str(error)
         if seen[-1] == 0:
-            assert {file.name for file in path.iterdir()} <= files
+            assert {file.name for file in path.iterdir()} - {"firth.work"} <= files
     assert seen == sorted(seen)
     assert set(seen) == {0, 1}
 

@@ -35,6 +35,11 @@ def test_facets_count_all_the_hits(solr):
     )
 
 
+def test_unlimited_facets_are_in_the_order_of_their_values(solr):
+    found = solr.search("id:(d0 d1 d2 d5)", facet="on", **{"facet.field": "topic", "facet.limit": -1})
+    assert found.facets["facet_fields"]["topic"] == ["music", 1, "pets", 1, "roads", 2]
+
+
 def test_highlights_keep_text_as_text(solr):
     found = solr.search("naps alert", hl="true", df="text", **{"hl.simple.pre": "<b>", "hl.simple.post": "</b>"})
     (fragment,) = found.highlighting["markup"].pop("text")
@@ -65,6 +70,7 @@ def test_xml_has_solrs_types(client):
         ("cat", {"qf": "title"}, "qf is not supported"),
         ("cat", {"q.op": "AND"}, "q.op"),
         ("cat", {"rows": 10**6}, "rows"),
+        ("cat", {"fl": "name:title"}, "aliases"),
         ("{!knn}cat", {}, "Local parameters"),
     ],
 )

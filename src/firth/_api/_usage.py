@@ -32,7 +32,9 @@ def by_relation(lexicon: Lexicon, word: str, k: int, least: int) -> list[Colloca
     return rows
 
 
-def with_context(lexicon: Lexicon, recipe: Recipe | None, item: str, label: str, window: int | None) -> Iterator[Matches]:
+def with_context(
+    lexicon: Lexicon, recipe: Recipe | None, item: str, label: str, window: int | None
+) -> Iterator[Matches]:
     """`label` is a context as `explain` or `collocations` names it. A `window` stands in for the recipe's contexts."""
     if window or not recipe:
         recipe, window = Recipe(contexts=[Window(window or 5, within="sentence")]), window or 5
@@ -43,7 +45,11 @@ def with_context(lexicon: Lexicon, recipe: Recipe | None, item: str, label: str,
     context, _, slot = label.partition("|") if "|" in label[1:] else (label, "", "")
     found: Iterable[Meeting]
     if source.is_plain:
-        found = _parses(lexicon).meetings(item, context, slot) if slot else source.meetings(item, label, "", is_counted=not window)
+        found = (
+            _parses(lexicon).meetings(item, context, slot)
+            if slot
+            else source.meetings(item, label, "", is_counted=not window)
+        )
     else:
         witness = lexicon.index.memo.get((Witness, recipe), lambda: Witness(lexicon, recipe))
         is_whole = any(label in numbers for numbers in witness.numbers)

@@ -27,6 +27,8 @@ RENAMED = {
     "npadvmod": "obl",
     "predet": "det",
     "intj": "discourse",
+    # The subject of an outer clause, which UD hangs on the inner one's verb.
+    **dict.fromkeys(["nsubj:outer", "csubj:outer"], ""),
     **dict.fromkeys(["neg", "quantmod"], "advmod"),
     **dict.fromkeys(["attr", "acomp", "oprd"], "xcomp"),
     **dict.fromkeys(["prep", "agent", "pobj", "pcomp", "case", "cc", "preconj", "punct", "dep", "root"], ""),
@@ -76,6 +78,8 @@ class _Tree:
 
     def common(self) -> tuple[Array, Layer]:
         self._promote_predicates()
+        self._raise_copulas()
+        self._join_objects_of_prepositions()
         self._flatten_conjunctions()
         self._collapse_heading_prepositions()
         self._collapse_marking_prepositions()
@@ -101,14 +105,38 @@ class _Tree:
         return firsts
 
     def _promote_predicates(self) -> None:
-        """spaCy makes *is* the head of *tea is hot*. Here *hot* is, as in UD."""
+        """spaCy makes *is* the head of *tea is hot*. Here *hot* is, as in UD; but *there is tea* has a subject."""
         predicates = self._labelled("attr", "acomp")
+        exists = self._has_label(predicates, "attr") & np.isin(
+            self.heads[predicates], self.heads[self._labelled("expl")]
+        )
+        self.labels[predicates[exists]], predicates = self.names["nsubj"], predicates[~exists]
         predicates = self._first_under_each_head(predicates[self._is_word(self.heads[predicates], *_BE)])
         copulas, successors = self.heads[predicates], np.arange(len(self.heads))
         successors[copulas] = predicates
         self.heads = successors[self.heads]
         self.heads[predicates], self.labels[predicates] = self.heads[copulas], self.labels[copulas]
         self.heads[copulas], self.labels[copulas] = predicates, self.names["cop"]
+
+    def _raise_copulas(self) -> None:
+        """UD makes *mat* the head of *it is on the mat*, which would lose the preposition. Here *is* is, as in spaCy."""
+        copulas = self._first_under_each_head(self._labelled("cop"))
+        copulas = copulas[np.isin(self.heads[copulas], self.heads[self._labelled("case")])]
+        nouns, successors = self.heads[copulas], np.arange(len(self.heads))
+        successors[nouns] = copulas
+        clausal = self._labelled("nsubj", "csubj", "aux", "mark", "advmod", "advcl", "obl", "expl")
+        self.heads[clausal] = successors[self.heads[clausal]]
+        self.heads[copulas], self.labels[copulas] = successors[self.heads[nouns]], self.labels[nouns]
+        self.heads[nouns], self.labels[nouns] = copulas, self.names["obl"]
+
+    def _join_objects_of_prepositions(self) -> None:
+        """In *on mats and under tables*, spaCy joins the prepositions. Here their objects are joined, as in UD."""
+        objects, object_of = self._first_under_each_head(self._labelled("pobj")), np.full(len(self.heads), -1)
+        object_of[self.heads[objects]] = objects
+        later = self._labelled("conj")
+        later = later[(object_of[later] >= 0) & (object_of[self.heads[later]] >= 0)]
+        self.heads[object_of[later]], self.labels[object_of[later]] = object_of[self.heads[later]], self.names["conj"]
+        self.labels[later] = self.names[""]
 
     def _flatten_conjunctions(self) -> None:
         """spaCy chains the members of a list. Here all hang from the first."""
@@ -120,6 +148,7 @@ class _Tree:
     def _collapse_heading_prepositions(self) -> None:
         """spaCy: sit → on → mat. In *out of the box*, the first preposition names the link."""
         objects = self._labelled("pobj", "pcomp")
+        objects = objects[~(self._has_label(objects, "pcomp") & self._is_word(objects, "of", "to"))]  # because of
         prepositions = self.heads[objects]
         for _ in _rounds():
             above = self.heads[prepositions]

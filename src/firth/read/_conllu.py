@@ -83,13 +83,14 @@ class _Draft:
         first = len(self.forms)
         self._add_heads(line, heads, first)
         self._sentences.append(first)
-        if new_paragraph or not first:
+        if new_paragraph or not first or "NewPar=Yes" in surface[9][0]:
             self._paragraphs.append(first)
             self._gap = "\n\n" if first else ""
         spans = self._add_text(surface[1], surface[9])
         self._source.check_size(self._length, line)
         self._spans += spans if token_of_word is None else [spans[token] for token in token_of_word]
         self.forms += forms
+        self._paragraphs += [first + at for at, item in enumerate(misc) if at and "NewPar=Yes" in item]
         self._columns["lemma"] += lemmas
         self._columns["pos"] += coarse
         self._columns["tag"] += fine
@@ -137,7 +138,7 @@ class _Draft:
         self._heads += [first + number - 1 if number else -1 for number in numbers]
 
     def _add_text(self, forms: Sequence[str], misc: Sequence[str]) -> list[tuple[int, int]]:
-        pieces = [form if "SpaceAfter=No" in item else form + " " for form, item in zip(forms, misc, strict=True)]
+        pieces = [form + (" " if item == "_" else _gap_after(item)) for form, item in zip(forms, misc, strict=True)]
         starts = list(accumulate(map(len, pieces), initial=self._length + len(self._gap)))
         spans = list(zip(starts, map(add, starts, map(len, forms)), strict=False))
         self._pieces += [self._gap, "".join(pieces[:-1]), forms[-1]]
@@ -154,6 +155,10 @@ class _Draft:
         heads = self._heads if self._parsed else None
         annotation = Annotation(self.forms, self._spans, self._sentences, self._paragraphs, layers, heads)
         return Document(self._id, {"text": "".join(self._pieces)}, {}, {"text": annotation})
+
+
+def _gap_after(misc: str) -> str:
+    return "" if "|SpaceAfter=No" in f"|{misc}" else " "
 
 
 def read_conllu(source: Source, stem: str, options: Options) -> Iterator[Document]:

@@ -130,7 +130,7 @@ def text_blocks(source: Source) -> Iterator[str]:
         if index == 0:
             _refuse_binary(source, block[:4096])
         # Byte-order and DOS end-of-file marks turn up inside joined files, and zeros pad some exports.
-        if "\ufeff" in block or "\x1a" in block or "\0" in block:
+        if not source.is_verbatim and ("\ufeff" in block or "\x1a" in block or "\0" in block):
             block = block.replace("\ufeff", "").replace("\x1a", " ").replace("\0", " ")
         yield newlines.decode(block) if "\r" in block or newlines.getstate()[1] else block
     yield newlines.decode("", final=True)

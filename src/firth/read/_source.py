@@ -40,6 +40,8 @@ class Source:
     language: str = "en"
     code_page: str | None = None
     advance: Advance | None = None
+    # Labels that another program wrote must stay distinct, whatever marks they hold.
+    is_verbatim: bool = False
     _bytes_done: int = field(default=0, init=False)
     _notes: set[str] = field(default_factory=set, init=False)
 

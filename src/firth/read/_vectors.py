@@ -55,8 +55,10 @@ def _is_number(text: str) -> bool:
 
 def _fields(source: Source) -> Iterator[tuple[int, list[str]]]:
     """Only spaces and tabs divide a line: published vocabularies have words with other white space in them."""
+    source.is_verbatim = True
     for number, line in enumerate(text_lines(source), 1):
-        if fields := list(filter(None, line.replace("\t", " ").split(" "))):
+        line = line.removeprefix("\ufeff") if number == 1 else line
+        if (fields := list(filter(None, line.replace("\t", " ").split(" ")))) and line != "\x1a":
             yield number, fields
 
 

@@ -100,7 +100,12 @@ class Transaction:
 
 @contextmanager
 def changing(folder: Path) -> Iterator[Transaction]:
-    """Hold the store's lock, and clear away what is not committed. An interrupted change keeps its finished stages."""
+    with _locked(folder), _transaction(folder) as transaction:
+        yield transaction
+
+
+@contextmanager
+def _locked(folder: Path) -> Iterator[None]:
     lock = FileLock(folder / LOCK, timeout=0)
     with _explaining_failure(folder):
         try:
@@ -108,19 +113,25 @@ def changing(folder: Path) -> Iterator[Transaction]:
         except Timeout:
             raise StoreError(f"Another writer is changing {folder}. Try again when it has finished.") from None
     try:
-        transaction = Transaction(folder)
-        try:
-            with working_in(folder):
-                yield transaction
-        except FirthError as error:
-            if not isinstance(error, UnfinishedError):
-                clear_work(folder)
-            raise
-        finally:
-            transaction.abandon()
-        clear_work(folder)
+        yield
     finally:
         lock.release()
+
+
+@contextmanager
+def _transaction(folder: Path) -> Iterator[Transaction]:
+    """Clears away what is not committed. An interrupted change keeps its finished stages."""
+    transaction = Transaction(folder)
+    try:
+        with working_in(folder):
+            yield transaction
+    except FirthError as error:
+        if not isinstance(error, UnfinishedError):
+            clear_work(folder)
+        raise
+    finally:
+        transaction.abandon()
+    clear_work(folder)
 
 
 @contextmanager
@@ -133,11 +144,12 @@ def creating(folder: Path, *, force: bool) -> Iterator[Transaction]:
         folder.mkdir(parents=True, exist_ok=True)
     started = False
     try:
-        with changing(folder) as transaction:
+        with _locked(folder):
             if (folder / MANIFEST).exists() and not force:
                 raise StoreError(f"{folder} is already a store. Use --force to replace it, or firth add.")
             started = True
-            yield transaction
+            with _transaction(folder) as transaction:
+                yield transaction
     finally:
         if started and not (folder / MANIFEST).exists():
             _delete([folder / LOCK])

@@ -16,6 +16,8 @@ _FROM_UD = {
     "iobj": "dative",
     "nsubj:pass": "nsubjpass",
     "csubj:pass": "csubj",
+    "nsubj:outer": "dep",
+    "csubj:outer": "dep",
     "csubjpass": "csubj",
     "aux:pass": "auxpass",
     "acl:relcl": "relcl",

@@ -13,7 +13,7 @@ Texts = Annotated[list[Text], Field(max_length=MAX_REPEATS)]
 Tag = Annotated[str, Field(max_length=100)]
 
 _REPEATED = ("fq", "fl", "facet.field", "hl.fl")
-_HARMLESS = ("_", "indent", "version", "echoParams", "hl.method", "hl.encoder", "hl.requireFieldMatch")
+_HARMLESS = ("_", "indent", "version", "echoParams", "hl.method", "hl.encoder")
 _OLDER = {"hl.simple.pre": "hl.tag.pre", "hl.simple.post": "hl.tag.post"}
 
 
@@ -31,10 +31,12 @@ class Select(BaseModel):
     facet_field: Texts = Field([], alias="facet.field")
     facet_limit: int = Field(100, ge=-1, le=10 * MAX_ROWS, alias="facet.limit")
     facet_mincount: int = Field(1, ge=0, alias="facet.mincount")
+    facet_sort: Literal["count", "index"] | None = Field(None, alias="facet.sort")
     hl: bool = False
     hl_fl: Texts = Field([], alias="hl.fl")
     hl_pre: Tag = Field("<em>", alias="hl.tag.pre")
     hl_post: Tag = Field("</em>", alias="hl.tag.post")
+    hl_own_field: Literal["true"] = Field("true", alias="hl.requireFieldMatch")
     operator: Literal["OR"] = Field("OR", alias="q.op")
     parser: Literal["lucene"] = Field("lucene", alias="defType")
     wt: Literal["json", "xml"] = "json"
@@ -49,4 +51,6 @@ class Select(BaseModel):
             raise InputError(f"Give {twice[0][:50]} only once.")
         if any(re.match(r"\s*\{!", query) for name in ("q", "fq") for query in values.get(name, ())):
             raise InputError("Local parameters, as in {!tag=a}, are not read.")
+        if any(re.search(r"[:(\[]", names) for names in values.get("fl", ())):
+            raise InputError("fl takes names and wildcards, but no aliases, functions or transformers.")
         return cls.model_validate({name: own if name in _REPEATED else own[0] for name, own in values.items()})

@@ -12,6 +12,7 @@ from firth.corpus._columns import plain
 from firth.corpus._concordance import glob
 from firth.search._collection import field_names
 from firth.search._hits import Hits
+from firth.search._order import value_key
 from firth.web.solr._parameters import Select
 
 _MOST_CHARACTERS = 32 << 20
@@ -63,8 +64,11 @@ def _documents(corpus: Corpus, hits: Hits, wanted: list[str]) -> list[dict[str, 
 
 def _facets(hits: Hits, column: str, asked: Select) -> list[Any]:
     """Values and counts in turn."""
-    facets = hits.facets(column, None)[: None if asked.facet_limit < 0 else asked.facet_limit]
-    return [cell for own in facets if own.count >= asked.facet_mincount for cell in (as_text(own.value), own.count)]
+    facets = [own for own in hits.facets(column, None) if own.count >= asked.facet_mincount]
+    if (asked.facet_sort or ("count" if asked.facet_limit > 0 else "index")) == "index":
+        facets.sort(key=lambda own: value_key(own.value))
+    shown = facets[: None if asked.facet_limit < 0 else asked.facet_limit]
+    return [cell for own in shown for cell in (as_text(own.value), own.count)]
 
 
 def as_text(value: object) -> str:

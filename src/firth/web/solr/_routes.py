@@ -58,7 +58,9 @@ async def other_handlers() -> Response:
 
 
 def _refusal(status: int, cause: str, format_: str) -> Response:
-    answer = written({"responseHeader": {"status": status, "QTime": 0}, "error": {"msg": cause, "code": status}}, format_)
+    answer = written(
+        {"responseHeader": {"status": status, "QTime": 0}, "error": {"msg": cause, "code": status}}, format_
+    )
     return Response(answer.body, status, media_type=answer.media_type)
 
 
