@@ -104,7 +104,7 @@ def senses(work):
         random.Random(0).shuffle(uses)
         lines, gold = zip(*uses[20:], strict=True)
         words.senses(corpus, word, 2, save="found")
-        words.learn_senses(corpus, "taught", word, [*uses[:20], *{s: (line, s) for line, s in uses}.values()])
+        words.train_senses(corpus, "taught", word, [*uses[:20], *{s: (line, s) for line, s in uses}.values()])
         found, taught = ([row.sense for row in words.disambiguate(corpus, name, lines)] for name in ("found", "taught"))
         same = np.mean([(sense == "1") == (own == gold[0]) for sense, own in zip(found, gold, strict=True)])
         marks.append([max(same, 1 - same), np.mean(np.array(taught) == gold), max(Counter(gold).values()) / len(gold)])
@@ -238,7 +238,7 @@ def senseval(work):
             tagged.append((" ".join(word if head else t for head, t in tokens if head or t.lower() != word), sense))
         random.Random(0).shuffle(tagged)
         test, train = tagged[: len(tagged) // 5], tagged[len(tagged) // 5 :]
-        words.learn_senses(wiki(work), word, word, train)
+        words.train_senses(wiki(work), word, word, train)
         found = words.disambiguate(wiki(work), word, [text for text, _ in test])
         commonest = Counter(sense for _, sense in train).most_common(1)[0][0]
         right = np.mean(

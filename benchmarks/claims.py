@@ -20,7 +20,7 @@ OTHER_MEASURES = [
 def judged(space):
     """The mean Spearman over the rated sets; those for similarity and for relatedness; and WordNet's synonyms."""
     rated = {row.dataset: row.score for row in score(space, [DATA / "words" / f"{name}.tsv" for name in RATED])}
-    synonyms = score(space, "wordnet", kind="thesaurus")[0].score
+    synonyms = score(space, "wordnet", task="thesaurus")[0].score
     return {
         "mean": float(np.mean(list(rated.values()))),
         "SimLex": rated["simlex999"],

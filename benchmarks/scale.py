@@ -111,7 +111,7 @@ def workers(work):
     jobs = {
         "build": lambda: ["build", work / f"{next(numbers)}.firth", decompressed("part1", work)],
         "space": lambda: ["space", store, "again"],
-        "thesaurus": lambda: ["thesaurus", work / "1.firth", "-o", work / "thesaurus.tsv"],
+        "thesaurus": lambda: ["thesaurus", store, "--space", "again", "-o", work / "thesaurus.tsv"],
     }
     timed(*FIRTH, "build", store, *shards(work), "--no-space")
     for size in (1, 2):

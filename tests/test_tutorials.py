@@ -54,7 +54,7 @@ def test_the_historian_finds_a_change_despite_hyphens_and_reprints(steps, data):
     Path("scans").mkdir()
     chance, dates = random.Random(0), [["file", "date"]]
     advertisement = " ".join(["Buy the famous river tonic, which cures gout and baldness, at all good chemists"] * 3)
-    for number, text in enumerate(articles(data, 400)):
+    for number, text in enumerate(articles(data, 800)):
         day = date(chance.randrange(1950, 2000), 3, 25)
         text = re.sub(r"\bfilm\b", "mass", text) + f"\n\n{advertisement}" if day.year >= 1975 else text
         printed = "\n\n".join(textwrap.fill(own) for own in text.split("\n"))

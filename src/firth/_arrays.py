@@ -24,6 +24,13 @@ def offsets_of(lengths: Array | Sequence[int]) -> Array:
     return offsets
 
 
+def unit(vectors: Array, out: Array | None = None) -> Array:
+    """Each row at length 1 or 0, in single precision."""
+    lengths = np.sqrt(np.einsum("ij,ij->i", vectors, vectors))
+    units: Array = np.divide(vectors, np.where(lengths > 0, lengths, 1)[:, None], out=out)
+    return units.astype(np.float32, copy=False)
+
+
 def under(prefix: str, arrays: Mapping[str, Indexable]) -> dict[str, Indexable]:
     """The arrays whose names start with `prefix` and a dot, without it."""
     return {name[len(prefix) + 1 :]: a for name, a in arrays.items() if name.startswith(prefix + ".")}

@@ -74,6 +74,11 @@ def checked_words(name: str, value: Any) -> tuple[str, ...] | None:
     return words
 
 
+def checked_count(value: object) -> int:
+    count: int = checked_number("A count", value, 1, whole=True)
+    return count
+
+
 def checked_number(name: str, value: Any, low: float, high: float = math.inf, *, whole: bool = False) -> Any:
     """`value` as a plain int or float, if it is in range."""
     is_number = hasattr(value, "__index__" if whole else "__float__") and not isinstance(value, bool)

@@ -88,7 +88,7 @@ def test_a_historians_folder(cli, rows, tmp_path):
     assert "out of date" in cli("similar", store, "wireless").err
     assert cli("remove", store, "b.txt").status == 0
     assert [row["status"] for row in rows("spaces", store, "--refresh")] == ["current"] * 2
-    assert cli("spaces", store, "--recipe", "early", "-o", tmp_path / "early.json").status == 0
+    assert cli("spaces", store, "--show-recipe", "early", "-o", tmp_path / "early.json").status == 0
     assert json.loads((tmp_path / "early.json").read_text())["where"] == ["date<1920"]
     assert cli("space", store, "again", "--recipe", tmp_path / "early.json").status == 0
     assert rows("similar", store, "café", "--space", "again") == rows("similar", store, "café", "--space", "early")

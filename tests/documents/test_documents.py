@@ -212,7 +212,7 @@ def test_the_transformer_follows_the_formula():
 
 def test_tables_come_back_whole(topics, rows, cli, tmp_path):
     store = topics._folder
-    assert "accuracy is 1.000" in cli("documents", "train", store, "m", "--label", "topic").err
+    assert "accuracy is 1.000" in cli("documents", "train", store, "m", "--label-column", "topic").err
     (path := tmp_path / "new.csv").write_text("n,message\n1,a sleepy kitten\n2,\n")
     for command, column in (("classify", "label"), ("route", "destination")):
         answered = rows("documents", command, store, "m", "--file", path)

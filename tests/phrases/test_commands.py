@@ -43,7 +43,10 @@ def test_commands_give_what_python_does(story, phrases, rows):
         return rows("phrases", command, story._folder, *rest)
 
     assert asked("vector", "wild dog")[0]["vector"] == pytest.approx(phrases.vector("wild dog"), abs=1e-6)
-    assert asked("similar", "wild dog", "--phrases")[0]["item"] == phrases.similar("wild dog", among="phrases")[0].item
+    assert (
+        asked("similar", "wild dog", "--among", "phrases")[0]["item"]
+        == phrases.similar("wild dog", among="phrases")[0].item
+    )
     assert asked("explain", "dog", "cat")[0]["share"] == phrases.explain("dog", "cat")[0].share
     assert asked("compositionality", "-k", 5)[0]["phrase"] == phrases.compositionality(5)[0].phrase
     assert (

@@ -130,7 +130,7 @@ def readings(draw):
 
 def derived(words):
     lexicon = Lexicon({f"w{at}": list(map(written, own)) for at, own in enumerate(words)})
-    return lexicon.derive(" ".join(f"w{at}" for at in range(len(words))), 10_000, to="s")
+    return lexicon.derive(" ".join(f"w{at}" for at in range(len(words))), 10_000, result="s")
 
 
 @given(readings())
@@ -178,7 +178,7 @@ def test_a_feature_will_do_for_none_but_not_for_another():
 
 
 @pytest.mark.parametrize(
-    ("phrase", "to", "message"),
+    ("phrase", "result", "message"),
     [
         ("bites dog", None, "'bites' needs n on its left"),
         ("man bites dog in", None, "'in' needs n on its right"),
@@ -187,15 +187,15 @@ def test_a_feature_will_do_for_none_but_not_for_another():
         ("man bites cat", None, "lacks 'cat'"),
     ],
 )
-def test_says_why_a_string_does_not_reduce(phrase, to, message):
+def test_says_why_a_string_does_not_reduce(phrase, result, message):
     with pytest.raises(NoDerivationError, match=message):
-        Lexicon(SMALL).derive(phrase, to=to)
+        Lexicon(SMALL).derive(phrase, result=result)
 
 
 def test_reduces_to_other_types():
     lexicon = Lexicon(SMALL | {"New York": "n"})
     assert lexicon.derive("park in new york")[0].words == ["park", "in", "new york"]
-    assert lexicon.derive("bites dog", to=r"s\n")[0].result == "n^r s"
+    assert lexicon.derive("bites dog", result=r"s\n")[0].result == "n^r s"
 
 
 def test_words_need_no_spaces_in_a_script_without_them():

@@ -150,7 +150,7 @@ def test_paraphrases_over_paths(parsed):
 
 def test_patterns_cluster_by_their_relation(relations):
     groups = [["X carves Y", "X works with Y", "Y is shaped by X"], ["X causes Y", "X leads to Y", "Y is caused by X"]]
-    rows = relations.pattern_clusters(groups[0] + groups[1], 2)
+    rows = relations.cluster_patterns(groups[0] + groups[1], 2)
     assert sorted(sorted(row.item for row in rows if row.cluster == n) for n in (1, 2)) == groups
 
 

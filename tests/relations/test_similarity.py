@@ -113,15 +113,15 @@ def test_triples_are_compared_through_their_pairs(relations):
 def test_a_tiny_store_answers(build, text):
     relations, (a, b) = Relations(build(text, space=True)), text.replace(".", "").split()[:2]
     assert relations.similarity((a, b), (a, b)) == pytest.approx(1)
-    assert len(relations.clusters([(a, b), (b, a)])) == 2
+    assert len(relations.cluster([(a, b), (b, a)])) == 2
     assert relations.taxonomy() == relations.search("X eats Y") == []
     assert all(row.frequency for row in relations.search(like=[(a, b)]))
-    assert all(row.item[0] == "X" for row in relations.pattern_clusters())
+    assert all(row.item[0] == "X" for row in relations.cluster_patterns())
 
 
 def test_pairs_cluster_by_relation_and_make_fair_questions(relations, world):
     relation = {pair: name for name, pairs in world.items() for pair in pairs}
-    rows = relations.clusters([*relation, "zebra:gnu"], 4)
+    rows = relations.cluster([*relation, "zebra:gnu"], 4)
     assert len({(row.cluster, relation[row.item]) for row in rows[:-1]}) == 4
     assert (rows[-1].item, rows[-1].cluster) == ("zebra:gnu", None)
     assert any(word in next(r.label for r in rows if r.item == "rome:italy") for word in ("capital", "ruled"))

@@ -83,7 +83,7 @@ def test_senses_are_learned_from_tagged_texts(own, rows, tmp_path):
     (path := tmp_path / "t.csv").write_text(
         "sense,line\nanimal,she feeds the blick\ninstrument,he plays the blick\n,a sleepy blick\n"
     )
-    answered = rows("words", "disambiguate", own._folder, "b", "--learn", "blick", "--file", path)
+    answered = rows("words", "disambiguate", own._folder, "b", "--train", "blick", "--file", path)
     assert [row["sense"] for row in answered] == ["animal", "instrument", "animal"]
 
 

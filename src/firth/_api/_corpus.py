@@ -75,7 +75,7 @@ class Corpus:
         space: bool | Recipe = True,
         force: bool = False,
     ) -> "Corpus":
-        """Index some documents in a new store, and build its space `words`. Nothing is kept unless all succeeds.
+        """Index some documents in a new store, and build its space `words`. There is no store unless all succeeds.
 
         - `inputs`: paths, globs, `firth.read.Files` or records. `texts`: strings or records. Each is read once.
         - `tokeniser`: also `whitespace` for text that is already tokenised, `segmenter` for ICU's dictionaries,

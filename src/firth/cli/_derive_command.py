@@ -24,7 +24,7 @@ Derived = tuple[str, "firth.phrases.Derivation | str"]
 @lexicon_option
 @parser_option
 @click.option("--parses", type=shared.PATH, metavar="FILE", help="Derive every sentence of this CoNLL-U file.")
-@click.option("--to", metavar="TYPE", help="With a lexicon, reduce to this. Default: s, or else any basic type.")
+@click.option("--result", metavar="TYPE", help="With a lexicon, reduce to this. Default: s, or else any basic type.")
 @shared.limit(10, "reductions by a lexicon")
 @shared.encoding
 @shared.answers_or("svg")
@@ -33,7 +33,7 @@ def derive_command(
     lexicon: Path | None,
     parser: str | None,
     parses: Path | None,
-    to: str | None,
+    result: str | None,
     k: int,
     encoding: str | None,
     out: Destination,
@@ -46,7 +46,7 @@ def derive_command(
 
     if sum(map(bool, (lexicon, parser, parses))) > 1:
         raise click.UsageError("Give only one of --lexicon, --parser and --parses.")
-    if len(typed) not in ((0, 1) if parses else (1, 2) if lexicon or parser else (2,)) or (parses and to):
+    if len(typed) not in ((0, 1) if parses else (1, 2) if lexicon or parser else (2,)) or (parses and result):
         raise click.UsageError("Give a store and a phrase in quotes; a phrase with --lexicon or --parser; or --parses.")
     if out.path and out.path.suffix.lower() in (".png", ".pdf", ".jpg", ".jpeg", ".eps"):
         raise click.UsageError("A drawing is written as SVG: give -o FILE.svg")
@@ -55,7 +55,7 @@ def derive_command(
         derived = list(_of_treebank(parses, encoding))
     else:
         reader = Reader(indexes, parser, firth.phrases.Lexicon.read(lexicon, encoding=encoding) if lexicon else None)
-        derived = [(typed[-1], derivation) for derivation in Phrase(typed[-1], reader).derivations(k, to)]
+        derived = [(typed[-1], derivation) for derivation in Phrase(typed[-1], reader).derivations(k, result)]
     _write(derived, out)
     found = [own for _, own in derived if not isinstance(own, str)]
     if parses:

@@ -11,8 +11,8 @@ import firth
 from firth.cli import _options as shared
 from firth.cli._choices_help import InOrder
 from firth.cli._draw import drawn
-from firth.cli._relation_files import Sheet, reading
 from firth.cli._render import Destination
+from firth.cli._sheet import Sheet, reading
 from firth.cli._terminal import say
 from firth.cli._text_files import column_of, numbers_of, text_column, texts_options, texts_sheet, whole_file
 
@@ -55,7 +55,7 @@ def _drawn_clusters(columns: list[str], rows: Iterable[Sequence[Any]]) -> Iterat
 @documents_command.command("train")
 @shared.store
 @click.argument("name")
-@click.option("--label", required=True, metavar="COLUMN", help="The metadata column to learn.")
+@click.option("--label-column", "label", required=True, metavar="COLUMN", help="The metadata column to learn.")
 @_method("linear", "centroid", "neighbours")
 @shared.where
 @shared.answers
@@ -121,11 +121,16 @@ def route_command(
 @documents_command.command("grade")
 @shared.store
 @click.argument("file", type=shared.PATH)
-@click.option("--answer", metavar="COLUMN", help="Default: answer, student_answer or response.")
-@click.option("--reference", metavar="COLUMN", help="Default: reference, reference_answer, model_answer or key.")
-@click.option("--question", metavar="COLUMN", help="Default: question, if there is one.")
+@click.option("--answer-column", "answer", metavar="COLUMN", help="Default: answer, student_answer or response.")
+@click.option(
+    "--reference-column",
+    "reference",
+    metavar="COLUMN",
+    help="Default: reference, reference_answer, model_answer or key.",
+)
+@click.option("--question-column", "question", metavar="COLUMN", help="Default: question, if there is one.")
 @click.option("--calibrate", metavar="NAME", help="Learn from the rows that have a score, and save this model.")
-@click.option("--score", metavar="COLUMN", help="With --calibrate. Default: score, grade or mark.")
+@click.option("--score-column", "score", metavar="COLUMN", help="With --calibrate. Default: score, grade or mark.")
 @click.option("--model", metavar="NAME", help="Give scores by this saved model.")
 @click.option("--space", metavar="NAME", help="The word space that matches words. Default: words.")
 @reading
@@ -145,12 +150,16 @@ def grade_command(
         raise click.UsageError("Give --calibrate to learn from a column of scores, or --model to use what was learned.")
     corpus = firth.Corpus.open(store)
     sheet = Sheet.read(file, corpus, **how, holds="texts")
-    answers = column_of(sheet, "--answer", named["answer"], "answer", "student_answer", "student answer", "response")
+    answers = column_of(
+        sheet, "--answer-column", named["answer"], "answer", "student_answer", "student answer", "response"
+    )
     usual = "reference", "reference_answer", "reference answer", "model_answer", "model answer", "key"
-    references = column_of(sheet, "--reference", named["reference"], *usual)
-    questions = column_of(sheet, "--question", named["question"]) if named["question"] else sheet.named("question")
+    references = column_of(sheet, "--reference-column", named["reference"], *usual)
+    questions = (
+        column_of(sheet, "--question-column", named["question"]) if named["question"] else sheet.named("question")
+    )
     if calibrate:
-        scores = numbers_of(sheet, column_of(sheet, "--score", named["score"], "score", "grade", "mark"))
+        scores = numbers_of(sheet, column_of(sheet, "--score-column", named["score"], "score", "grade", "mark"))
         own = [[column[at] for at in scores] if column else None for column in (answers, references, questions)]
         (fitted,) = firth.documents.calibrate(
             corpus, calibrate, own[0] or [], own[1] or [], scores.values(), own[2], space=space

@@ -16,7 +16,7 @@ from firth.cli._terminal import say
 _gold = shared.together(
     click.argument("files", nargs=-1, required=True, type=shared.PATH, metavar="FILE..."),
     click.option(
-        "--kind",
+        "--task",
         type=click.Choice(["pairs", "choices", "analogies", "categories", "priming", "thesaurus"]),
         help="What the files test. Default: what their columns show.",
     ),
@@ -58,7 +58,7 @@ def evaluate_command(store: Path, files: tuple[Path, ...], space: str, out: Dest
 
     corpus, choices, encoding = firth.Corpus.open(store), _search_options.chosen(options), options["encoding"]
     asked = {name: value for name in ("queries", "metrics", "syntax") if (value := options.pop(name))}
-    judgements = [file for file in files if choices or asked or (is_qrels(file) and not options["kind"])]
+    judgements = [file for file in files if choices or asked or (is_qrels(file) and not options["task"])]
     tables = []
     if others := [file for file in files if file not in judgements]:
         tables.append(firth.evaluate.score(corpus.space(space), others, **options))

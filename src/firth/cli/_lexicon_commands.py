@@ -8,8 +8,8 @@ import click
 import firth
 from firth._report import note
 from firth.cli import _options as shared
-from firth.cli._relation_files import Sheet, reading
 from firth.cli._render import Destination
+from firth.cli._sheet import Sheet, reading
 from firth.cli._terminal import say
 from firth.cli._text_files import (
     chosen_words,
@@ -112,7 +112,7 @@ def roles_command(
         if len(known := list(filter(all, every))) < len(every):
             note(f"Left out {len(every) - len(known):,} of the {len(every):,} rows, for an empty cell.")
     if save:
-        firth.words.learn_roles(corpus, save, known, space=space)
+        firth.words.train_roles(corpus, save, known, space=space)
         say(f"Saved {save}.")
     if verb and is_frame:
         out.show(firth.words.place(corpus, list(dict.fromkeys(known)), verb, 3, space=space))

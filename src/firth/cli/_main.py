@@ -12,7 +12,7 @@ import click
 import firth
 from firth.cli._terminal import reporting, say
 
-# In the order that help lists them. A command's module is imported only when it is wanted.
+# A command's module is imported only when it is wanted.
 _COMMANDS = {
     "_demo": ["demo"],
     "_store_commands": ["build", "add", "remove", "check", "info"],
@@ -32,8 +32,33 @@ _COMMANDS = {
     "_exchange_commands": ["export", "import"],
 }
 
+# Written out, so that it fits on a screen and imports no command.
+_HELP = """\
+Usage: firth COMMAND STORE ...
+
+Turn your own texts into vector spaces, and see the text behind every score.
+
+Start here:
+  build STORE INPUT...   Index files or folders, and give their words vectors
+  similar STORE WORD     List a word's nearest neighbours
+  serve STORE            Explore it all in the browser
+  demo                   With no texts at hand, see what firth can do
+
+Compare words:   similarity  explain  analogy  thesaurus  preferences
+Read the text:   search  concordance  frequency  collocations
+Apply to:        documents  words  relations  phrases
+Make spaces:     space  spaces  dimensions  import  export
+Judge spaces:    evaluate  tune  plot
+Keep a store:    add  remove  crawl  info  check  models  replicate
+
+A STORE is a folder that build makes. For more: firth COMMAND --help
+For the version: firth --version"""
+
 
 class _Program(click.Group):
+    def get_help(self, ctx: click.Context) -> str:
+        return _HELP
+
     def list_commands(self, ctx: click.Context) -> list[str]:
         return [name for names in _COMMANDS.values() for name in names]
 
@@ -54,7 +79,7 @@ class _Program(click.Group):
 @click.group("firth", cls=_Program, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110})
 @click.version_option(firth.__version__, message="firth %(version)s")
 def program() -> None:
-    """Turn your own texts into vector spaces, and see the text behind every score. Start with: firth demo"""
+    """Every command."""
 
 
 def run(arguments: Sequence[str]) -> int:

@@ -13,11 +13,10 @@ from firth.cli._choices_help import InOrder, WithCompositions
 from firth.cli._derive_command import derive_command, lexicon_option, parser_option
 from firth.cli._draw import drawn_explanation
 from firth.cli._phrase_files import phrase_columns
-from firth.cli._relation_files import Sheet, reading
 from firth.cli._render import Destination
+from firth.cli._sheet import Sheet, reading
 from firth.cli._text_files import listed_texts, texts_sheet
 
-_among = click.option("--among", type=shared.PATH, metavar="FILE", help="A list of phrases, one a line.")
 _file = click.option("--file", type=shared.PATH, metavar="FILE", help="A table, or a .txt file with one on each line.")
 
 
@@ -106,24 +105,20 @@ def explain_command(phrases: "firth.phrases.Phrases", a: str, b: str, k: int, me
 @shared.store
 @click.argument("phrase")
 @shared.limit(10)
-@click.option("--phrases", "common", is_flag=True, help="Look among the corpus's common two-word phrases.")
-@_among
+@click.option("--among", default="words", metavar="FILE|phrases", help="A list, or the corpus's common phrases.")
 @shared.encoding
 @_method("roles")
 @_opened
 def similar_command(
     phrases: "firth.phrases.Phrases",
     phrase: str,
-    common: bool,
-    among: Path | None,
+    among: str,
     encoding: str | None,
     out: Destination,
     **options: Any,
 ) -> None:
     """List the words, or the phrases, nearest to a phrase."""
-    if common and among:
-        raise click.UsageError("Give --phrases or --among, not both.")
-    candidates = listed_texts(among, phrases._corpora[0], encoding) if among else "phrases" if common else "words"
+    candidates = among if among in ("words", "phrases") else listed_texts(Path(among), phrases._corpora[0], encoding)
     out.show(phrases.similar(phrase, among=candidates, **options))
 
 

@@ -13,8 +13,8 @@ from firth.cli import _options as shared
 from firth.cli._choices_help import InOrder, WithMethods
 from firth.cli._draw import drawn, drawn_explanation
 from firth.cli._recipe_options import word_list
-from firth.cli._relation_files import LABEL_NAMES, Sheet, is_pattern, reading
 from firth.cli._render import Destination
+from firth.cli._sheet import LABEL_NAMES, Sheet, is_pattern, reading
 from firth.cli._terminal import say
 from firth.read._table import find_column
 
@@ -147,12 +147,12 @@ def cluster_command(
         raise click.UsageError("--pairs goes with neither --patterns nor --mine, and --paths needs --patterns.")
     if not patterns:
         return out.show(
-            relations.clusters(Sheet.read(pairs, corpus, **how).whole_pairs()[0] if pairs else mine or 300, count)
+            relations.cluster(Sheet.read(pairs, corpus, **how).whole_pairs()[0] if pairs else mine or 300, count)
         )
     listed = None if patterns == "auto" else word_list(Path(patterns), corpus._index().language, how["encoding"])
     if listed and listed[0].lower() in ("pattern", "patterns"):
         del listed[0]
-    return out.show(relations.pattern_clusters(listed or mine or 300, count, paths=paths))
+    return out.show(relations.cluster_patterns(listed or mine or 300, count, paths=paths))
 
 
 @relations_command.command("questions")
@@ -209,7 +209,7 @@ def paraphrases_command(
 @click.argument("name")
 @click.argument("file", type=shared.PATH)
 @click.option(
-    "--label-column", metavar="NAME", help="Default: label, relation or class, or else the one after the pair."
+    "--label-column", metavar="COLUMN", help="Default: label, relation or class, or else the one after the pair."
 )
 @reading
 @shared.space
@@ -270,7 +270,9 @@ def search_command(store: Path, words: tuple[str, ...], k: int, space: str, out:
 @shared.store
 @click.argument("relation", default="kinds", type=click.Choice(["kinds", "parts", "causes"]))
 @click.option("--under", metavar="TERM", help="Only this term's descendants.")
-@click.option("--min-count", type=shared.COUNT, metavar="N", help="How often a link must be stated. Default: 1 or 2.")
+@click.option(
+    "--min-frequency", type=shared.COUNT, metavar="N", help="How often a link must be stated. Default: 1 or 2."
+)
 @click.option("--pattern", "patterns", multiple=True, metavar="PATTERN", help='Your own, as in "Y such as X".')
 @click.option("-k", type=shared.COUNT, metavar="N", help="The most links. Default: 30 on the screen, else all.")
 @click.option("--base", default="urn:firth:term:", metavar="IRI", help="What the concepts' IRIs start with, in SKOS.")

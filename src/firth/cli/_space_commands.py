@@ -30,7 +30,7 @@ from firth.cli._terminal import say
 @click.option(
     "--recipe",
     metavar="NAME|FILE",
-    help="Start from lsa, hal, random-indexing, lin, dependency, or what firth spaces --recipe printed.",
+    help="Start from lsa, hal, random-indexing, lin, dependency, or what spaces --show-recipe printed.",
 )
 @click.option("--targets", type=shared.PATH, metavar="FILE", help="Only these words get rows.")
 @click.option("--context-words", type=shared.PATH, metavar="FILE", help="Only these words are contexts.")
@@ -99,7 +99,7 @@ def _read_recipe(path: Path) -> "firth.Recipe":
 @click.option("--refresh", is_flag=True, help="Rebuild the spaces that are out of date.")
 @click.option("--update", metavar="NAME", help="Take the added documents into a space, without a rebuild.")
 @click.option("--delete", metavar="NAME", help="Delete a space.")
-@click.option("--recipe", metavar="NAME", help="Print a space's settings as JSON instead.")
+@click.option("--show-recipe", "recipe", metavar="NAME", help="Print a space's settings as JSON instead.")
 @shared.resources
 @shared.answers
 def spaces_command(

@@ -18,8 +18,8 @@ from firth.cli._terminal import say
 # These are the arguments of `firth.read.Files`.
 _reading = shared.together(
     click.argument("inputs", nargs=-1, required=True, metavar="INPUT..."),
-    click.option("--text-column", "text_columns", multiple=True, metavar="NAME", help="May be repeated."),
-    click.option("--id-column", metavar="NAME", help="Default: id or _id."),
+    click.option("--text-column", "text_columns", multiple=True, metavar="COLUMN", help="May be repeated."),
+    click.option("--id-column", metavar="COLUMN", help="Default: id or _id."),
     click.option(
         "--split",
         type=click.Choice(["file", "paragraph", "line"]),

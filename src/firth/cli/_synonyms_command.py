@@ -13,8 +13,8 @@ from firth._table import Table
 from firth.cli import _options as shared
 from firth.cli._draw import drawn
 from firth.cli._recipe_options import word_list
-from firth.cli._relation_files import Sheet
 from firth.cli._render import Destination
+from firth.cli._sheet import Sheet
 from firth.cli._terminal import say
 from firth.cli._text_files import chosen_words, words_option
 from firth.read._table import column_key, read_table

@@ -11,7 +11,7 @@ import firth
 from firth._report import note, some
 from firth.cli import _options as shared
 from firth.cli._recipe_options import word_list
-from firth.cli._relation_files import Sheet, reading
+from firth.cli._sheet import Sheet, reading
 from firth.read._cells import cell_number
 from firth.read._decode import whole_text
 from firth.read._source import file_source
@@ -26,7 +26,7 @@ words_option = click.option("--words", "listed", type=shared.PATH, metavar="FILE
 save_option = click.option("--save", metavar="NAME", help="Keep what is learned in the store, under this name.")
 _LABELS = "label", "class", "sense", "polarity", "category", "column2"
 label_option = click.option(
-    "--label", metavar="COLUMN", help="The examples' labels. Default: label, class or the like."
+    "--label-column", "label", metavar="COLUMN", help="The examples' labels. Default: label, class or the like."
 )
 
 
@@ -45,7 +45,7 @@ def chosen_words(
 
 
 def labelled_rows(sheet: Sheet, texts: Sequence[str | None], column: str | None) -> list[tuple[str, str]]:
-    both = list(zip(texts, column_of(sheet, "--label", column, *_LABELS), strict=True))
+    both = list(zip(texts, column_of(sheet, "--label-column", column, *_LABELS), strict=True))
     if len(whole := [(text, label) for text, label in both if text and label]) < len(both):
         note(f"Left out {len(both) - len(whole):,} of the {len(both):,} rows, for an empty cell.")
     return whole

@@ -14,8 +14,8 @@ from firth.cli import _options as shared
 from firth.cli._choices_help import InOrder
 from firth.cli._draw import drawn
 from firth.cli._lexicon_commands import expand_command, roles_command
-from firth.cli._relation_files import Sheet, reading
 from firth.cli._render import Destination
+from firth.cli._sheet import Sheet, reading
 from firth.cli._shift_command import shift_command
 from firth.cli._synonyms_command import synonyms_command
 from firth.cli._terminal import say
@@ -150,8 +150,10 @@ def _drawn_senses(columns: list[str], rows: Iterable[Sequence[Any]]) -> Iterator
 @click.argument("name")
 @click.argument("typed", nargs=-1, metavar="[TEXT...]")
 @texts_options
-@click.option("--learn", metavar="WORD", help="Learn this word's senses from the file, and save them as NAME.")
-@click.option("--label", metavar="COLUMN", help="With --learn, the senses. Default: sense, label or the like.")
+@click.option("--train", "learn", metavar="WORD", help="Learn this word's senses from the file, and save them as NAME.")
+@click.option(
+    "--label-column", "label", metavar="COLUMN", help="With --train, the senses. Default: sense, label or the like."
+)
 @shared.space
 @shared.answers
 def disambiguate_command(
@@ -167,13 +169,13 @@ def disambiguate_command(
 ) -> None:
     """Tag a word's uses with the senses saved as NAME. With no texts, tag those in the store."""
     if (typed and file) or (learn and not file):
-        raise click.UsageError("Give either texts, or a file with --file. --learn needs a file.")
+        raise click.UsageError("Give either texts, or a file with --file. --train needs a file.")
     corpus, column = firth.Corpus.open(store), how.pop("text_column")
     if not file:
         return out.show(firth.words.disambiguate(corpus, name, typed or None))
     asked = text_column(sheet := texts_sheet(file, corpus, column, **how), column, corpus)
     if learn:
-        firth.words.learn_senses(corpus, name, learn, labelled_rows(sheet, asked, label), space=space)
+        firth.words.train_senses(corpus, name, learn, labelled_rows(sheet, asked, label), space=space)
         say(f"Saved {name}.")
     return out.write(*sheet.answered(asked, lambda given: firth.words.disambiguate(corpus, name, given), 2))
 
@@ -204,9 +206,15 @@ words_command.add_command(shift_command)
 @words_command.command("suggest")
 @click.argument("log", type=shared.PATH)
 @click.argument("typed", nargs=-1, metavar="[ITEM...]")
-@click.option("--item", metavar="COLUMN", help="Default: query, term, keyword or item; or else the first column.")
-@click.option("--context", metavar="COLUMN", help="Default: url, session or user; or else the first other.")
-@click.option("--count", metavar="COLUMN", help="How often each row occurred. Default: clicks or count, if any.")
+@click.option(
+    "--item-column", "item", metavar="COLUMN", help="Default: query, term, keyword or item; or else the first column."
+)
+@click.option(
+    "--context-column", "context", metavar="COLUMN", help="Default: url, session or user; or else the first other."
+)
+@click.option(
+    "--count-column", "count", metavar="COLUMN", help="How often each row occurred. Default: clicks or count, if any."
+)
 @shared.limit(10, "suggestions for each item")
 @reading
 @shared.answers
@@ -233,8 +241,8 @@ def suggest_command(
     advice = "." if how["no_header"] else ". If that row is data, add --no-header."
     counted = f", counts from {count}" * bool(count)
     note(f"{sheet.name}: took items from {item}, contexts from {context}{counted}{advice}")
-    counts = numbers_of(sheet, column_of(sheet, "--count", count), "count") if count else {}
-    entries = zip(column_of(sheet, "--item", item), column_of(sheet, "--context", context), strict=True)
+    counts = numbers_of(sheet, column_of(sheet, "--count-column", count), "count") if count else {}
+    entries = zip(column_of(sheet, "--item-column", item), column_of(sheet, "--context-column", context), strict=True)
     out.show(firth.words.suggest([(*own, counts.get(at, 1)) for at, own in enumerate(entries)], typed or None, k))
 
 

@@ -119,7 +119,7 @@ class _Tree:
         self.heads[copulas], self.labels[copulas] = predicates, self.names["cop"]
 
     def _raise_copulas(self) -> None:
-        """UD makes *mat* the head of *it is on the mat*, which would lose the preposition. Here *is* is, as in spaCy."""
+        """UD makes *mat* the head of *it is on the mat*, which would lose *on*. Here *is* is, as in spaCy."""
         copulas = self._first_under_each_head(self._labelled("cop"))
         copulas = copulas[np.isin(self.heads[copulas], self.heads[self._labelled("case")])]
         nouns, successors = self.heads[copulas], np.arange(len(self.heads))

@@ -5,12 +5,11 @@ from functools import cached_property
 
 import numpy as np
 
-from firth._arrays import Array
+from firth._arrays import Array, unit
 from firth.contexts.pairs._members import Locator
 from firth.corpus._analyser import places_in
 from firth.corpus._index import Index
 from firth.space._space import Space
-from firth.space._weighting import ratio
 from firth.text._scan import PARAGRAPH
 
 _REACH = 10
@@ -21,10 +20,6 @@ _TELLING_SHARE = 1e-4
 def is_filled(vectors: Array) -> Array:
     """Which rows are not all zeros."""
     return np.asarray(vectors.any(axis=1))
-
-
-def unit(vectors: Array) -> Array:
-    return ratio(vectors, np.sqrt(np.einsum("ij,ij->i", vectors, vectors))[:, None]).astype(np.float32)
 
 
 class Words:

@@ -8,9 +8,8 @@ from typing import Any
 
 import numpy as np
 
-from firth._arrays import Array, Indexable, Strings, prefixed, under
+from firth._arrays import Array, Indexable, Strings, prefixed, under, unit
 from firth._tasks import slices
-from firth.contexts._word_vectors import unit
 from firth.documents._features import Features
 from firth.documents._texts import top_labels
 from firth.space._sparse import Sparse, side_by_side

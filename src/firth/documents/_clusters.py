@@ -7,12 +7,11 @@ from typing import Any
 import numpy as np
 
 from firth._api._corpus import Corpus
-from firth._arrays import Array
+from firth._arrays import Array, unit
 from firth._errors import InputError
 from firth._report import note, plural, quiet, stage
 from firth._settings import checked_number
 from firth._table import Table
-from firth.contexts._word_vectors import unit
 from firth.documents._fitting import fitted, repeatably
 from firth.documents._texts import Texts, Where, index_of, title_of, top_labels
 from firth.space._clustering import LINKAGES, hierarchy

@@ -8,12 +8,12 @@ import numpy as np
 
 from firth._api._corpus import DEFAULT_SPACE, Corpus
 from firth._api._state import check_name
-from firth._arrays import Array
+from firth._arrays import Array, unit
 from firth._errors import InputError
 from firth._report import note
 from firth._settings import checked_number
 from firth._table import Table
-from firth.contexts._word_vectors import Words, unit
+from firth.contexts._word_vectors import Words
 from firth.documents._fitting import repeatably
 from firth.documents._texts import Texts, index_of, is_blank, strings_of
 

@@ -49,7 +49,7 @@ def read_golds(
             source = file_source("-" if str(file) == "-" else path, cleanup, encoding, language)
             gold = read_with_answers(path, source) if source.suffix in ANSWER_SUFFIXES else _read(source, kind, sheet)
         if kind not in (None, gold.kind):
-            raise source.error(f"holds {gold.kind}, not {kind}. Leave out --kind.")
+            raise source.error(f"holds {gold.kind}, not {kind}. Leave out --task.")
         golds.append((Path(without_compression(printable(source.name))).stem, gold))
     if not golds:
         raise InputError("Name at least one gold file.")
@@ -83,7 +83,7 @@ def _read(source: Source, kind: Kind | None, sheet: str | None) -> Gold:
     if kind:
         raise source.error(f"cannot be read as {kind} from its columns ({found}). Name them {NEEDS[kind]}.")
     raise InputError(
-        f"Cannot tell what {source.name} tests from its columns ({found}). Give --kind, or a header: "
+        f"Cannot tell what {source.name} tests from its columns ({found}). Give --task, or a header: "
         f"{'; '.join(f'{names} for {kind}' for kind, names in NEEDS.items())}."
     )
 
@@ -94,7 +94,7 @@ def _by_name(cells: Iterable[Cell], kind: Kind | None, source: Source) -> Layout
     if any(cell_number(name) is not None for name in names):  # `word synonym 7.5` is a rated pair.
         layouts = [layout for layout in layouts if len(layout.columns) > 2]
     if len(layouts) > 1:
-        raise source.error(f"its columns suit {' and '.join(layout.kind for layout in layouts)}. Choose with --kind.")
+        raise source.error(f"its columns suit {' and '.join(layout.kind for layout in layouts)}. Choose with --task.")
     return layouts[0] if layouts else None
 
 

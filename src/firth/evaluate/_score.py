@@ -30,7 +30,7 @@ def score(
     space: Space,
     files: Files,
     *,
-    kind: Kind | None = None,
+    task: Kind | None = None,
     top: int = 30_000,
     encoding: str | None = None,
     sheet: str | None = None,
@@ -38,11 +38,11 @@ def score(
     """Score, by the space's own measure, the items of each file whose words have vectors.
 
     - `files`: gold files, a WordNet folder, or `"wordnet"` for the one that is installed.
-    - `kind`: what the files test, if their columns do not show it.
+    - `task`: what the files test, if their columns do not show it.
     - `top`: as is usual, analogies take their questions and answers from this many of the commonest words.
     """
     top, table = checked_number("top", top, 1, whole=True), Table[Score](Score)
-    for name, gold in read_golds(files, kind, space._source.language, encoding, sheet):
+    for name, gold in read_golds(files, task, space._source.language, encoding, sheet):
         with stage(f"Scoring {name}"):
             for marked in marks(space, gold, top):
                 found = bootstrap([(marked.statistic, marked.known)])

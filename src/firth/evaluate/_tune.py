@@ -60,7 +60,7 @@ def tune(
     where: Where = (),
     save: str | None = None,
     seed: int = 0,
-    kind: Kind | None = None,
+    task: Kind | None = None,
     top: int = 30_000,
     encoding: str | None = None,
     sheet: str | None = None,
@@ -82,7 +82,7 @@ def tune(
     candidates = grid(index.terms, where, contexts, weights, reductions, measures) if has_grid else []
     if save and not candidates:
         raise InputError("There is no combination to save. Give --context, --weight, --reduce or --measure.")
-    golds = read_golds(files, kind, index.language, encoding, sheet)
+    golds = read_golds(files, task, index.language, encoding, sheet)
     for name, gold in golds:
         if gold.kind == "priming" and len(gold.words[0]) == 2:
             raise InputError(f"{name} has no unrelated primes, so it does not show which space is better.")

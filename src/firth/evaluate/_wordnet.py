@@ -19,7 +19,7 @@ _SHARED_LETTERS = 4
 def wordnet_golds(folder: Path | None, kind: Kind | None, encoding: str | None) -> list[tuple[str, Gold]]:
     makers = {"thesaurus": thesaurus, "choices": questions}
     if kind and kind not in makers:
-        raise InputError(f"WordNet gives a thesaurus and choices, not {kind}. Leave out --kind.")
+        raise InputError(f"WordNet gives a thesaurus and choices, not {kind}. Leave out --task.")
     wordnet = read_wordnet(folder, encoding)
     entries = _common_entries(wordnet)
     golds = [(f"wordnet-{name}", make(wordnet, entries)) for name, make in makers.items() if kind in (None, name)]

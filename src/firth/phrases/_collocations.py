@@ -2,9 +2,9 @@
 
 import numpy as np
 
+from firth._arrays import unit
 from firth._errors import InputError
 from firth._report import stage
-from firth.contexts._word_vectors import unit
 from firth.phrases._composer import Composer
 from firth.phrases._evidence import UnfitError
 from firth.phrases._observed import LEAST_FREQUENCY

@@ -9,10 +9,10 @@ import numpy as np
 from xxhash import xxh3_64_intdigest
 
 from firth._api._state import State
-from firth._arrays import Array
+from firth._arrays import Array, unit
 from firth._errors import InputError
 from firth._report import note, quiet
-from firth.contexts._word_vectors import Words, unit
+from firth.contexts._word_vectors import Words
 from firth.corpus._index import Index
 from firth.phrases._observed import Observed
 from firth.phrases._plausibility import Slot, slots_of

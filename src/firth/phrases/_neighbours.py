@@ -4,9 +4,9 @@ from collections.abc import Mapping
 
 import numpy as np
 
+from firth._arrays import unit
 from firth._errors import InputError
 from firth._report import note, some, stage
-from firth.contexts._word_vectors import unit
 from firth.phrases._composer import Composer
 from firth.phrases._evidence import UnfitError
 from firth.space._neighbours import Neighbour, best

@@ -5,10 +5,9 @@ from functools import cached_property, lru_cache
 
 import numpy as np
 
-from firth._arrays import Array, offsets_of
+from firth._arrays import Array, offsets_of, unit
 from firth._report import note, stage
 from firth.contexts._evidence import quotation
-from firth.contexts._word_vectors import unit
 from firth.phrases._ridge import ridge
 from firth.phrases._text import Spans, Text
 from firth.space._source import Quotation

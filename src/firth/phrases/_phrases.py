@@ -10,7 +10,7 @@ from firth._api._corpus import DEFAULT_SPACE, Corpus
 from firth._arrays import Array
 from firth._errors import InputError, UnknownItemError
 from firth._report import note, stage
-from firth._settings import checked_number, checked_words
+from firth._settings import checked_count, checked_words
 from firth._specs import parse_spec
 from firth._table import Table
 from firth._tasks import serial_blas
@@ -102,7 +102,7 @@ class Phrases:
     def explain(self, a: str, b: str, k: int = 10, *, method: str = "roles") -> Table[Share]:
         """The `k` pairs of parts that move the similarity most, and the remainder. The shares sum to it."""
         with self._composing(method) as composer:
-            return Table(Share, composer.explained(a, b, _count(k)))
+            return Table(Share, composer.explained(a, b, checked_count(k)))
 
     def similar(
         self, phrase: str, k: int = 10, *, among: str | Iterable[str] = "words", method: str = "roles"
@@ -112,9 +112,11 @@ class Phrases:
             raise InputError(f"among is 'words', 'phrases' or a list of phrases, not {among!r}.")
         with self._composing(method) as composer:
             if not isinstance(among, str):
-                return Table(Neighbour, _neighbours.listed(composer, phrase, dict.fromkeys(_listed(among)), _count(k)))
+                return Table(
+                    Neighbour, _neighbours.listed(composer, phrase, dict.fromkeys(_listed(among)), checked_count(k))
+                )
             find = _neighbours.words if among == "words" else _neighbours.common_phrases
-            return Table(Neighbour, find(composer, phrase, _count(k)))
+            return Table(Neighbour, find(composer, phrase, checked_count(k)))
 
     def compositionality(
         self, phrases: str | Iterable[str] | int = 200, *, method: str = "additive"
@@ -127,7 +129,7 @@ class Phrases:
             composer.evidence = composer.evidence.reduced
             if isinstance(phrases, Iterable):
                 return Table(Compositionality, [_collocations.scored(composer, own) for own in _listed(phrases)])
-            return Table(Compositionality, _collocations.ranked(composer, _count(phrases)))
+            return Table(Compositionality, _collocations.ranked(composer, checked_count(phrases)))
 
     def plausibility(self, sentences: str | Iterable[str | Sequence[str | None]]) -> Table[Plausible]:
         """How far each makes sense, from 0 to 1. One may be given as (subject, verb, object), with None for either."""
@@ -141,16 +143,11 @@ class Phrases:
         """The `k` nouns that fit best as the verb's `subject` or `object`, or else the fit of each of `fillers`."""
         nouns = None if fillers is None else _listed(fillers)
         with serial_blas():
-            return Table(Preferred, _selection.preferred(self._evidence(), verb, role, _count(k), nouns))
+            return Table(Preferred, _selection.preferred(self._evidence(), verb, role, checked_count(k), nouns))
 
-    def derive(self, phrase: str, k: int = 10, *, to: str | None = None) -> list[Derivation]:
+    def derive(self, phrase: str, k: int = 10, *, result: str | None = None) -> list[Derivation]:
         """One derivation from a parse, or up to `k` from the lexicon, as `Lexicon.derive` gives them."""
-        return Phrase(phrase, self._reader()).derivations(_count(k), to)
-
-
-def _count(value: object) -> int:
-    count: int = checked_number("A count", value, 1, whole=True)
-    return count
+        return Phrase(phrase, self._reader()).derivations(checked_count(k), result)
 
 
 def _listed(phrases: str | Iterable[str]) -> Sequence[str]:

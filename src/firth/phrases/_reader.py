@@ -76,9 +76,9 @@ class Phrase:
     def tree(self) -> Tree:
         return self._reader.tree(self.text)
 
-    def derivations(self, k: int, to: str | None = None) -> list[Derivation]:
+    def derivations(self, k: int, result: str | None = None) -> list[Derivation]:
         if self._reader.lexicon:
-            return self._reader.lexicon.derive(self.text, k, to=to)
-        if to is not None:
+            return self._reader.lexicon.derive(self.text, k, result=result)
+        if result is not None:
             raise InputError("A type to reduce to is for a lexicon. A parse has its own.")
         return [derivation_of(self.tree)]

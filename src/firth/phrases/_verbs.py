@@ -6,11 +6,10 @@ from functools import cached_property, lru_cache
 
 import numpy as np
 
-from firth._arrays import Array, offsets_of
+from firth._arrays import Array, offsets_of, unit
 from firth._report import stage
 from firth._tasks import run
 from firth.contexts._evidence import quotation
-from firth.contexts._word_vectors import unit
 from firth.phrases._text import Spans, Text
 from firth.phrases.syntax._classes import Classes
 from firth.phrases.syntax._clauses import guessed_clauses, has_parses, parsed_clauses

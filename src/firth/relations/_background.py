@@ -6,10 +6,10 @@ from typing import Any
 
 import numpy as np
 
-from firth._arrays import Array, Indexable, Strings, prefixed, under
+from firth._arrays import Array, Indexable, Strings, prefixed, under, unit
 from firth._report import quiet, stage
 from firth._tasks import run, serial_blas, slices
-from firth.contexts._word_vectors import Words, is_filled, unit
+from firth.contexts._word_vectors import Words, is_filled
 from firth.contexts.pairs._members import Locator, Pair
 from firth.contexts.pairs._mining import mined
 from firth.contexts.pairs._patterns import Patterns, pair_rows, with_reverses

@@ -7,11 +7,10 @@ from typing import Literal
 
 import numpy as np
 
-from firth._arrays import Array
+from firth._arrays import Array, unit
 from firth._errors import InputError
 from firth._report import quiet, stage
 from firth._tasks import serial_blas, slices
-from firth.contexts._word_vectors import unit
 from firth.contexts.pairs._members import Pair
 from firth.contexts.pairs._patterns import Patterns, pair_rows, with_reverses
 from firth.read._wordnet import WordNet, read_wordnet

@@ -10,7 +10,7 @@ from firth._api._corpus import DEFAULT_SPACE, Corpus
 from firth._api._state import check_name
 from firth._errors import InputError, UnknownItemError
 from firth._report import note, plural, some
-from firth._settings import checked_number, checked_words
+from firth._settings import checked_count, checked_number, checked_words
 from firth._specs import parse_spec
 from firth._table import Table
 from firth._tasks import slices
@@ -51,7 +51,7 @@ class Relations:
 
     def patterns(self, pair: Typed, k: int = 20, *, wildcards: bool = False, paths: bool = False) -> Table[Phrase]:
         """The `k` commonest phrases of up to three words between the members, in either order, each with a line."""
-        index, k = self._evidence().index, _count(k)
+        index, k = self._evidence().index, checked_count(k)
         search = Patterns(least=0, wildcards=wildcards, commas=True, paths=paths)._search(index, None, [pair_of(pair)])
         rows = Table[Phrase](Phrase)
         for label, frequency, occurrences in list(search.patterns(0))[:k]:
@@ -107,7 +107,7 @@ class Relations:
         )
         if reason := scorer.why_unknown(first) or scorer.why_unknown(second):
             raise UnknownItemError(f"There is no similarity. {reason}.", reason.partition(": ")[0], reason)
-        return Table(Share, scorer.explain(first, second, _count(k)))
+        return Table(Share, scorer.explain(first, second, checked_count(k)))
 
     def choose(self, questions: Iterable[tuple[Typed, Sequence[Typed]]], *, method: str = "joined") -> Table[Chosen]:
         """For each stem and its choices, the most analogous choice, if one score stands alone at the top."""
@@ -129,11 +129,15 @@ class Relations:
                 )
         return rows
 
-    def clusters(self, pairs: Iterable[Typed] | int = 500, count: int | None = None) -> Table[Clustered]:
+    def cluster(self, pairs: Iterable[Typed] | int = 500, count: int | None = None) -> Table[Clustered]:
         """Group some pairs, or that many mined from the corpus, into `count` clusters; by default √(pairs / 2)."""
         evidence = self._evidence()
-        given = _clusters.varied_pairs(evidence, _count(pairs)) if not isinstance(pairs, Iterable) else _pairs(pairs)
-        return Table(Clustered, _clusters.pair_clusters(evidence, list(dict.fromkeys(given)), count and _count(count)))
+        given = (
+            _clusters.varied_pairs(evidence, checked_count(pairs)) if not isinstance(pairs, Iterable) else _pairs(pairs)
+        )
+        return Table(
+            Clustered, _clusters.pair_clusters(evidence, list(dict.fromkeys(given)), count and checked_count(count))
+        )
 
     def questions(
         self, pairs: Iterable[Typed] | int = 1000, k: int = 20, *, clusters: int | None = None, seed: int = 0
@@ -142,7 +146,8 @@ class Relations:
         given = pairs if not isinstance(pairs, Iterable) else _pairs(pairs)
         size = given if not isinstance(given, list) else len(given)
         return Table(
-            Question, _clusters.questions_from(self.clusters(given, clusters or max(4, size // 10)), _count(k), seed)
+            Question,
+            _clusters.questions_from(self.cluster(given, clusters or max(4, size // 10)), checked_count(k), seed),
         )
 
     def paraphrases(self, pattern: str, k: int = 10, *, paths: bool = False) -> Table[Paraphrase]:
@@ -151,7 +156,7 @@ class Relations:
         if not (rule := _rule(rules, pattern)):
             raise UnknownItemError(absence(pattern), pattern, "absent")
         paraphraser, words = Paraphraser.of(rules), rules.locator.content.labels
-        for other, similarity in paraphraser.nearest(rule, _count(k)):
+        for other, similarity in paraphraser.nearest(rule, checked_count(k)):
             x, y = ([words[word] for word in own] for own in paraphraser.shared_fillers(rule, other, 3))
             line = rules.quote(paraphraser.example(rule, other))
             rows.append(Paraphrase(rules.label(other), similarity, rules.frequency(other), x, y, line.id, line.text))
@@ -173,20 +178,22 @@ class Relations:
                 )
         return rows
 
-    def pattern_clusters(
+    def cluster_patterns(
         self, patterns: Iterable[str] | int = 300, count: int | None = None, *, paths: bool = False
     ) -> Table[Clustered]:
         """Group some patterns, or that many of the commonest, by DIRT's similarity."""
         rules = Rules.of(self._evidence().locator, paths=paths)
         if not isinstance(patterns, Iterable):
             order = np.argsort(-np.diff(rules.offsets), kind="stable")
-            chosen = list(map(Rule, order[rules.is_relational[order]][: _count(patterns)].tolist()))
+            chosen = list(map(Rule, order[rules.is_relational[order]][: checked_count(patterns)].tolist()))
         else:
             found = {pattern: _rule(rules, pattern) for pattern in checked_words("patterns", patterns) or ()}
             if lacking := [pattern for pattern, rule in found.items() if not rule]:
                 note(f"Left out, as absent or too rare: {some(lacking)}.")
             chosen = list(dict.fromkeys(filter(None, found.values())))
-        return Table(Clustered, _clusters.pattern_clusters(Paraphraser.of(rules), chosen, count and _count(count)))
+        return Table(
+            Clustered, _clusters.pattern_clusters(Paraphraser.of(rules), chosen, count and checked_count(count))
+        )
 
     def train(self, name: str, examples: Iterable[tuple[Typed, str]]) -> None:
         """Learn to name relations from pairs with their labels, and save the model in the store under `name`."""
@@ -236,7 +243,7 @@ class Relations:
         - `paraphrases`: search this many of the pattern's too.
         - `keep`: the name of a saved classifier, and the label that it must give to x:y.
         """
-        evidence, k, examples = self._evidence(), _count(k), _pairs(like)
+        evidence, k, examples = self._evidence(), checked_count(k), _pairs(like)
         if keep is not None:
             ((name, label),) = _twos([keep], "keep is a model's name and one of its labels")
             keep = name, str(label)
@@ -264,18 +271,18 @@ class Relations:
         relation: str = "kinds",
         *,
         under: str | None = None,
-        min_count: int | None = None,
+        min_frequency: int | None = None,
         patterns: Sequence[str] = (),
     ) -> Taxonomy:
         """The `kinds`, `parts` or `causes` that the text states, with no cycles.
 
         - `under`: only this term's descendants.
-        - `min_count`: how often a link must be stated; by default twice, or once in under a million words.
+        - `min_frequency`: how often a link must be stated; by default twice, or once in under a million words.
         - `patterns`: your own, in which X is the lower term: `Y such as X`.
         """
         locator, own = self._evidence().locator, checked_words("patterns", patterns or None) or ()
         chosen, language = _hearst.patterns_for(relation, locator.index.language, own), locator.index.language
-        least = 1 + (locator.index.token_count >= 10**6) if min_count is None else _count(min_count)
+        least = 1 + (locator.index.token_count >= 10**6) if min_frequency is None else checked_count(min_frequency)
         links = links_of(
             locator, chosen, plural_heads=relation == "kinds" and language == "en", least=least, under=under
         )
@@ -293,11 +300,6 @@ class Relations:
 
 def _method(spec: str) -> Method:
     return parse_spec(spec, Method._kinds(), "method")
-
-
-def _count(value: object) -> int:
-    count: int = checked_number("A count", value, 1, whole=True)
-    return count
 
 
 def _pairs(typed: Iterable[Typed]) -> list[Pair]:

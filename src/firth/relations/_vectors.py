@@ -7,8 +7,8 @@ from typing import Any
 import numpy as np
 from xxhash import xxh3_64_intdigest
 
-from firth._arrays import Array
-from firth.contexts._word_vectors import Words, is_filled, unit
+from firth._arrays import Array, unit
+from firth.contexts._word_vectors import Words, is_filled
 from firth.contexts.pairs._members import Pair
 from firth.relations._background import Background, Seen
 from firth.relations._spelling import spelling_rows

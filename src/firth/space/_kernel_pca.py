@@ -10,8 +10,7 @@ from firth._arrays import Array, prefixed, under
 from firth._errors import InputError
 from firth._report import note, stage
 from firth._tasks import serial_blas, slices
-from firth.space._random import MAX_SEED
-from firth.space._reduction import Reduction, row_lengths
+from firth.space._reduction import MAX_SEED, Reduction, row_lengths
 from firth.space._rows import Rows
 from firth.space._sparse import Sparse, side_by_side
 from firth.space._step import State

@@ -1,16 +1,14 @@
 """Non-negative matrix factorisation."""
 
 import warnings
-from dataclasses import KW_ONLY, dataclass, replace
-from typing import Self
+from dataclasses import dataclass
 
 import numpy as np
 
 from firth._arrays import Array
 from firth._report import stage
 from firth._tasks import serial_blas, slices
-from firth.space._random import MAX_SEED
-from firth.space._reduction import Reduction, passes_for
+from firth.space._reduction import Factorisation
 from firth.space._rows import Rows
 from firth.space._sparse import side_by_side
 from firth.space._step import State, Values
@@ -21,7 +19,7 @@ _PASSES_AT_ONCE = 5
 
 
 @dataclass(frozen=True)
-class NMF(Reduction):
+class NMF(Factorisation):
     """Non-negative matrix factorisation: each row as a sum of parts, which are easy to read.
 
     scikit-learn's coordinate descent, started from the SVD, makes ‖X - W H‖ small with W, H ≥ 0. Each row of H is
@@ -30,21 +28,7 @@ class NMF(Reduction):
 
     _spec = "nmf"
     _needs = Values.NON_NEGATIVE
-
-    _: KW_ONLY
-    passes: int | None = None
-    seed: int = 0
-
-    def __post_init__(self) -> None:
-        super().__post_init__()
-        self._check_number("passes", 1, 100_000, whole=True, optional=True)
-        self._check_number("seed", 0, MAX_SEED, whole=True)
-
-    def _gives(self, given: Values) -> Values:
-        return Values.NON_NEGATIVE
-
-    def _resolved(self, rows: Rows) -> Self:
-        return replace(self, passes=self.passes or passes_for(rows, self.dimensions, 30, 200))
+    _passes_between = (30, 200)
 
     def _learn(self, rows: Rows) -> State:
         from sklearn.decomposition import non_negative_factorization

@@ -8,13 +8,12 @@ import numpy as np
 from firth._arrays import Array
 from firth._report import stage
 from firth._tasks import slices
-from firth.space._reduction import Reduction
+from firth.space._reduction import MAX_SEED, Reduction
 from firth.space._rows import Rows
 from firth.space._step import State
 from firth.space._tiles import tiles_of, transposed_product
 from firth.space._weighting import ratio
 
-MAX_SEED = 2**32 - 1
 _COLUMNS_AT_ONCE = 256
 
 

@@ -1,7 +1,8 @@
 """The frame for reductions with a set number of dimensions."""
 
 from abc import abstractmethod
-from dataclasses import dataclass
+from dataclasses import KW_ONLY, dataclass, replace
+from typing import ClassVar, Self
 
 import numpy as np
 
@@ -9,12 +10,13 @@ from firth._arrays import Array
 from firth._errors import InputError
 from firth._report import note, plural, stage
 from firth.space._rows import Rows
-from firth.space._step import Size, Stage, State, Step
+from firth.space._step import Size, Stage, State, Step, Values
 from firth.space._svd import MAX_DIMENSIONS
 from firth.space._tiles import product
 
 # Of (rows + contexts) × dimensions: 4 GB for one copy of the vectors and the projection.
 MAX_NUMBERS = 1_000_000_000
+MAX_SEED = 2**32 - 1
 
 
 @dataclass(frozen=True)
@@ -61,6 +63,28 @@ class Reduction(Step):
 
     def _rank(self, rows: Rows) -> int:
         return min(self.dimensions, int(np.count_nonzero(row_lengths(rows))), rows.width)
+
+
+@dataclass(frozen=True)
+class Factorisation(Reduction):
+    """One into parts that are never negative, by `passes` from a seeded start."""
+
+    _passes_between: ClassVar[tuple[int, int]] = (60, 300)
+
+    _: KW_ONLY
+    passes: int | None = None
+    seed: int = 0
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        self._check_number("passes", 1, 100_000, whole=True, optional=True)
+        self._check_number("seed", 0, MAX_SEED, whole=True)
+
+    def _gives(self, given: Values) -> Values:
+        return Values.NON_NEGATIVE
+
+    def _resolved(self, rows: Rows) -> Self:
+        return replace(self, passes=self.passes or passes_for(rows, self.dimensions, *self._passes_between))
 
 
 def cell_count(rows: Rows) -> int:

@@ -5,7 +5,7 @@ from itertools import chain
 
 import numpy as np
 
-from firth._arrays import Array, Numbering, Strings, offsets_of, prefixed, under
+from firth._arrays import Array, Numbering, Strings, offsets_of, prefixed, under, unit
 from firth._report import stage
 from firth._scratch import allocate
 from firth._tasks import balanced_slices, run_all, slices, spread
@@ -56,7 +56,7 @@ class Spelling(Step):
         with stage("Comparing spellings"):
             frequencies = rows.frequencies[:]
             vectors = rows.vectors[:]
-            targets = unit_rows(vectors, allocate(vectors.shape, np.float32))
+            targets = unit(vectors, allocate(vectors.shape, np.float32))
             has_vector = np.asarray(targets.any(axis=1))
             if has_vector.any():
                 mean = targets.sum(axis=0) / np.float32(has_vector.sum())
@@ -76,17 +76,11 @@ class Spelling(Step):
         vectors, offsets = rows.vectors[:], state["offsets"]
 
         def blend(part: slice) -> None:
-            units = unit_rows(vectors[part])
+            units = unit(vectors[part])
             applies = (places[part] >= 0) & units.any(axis=1)
             vectors[part] = units + offsets[places[part]] * applies[:, None]
 
         run_all(blend, slices(len(rows), 4096))
-
-
-def unit_rows(vectors: Array, out: Array | None = None) -> Array:
-    lengths = np.sqrt(np.einsum("ij,ij->i", vectors, vectors))
-    units: Array = np.divide(vectors, np.where(lengths > 0, lengths, 1)[:, None], out=out)
-    return units
 
 
 def _grams(label: str) -> list[str]:

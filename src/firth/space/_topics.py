@@ -1,16 +1,15 @@
 """Topic models: each row's counts are drawn from a mixture of a few distributions over the contexts."""
 
 from abc import abstractmethod
-from dataclasses import KW_ONLY, dataclass, replace
-from typing import Any, ClassVar, Self
+from dataclasses import KW_ONLY, dataclass
+from typing import Any
 
 import numpy as np
 
 from firth._arrays import Array
 from firth._report import stage
 from firth._tasks import balanced_slices, run, serial_blas
-from firth.space._random import MAX_SEED
-from firth.space._reduction import Reduction, passes_for, row_lengths
+from firth.space._reduction import Factorisation, row_lengths
 from firth.space._rows import Rows
 from firth.space._sparse import side_by_side
 from firth.space._step import State, Values
@@ -24,27 +23,12 @@ _ROWS_IN_A_BATCH = 512
 
 
 @dataclass(frozen=True)
-class TopicModel(Reduction):
+class TopicModel(Factorisation):
     """Each column of `components` is p(context | topic), and `strengths` are the topics' shares of the counts."""
 
     _needs = Values.COUNTS
-    _passes_between: ClassVar[tuple[int, int]] = (60, 300)
 
     dimensions: int = 50
-    _: KW_ONLY
-    passes: int | None = None
-    seed: int = 0
-
-    def __post_init__(self) -> None:
-        super().__post_init__()
-        self._check_number("passes", 1, 100_000, whole=True, optional=True)
-        self._check_number("seed", 0, MAX_SEED, whole=True)
-
-    def _gives(self, given: Values) -> Values:
-        return Values.NON_NEGATIVE
-
-    def _resolved(self, rows: Rows) -> Self:
-        return replace(self, passes=self.passes or passes_for(rows, self.dimensions, *self._passes_between))
 
     @abstractmethod
     def _weights(self, counts: Array, state: State) -> Array:

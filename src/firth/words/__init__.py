@@ -5,8 +5,8 @@ from firth.words._classes import classify, train
 from firth.words._clusters import cluster
 from firth.words._expansion import expand, facts
 from firth.words._intervals import intervals
-from firth.words._roles import learn_roles, roles
-from firth.words._senses import disambiguate, learn_senses, senses
+from firth.words._roles import roles, train_roles
+from firth.words._senses import disambiguate, senses, train_senses
 from firth.words._spelling import spell
 from firth.words._suggestions import suggest
 from firth.words._synonyms._candidates import synonyms
@@ -22,8 +22,6 @@ __all__ = [
     "export_synonyms",
     "facts",
     "intervals",
-    "learn_roles",
-    "learn_senses",
     "place",
     "roles",
     "senses",
@@ -33,4 +31,6 @@ __all__ = [
     "synonyms",
     "timeline",
     "train",
+    "train_roles",
+    "train_senses",
 ]

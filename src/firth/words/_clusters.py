@@ -6,12 +6,11 @@ from dataclasses import dataclass
 import numpy as np
 
 from firth._api._corpus import DEFAULT_SPACE, Corpus
-from firth._arrays import Array
+from firth._arrays import Array, unit
 from firth._errors import InputError
 from firth._report import note, stage
 from firth._settings import checked_number
 from firth._table import Table
-from firth.contexts._word_vectors import unit
 from firth.documents._fitting import repeatably
 from firth.space._clustering import LINKAGES, hierarchy, spectral_clusters
 from firth.words._committees import committees, memberships

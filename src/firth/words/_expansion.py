@@ -6,11 +6,11 @@ from dataclasses import dataclass
 import numpy as np
 
 from firth._api._corpus import DEFAULT_SPACE, Corpus
+from firth._arrays import unit
 from firth._errors import InputError
 from firth._report import note, quiet, some
 from firth._settings import checked_number
 from firth._table import Table
-from firth.contexts._word_vectors import unit
 from firth.relations._finding import Found
 from firth.relations._relations import Relations
 from firth.space._neighbours import nearest_in_angle

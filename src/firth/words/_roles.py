@@ -52,7 +52,7 @@ def _joined(examples: Examples) -> tuple[list[str], list[str]]:
     return labelled((("\t".join(" ".join(word.split()) for word in own[:2]), own[2]) for own in given), "a pair")
 
 
-def learn_roles(corpus: Corpus, name: str, examples: Examples, *, space: str = DEFAULT_SPACE) -> None:
+def train_roles(corpus: Corpus, name: str, examples: Examples, *, space: str = DEFAULT_SPACE) -> None:
     """Save labelled arguments in the store under `name`, for `roles`."""
     texts, labels = _joined(examples)
     features = _features(evidence_of(corpus, space), [text.split("\t") for text in texts])

@@ -7,12 +7,11 @@ from typing import Any
 import numpy as np
 
 from firth._api._corpus import DEFAULT_SPACE, Corpus
-from firth._arrays import Array
+from firth._arrays import Array, unit
 from firth._errors import InputError, UnknownItemError
 from firth._report import note, plural
 from firth._settings import checked_number
 from firth._table import Table
-from firth.contexts._word_vectors import unit
 from firth.documents._fitting import repeatably
 from firth.documents._texts import strings_of, top_labels
 from firth.phrases._evidence import Evidence
@@ -138,7 +137,7 @@ def _save(corpus: Corpus, name: str, word: str, uses: Sequence[Use], labels: Seq
     _examples.save(corpus, name, texts, labels, kind=KIND, space=space, word=word)
 
 
-def learn_senses(
+def train_senses(
     corpus: Corpus, name: str, word: str, examples: Iterable[tuple[str, str]], *, space: str = DEFAULT_SPACE
 ) -> None:
     """Save texts with the sense of the word's first use in each, under `name`, for `disambiguate`."""

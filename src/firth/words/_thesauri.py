@@ -6,11 +6,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from firth._api._corpus import DEFAULT_SPACE, Corpus
-from firth._arrays import Numbering
+from firth._arrays import Numbering, unit
 from firth._errors import InputError
 from firth._settings import checked_number
 from firth._table import Table
-from firth.contexts._word_vectors import unit
 from firth.space._model import Model
 from firth.space._rows import Rows
 from firth.space._source import NoText

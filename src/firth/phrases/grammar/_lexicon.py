@@ -62,8 +62,8 @@ class Lexicon:
             raise InputError(f"{path} lists no words.")
         return cls(types)
 
-    def derive(self, phrase: str, k: int = 10, *, to: str | None = None) -> list[Derivation]:
-        """Up to `k` reductions to the type `to`. By default that is a sentence or, failing that, any basic type.
+    def derive(self, phrase: str, k: int = 10, *, result: str | None = None) -> list[Derivation]:
+        """Up to `k` reductions to the type `result`. By default that is a sentence or, failing that, any basic type.
 
         If there is none, `NoDerivationError` says why.
         """
@@ -72,7 +72,7 @@ class Lexicon:
         families = sorted({Simple(s.family) for own in readings for whole in own for s in whole}, key=str)
         targets = [(simple,) for simple in sorted(families, key=lambda simple: not simple.is_sentence)]
         charts = []
-        for target in targets if to is None else [parse_type(to)]:
+        for target in targets if result is None else [parse_type(result)]:
             charts.append((chart := Chart(readings, target), target))
             if chart.count > k:
                 note(f"There are {chart.count:,} reductions. These are the first {k:,}.")

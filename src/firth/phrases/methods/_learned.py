@@ -5,9 +5,8 @@ from functools import partial
 
 import numpy as np
 
-from firth._arrays import Array
+from firth._arrays import Array, unit
 from firth._report import stage
-from firth.contexts._word_vectors import unit
 from firth.corpus._analyser import places_in
 from firth.phrases._evidence import Evidence
 from firth.phrases._observed import commonest

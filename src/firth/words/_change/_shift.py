@@ -7,14 +7,13 @@ from typing import Any
 import numpy as np
 
 from firth._api._corpus import DEFAULT_SPACE, Corpus
-from firth._arrays import Array, offsets_of
+from firth._arrays import Array, offsets_of, unit
 from firth._errors import InputError
-from firth._report import note, plural, stage
+from firth._report import note, plural, some, stage
 from firth._settings import checked_number
 from firth._table import Table
 from firth._tasks import run, serial_blas, slices
 from firth.contexts._recipe import Recipe
-from firth.contexts._word_vectors import unit
 from firth.corpus._lexicon import frequency_of
 from firth.documents._texts import Where, index_of, top_labels
 from firth.words._change._periods import Periods
@@ -22,7 +21,7 @@ from firth.words._change._shuffles import FEWEST_DOCUMENTS, Verdict, false_disco
 from firth.words._change._usage import Sample, Usage
 from firth.words._vectors import evidence_of, is_a_word, listed
 
-LEVEL = 0.05
+LEVEL, _NEAR = 0.05, 0.5
 _MOST_WORDS = 20_000
 _CONTEXTS = 6
 _TOO_FEW = f"in fewer than {FEWEST_DOCUMENTS} documents"
@@ -122,6 +121,10 @@ def shift(
             )
         changed = sorted((t for t in verdicts if rates[t] <= LEVEL), key=lambda t: (-round(verdicts[t].change, 4), t))
         note(f"{len(changed):,} of the {len(verdicts):,} words tested differ beyond chance (q ≤ {LEVEL}).")
+        near = sorted((t for t in verdicts if LEVEL < rates[t] <= _NEAR), key=lambda t: (rates[t], t))
+        if near and len(changed) < k:
+            listing = some([f"{usage.labels[term]} (q {rates[term]:.2f})" for term in near])
+            note(f"These come nearest, and can be seen with --word: {listing}.")
         return Table(Shift, (_shift(usage, term, verdicts[term], rates[term]) for term in changed[:k]))
 
 

@@ -5,13 +5,13 @@ from typing import Any
 
 import numpy as np
 
-from firth._arrays import Array, offsets_of
+from firth._arrays import Array, offsets_of, unit
 from firth._report import note, stage
 from firth._tasks import serial_blas
 from firth.contexts._count import term_of, text_of
 from firth.contexts._evidence import quotation
 from firth.contexts._recipe import Recipe
-from firth.contexts._word_vectors import Words, unit
+from firth.contexts._word_vectors import Words
 from firth.corpus._lexicon import Lexicon
 from firth.space._source import Quotation
 from firth.text._scan import PARAGRAPH

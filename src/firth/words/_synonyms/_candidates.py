@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 
 from firth._api._corpus import Corpus
+from firth._arrays import unit
 from firth._errors import InputError
 from firth._report import note, stage
 from firth._settings import checked_number
@@ -16,7 +17,6 @@ from firth._table import Table
 from firth._tasks import serial_blas, slices
 from firth.contexts._count import selected, text_of
 from firth.contexts._source import CorpusSource
-from firth.contexts._word_vectors import unit
 from firth.corpus._analyser import FUNCTION_WORDS
 from firth.corpus._lexicon import Lexicon
 from firth.documents._texts import index_of

@@ -1,4 +1,4 @@
-"""Users' tables of pairs or phrases, which come back with their answers."""
+"""Users' tables of words, pairs or texts, which come back with their answers."""
 
 import re
 from collections.abc import Callable, Sequence
