@@ -65,6 +65,8 @@ def test_the_historian_finds_a_change_despite_hyphens_and_reprints(steps, data):
     found = {row["word"]: row for row in read_workbook("changes.xlsx")}
     assert found["mass"]["date_a"] < "1975" <= found["mass"]["date_b"]
     assert "river" not in found
+    with Path("mass.csv").open(encoding="utf-8") as file:
+        assert all(row["date"] == str(dict(dates)[row["id"]]) for row in csv.DictReader(file))
     assert Path("mass.png").read_bytes().startswith(b"\x89PNG")
 
 
@@ -78,6 +80,15 @@ def test_the_search_engineers_decisions_reach_the_file(steps, data):
     list(tutorial)
     assert Path("synonyms.txt").read_text() == "passcode, password\n"
     assert all(text in sheet.read_text("utf-8") for text in (",opposite,", ",exchange rate,", "\naccept,passcode"))
+
+
+def test_a_workbook_is_not_scored_in_place_at_the_cost_of_its_other_sheets(cli, store, tmp_path):
+    with xlsxwriter.Workbook(path := tmp_path / "pairs.xlsx") as book:
+        book.add_worksheet().write_row(0, 0, ["a", "b"])
+        book.add_worksheet("notes")
+    before = path.read_bytes()
+    assert "other sheets" in cli("similarity", store, "--pairs", path, "-o", path).err
+    assert path.read_bytes() == before
 
 
 def test_the_psycholinguist_gets_every_row_back(steps, data):

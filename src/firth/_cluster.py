@@ -127,7 +127,7 @@ def results(
 
 
 def _collected(client: Any, future: Any, task: Path) -> list[Any]:
-    last_seen = time.monotonic()
+    last_seen, is_noted = time.monotonic(), False
     while True:
         try:
             path = future.result(timeout=5)
@@ -135,7 +135,11 @@ def _collected(client: Any, future: Any, task: Path) -> list[Any]:
         except distributed.KilledWorker:
             raise UnfinishedError("Workers die on one task. Give them more memory, and --memory-limit 0.") from None
         except TimeoutError:
-            last_seen = time.monotonic() if client.nthreads() else last_seen
+            if client.nthreads():
+                last_seen, is_noted = time.monotonic(), False
+            elif not is_noted:
+                note(f"Every worker has gone. Waiting up to {_FOR_A_RETURN} s for one to come back.")
+                is_noted = True
             if time.monotonic() - last_seen > _FOR_A_RETURN:
                 raise UnfinishedError("Every worker has gone. Run this again once some are back.") from None
     future.release()

@@ -84,7 +84,7 @@ def test_an_interrupted_build_goes_on(texts, reference, same, tmp_path, monkeypa
         with pytest.raises(KeyboardInterrupt):
             firth.Corpus.build(store, texts=texts)
     assert re.search("Resumed: [1-6] of the 7 parts", caplog.text)
-    with pytest.raises(firth.StoreError, match="not a firth store"):
+    with pytest.raises(firth.StoreError, match="run it again"):
         firth.Corpus.open(store)
     for name in ("corpus._indexer._Pending.tokenised", "_api._fitting.count", "space._svd.truncated_svd"):
         monkeypatch.delattr(f"firth.{name}")

@@ -1,6 +1,6 @@
 """The rows that answer one query: its hits, their shares, or its facets."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import astuple
 from typing import Any
 
@@ -13,6 +13,20 @@ from firth.search._hits import Hits
 _COLUMNS = ["rank", "id", "score", "title", "snippet"]
 
 
+class Shown:
+    """Fields or metadata of each row's document, as `columns` to stand beside those that are `taken`."""
+
+    def __init__(self, corpus: Corpus, asked: Sequence[str], taken: Sequence[str]) -> None:
+        self._corpus, index = corpus, corpus._index()
+        names = (meant(name, field_names(index)) or known_column(name, index) for name in asked)
+        self._names = [name for name in dict.fromkeys(map(plain, names)) if name != "id"]
+        self.columns = [f"{name}_input" if name in taken else name for name in self._names]
+
+    def of(self, id_: str) -> list[Any]:
+        record = self._corpus.document(id_) if self._names else {}
+        return list(map({plain(name): value for name, value in record.items()}.get, self._names))
+
+
 class View:
     """`values` names the columns that hold the documents' own values."""
 
@@ -20,12 +34,9 @@ class View:
         self, corpus: Corpus, shown: Sequence[str], facets: Sequence[str], explain: bool, k: int, format_: str
     ) -> None:
         self.facets, self.k, self.explain = facets, k, explain
-        self._corpus, index = corpus, corpus._index()
-        names = (meant(name, field_names(index)) or known_column(name, index) for name in shown)
-        self._shown = [name for name in dict.fromkeys(map(plain, names)) if name != "id"]
+        self._shown = Shown(corpus, shown, [*_COLUMNS, "query", "highlights"])
         self._own = [*_COLUMNS, *["highlights"] * (format_ in ("table", "json"))]
-        self.values = [f"{name}_input" if name in (*_COLUMNS, "query", "highlights") else name for name in self._shown]
-        self.columns = self._own + self.values
+        self.columns, self.values = self._own + self._shown.columns, self._shown.columns
         if facets:
             self.columns, self.values = ["column", "value", "count"], ["value"]
         elif explain:
@@ -36,8 +47,4 @@ class View:
             return [astuple(facet) for name in self.facets for facet in hits.facets(name, self.k)]
         if self.explain:
             return map(astuple, hits.explain())
-        return [[*(getattr(hit, column) for column in self._own), *self._values(hit.id)] for hit in hits]
-
-    def _values(self, id_: str) -> Iterable[Any]:
-        record = self._corpus.document(id_) if self._shown else {}
-        return map({plain(name): value for name, value in record.items()}.get, self._shown)
+        return [[*(getattr(hit, column) for column in self._own), *self._shown.of(hit.id)] for hit in hits]

@@ -9,7 +9,7 @@ from typing import Any
 import click
 
 import firth
-from firth.cli._render import FORMATS, Destination
+from firth.cli._render import FORMATS, Destination, check_only_cells
 
 Function = Callable[..., Any]
 Decorator = Callable[[Function], Function]
@@ -36,6 +36,9 @@ def answers_or(*others: str) -> Decorator:
         @click.option("-o", "--output", type=PATH, metavar="FILE", help="Write to this file.")
         @wraps(function)
         def command(format: str | None, output: Path | None, **options: Any) -> None:
+            inputs = [own for own in options.values() if isinstance(own, Path) and own.is_file()]
+            if output and output.is_file() and any(map(output.samefile, inputs)):
+                check_only_cells(output, "Give another -o.")
             implied = output.suffix.lower()[1:] if output else None
             function(out=Destination(format or (implied if implied in others else None), output), **options)
 

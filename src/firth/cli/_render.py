@@ -1,6 +1,7 @@
 """Writing a table to the terminal, a file or a workbook."""
 
 import io
+import re
 import sys
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
@@ -57,6 +58,24 @@ class Destination:
             return _print(lines, for_machine)
         with replacing(self.path) as file:
             return file.writelines(line.encode(errors="replace") for line in lines)
+
+
+def check_only_cells(path: Path, advice: str) -> None:
+    """Refuse to write over a user's workbook that holds more than one sheet of plain values."""
+    from zipfile import ZipFile, is_zipfile
+
+    if not is_zipfile(path):
+        return
+    with ZipFile(path) as book:
+        parts = [name for name in book.namelist() if name.endswith(".xml")]
+        sheets = [name for name in parts if name.startswith("xl/worksheets/")]
+        losses = {
+            "other sheets": len(sheets) > 1,
+            "comments": any("comments" in name.lower() for name in parts),
+            "formulas": any(re.search(rb"<(\w+:)?f[ >]", book.read(name)) for name in sheets[:1]),
+        }
+    if lost := [name for name, is_lost in losses.items() if is_lost]:
+        raise InputError(f"Writing {path} would lose its {' and '.join(lost)}. {advice}")
 
 
 def _print(lines: Iterable[str], for_machine: bool) -> None:

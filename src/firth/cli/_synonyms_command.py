@@ -13,7 +13,7 @@ from firth._table import Table
 from firth.cli import _options as shared
 from firth.cli._draw import drawn
 from firth.cli._recipe_options import word_list
-from firth.cli._render import Destination
+from firth.cli._render import Destination, check_only_cells
 from firth.cli._sheet import Sheet
 from firth.cli._terminal import say
 from firth.cli._text_files import chosen_words, words_option
@@ -60,10 +60,12 @@ def synonyms_command(
         raise click.UsageError(f"--format {out.format} would lose the decisions in {earlier}. Give another -o.")
     sheets = [_reviewed(decisions, language, encoding, sheet)] if decisions else []
     if earlier:
-        _check_only_cells(earlier)
+        check_only_cells(earlier, "Give it as --decisions, and another -o.")
         sheets += [_reviewed(earlier, language, encoding if decisions in (None, earlier) else None, None)]
     entries = [entry for own in sheets for entry in _entries(own)]
-    if export and (not sheets or any(path and path.resolve() == export.resolve() for path in (decisions, out.path))):
+    if export and any(path and path.resolve() == export.resolve() for path in (decisions, out.path)):
+        raise click.UsageError(f"--export would overwrite the sheet {export}. Name another file, such as synonyms.txt.")
+    if export and not sheets:
         raise click.UsageError("--export needs a reviewed sheet, as in: --decisions review.csv --export synonyms.txt")
     if export:
         stops = (
@@ -90,18 +92,6 @@ def _reviewed(path: Path, language: str, encoding: str | None, sheet: str | None
         if list(map(column_key, found.columns)).count(name) != 1:
             raise firth.InputError(f"{found.name} is no review sheet: it needs one column {name}. It is unchanged.")
     return found
-
-
-def _check_only_cells(path: Path) -> None:
-    from zipfile import ZipFile, is_zipfile
-
-    if is_zipfile(path):
-        with ZipFile(path) as book:
-            parts = [name for name in book.namelist() if name.endswith(".xml")]
-        has_comments = any("comments" in name.lower() for name in parts)
-        if has_comments or sum(name.startswith("xl/worksheets/") for name in parts) > 1:
-            lost = "comments" if has_comments else "other sheets"
-            raise firth.InputError(f"Writing {path} would lose its {lost}. Give it as --decisions, and another -o.")
 
 
 def _entries(sheet: Sheet) -> Iterator[tuple[str, str, str, dict[str, Any]]]:

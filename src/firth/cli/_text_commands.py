@@ -1,11 +1,14 @@
 """Commands that answer from the index."""
 
+from collections.abc import Iterable
+from functools import cache
 from pathlib import Path
 from typing import Any
 
 import click
 
 import firth
+from firth._formats import Rows
 from firth._report import note
 from firth.cli import _options as shared
 from firth.cli._draw import drawn_concordance
@@ -33,21 +36,39 @@ def frequency_command(store: Path, out: Destination, **options: Any) -> None:
 @click.option("--width", type=click.IntRange(0), default=50, metavar="N", help="Characters each side. Default: 50.")
 @click.option("--context", metavar="NAME", help="Only lines with this context, as explain or collocations names it.")
 @click.option("--window", type=shared.COUNT, metavar="N", help="The context is this near. Default: as in the space.")
+@click.option("--show", multiple=True, metavar="COLUMN", help="Add this metadata, such as date. May be repeated.")
 @shared.where
 @_terms_of
 @shared.answers
-def concordance_command(store: Path, query: tuple[str, ...], k: int | None, out: Destination, **options: Any) -> None:
+def concordance_command(
+    store: Path, query: tuple[str, ...], k: int | None, show: tuple[str, ...], out: Destination, **options: Any
+) -> None:
     """Show a word or phrase in its lines of text.
 
     viol* and wom?n are wildcards, {run} is a lemma, and run/VERB has a tag.
     """
     is_preview = k is None and out.format == "table" and not out.path
-    lines = firth.Corpus.open(store).concordance(" ".join(query), _PREVIEW + 1 if is_preview else k, **options)
+    corpus = firth.Corpus.open(store)
+    lines = corpus.concordance(" ".join(query), _PREVIEW + 1 if is_preview else k, **options)
     if has_more := is_preview and len(lines) > _PREVIEW:
         lines.pop()
-    out.show(lines, drawn_concordance)
+    columns, rows = lines._cells()
+    if show:
+        from firth._api._search_view import Shown
+
+        shown = Shown(corpus, show, columns)
+        columns, values = columns + shown.columns, cache(shown.of)
+        rows = ([*row, *values(row[0])] for row in rows)
+    out.write(columns, rows, _drawn_lines)
     if has_more:
         note(f"These are the first {_PREVIEW} lines. Use -k for more, or -o FILE for all.")
+
+
+def _drawn_lines(columns: list[str], rows: Rows) -> Iterable[str]:
+    """Any metadata stands with the id."""
+    own = columns.index("end") + 1
+    named = ([" ".join(str(cell) for cell in (row[0], *row[own:]) if cell is not None), *row[1:own]] for row in rows)
+    return drawn_concordance(columns[:own], named)
 
 
 @click.command("collocations")

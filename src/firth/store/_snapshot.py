@@ -9,6 +9,7 @@ from typing import Any
 from xxhash import xxh3_64_hexdigest
 
 from firth._errors import StoreError
+from firth._scratch import WORK
 from firth.store._pack import Pack, damaged
 
 FORMAT = 1
@@ -33,6 +34,8 @@ def read_manifest(folder: Path) -> bytes:
     try:
         return (folder / MANIFEST).read_bytes()
     except (FileNotFoundError, NotADirectoryError):
+        if (folder / WORK).is_dir():
+            raise StoreError(f"{folder} is not yet built. If its build was stopped, run it again to go on.") from None
         problem = f"{folder} is not a firth store" if folder.exists() else f"There is no store at {folder}"
         raise StoreError(f"{problem}. Make one with: firth build STORE INPUT") from None
     except OSError as error:

@@ -11,6 +11,7 @@ from filelock import FileLock, Timeout
 
 from firth._arrays import Indexable
 from firth._errors import FirthError, StoreError
+from firth._report import note
 from firth._resources import UnfinishedError
 from firth._scratch import WORK, clear_work, working_in
 from firth.store._cache import FOLDER as CACHES
@@ -128,6 +129,10 @@ def _transaction(folder: Path) -> Iterator[Transaction]:
     except FirthError as error:
         if not isinstance(error, UnfinishedError):
             clear_work(folder)
+        raise
+    except KeyboardInterrupt:
+        if any((folder / WORK).glob("*.pack")):
+            note("The finished stages are kept. Run the same command again to go on.")
         raise
     finally:
         transaction.abandon()
