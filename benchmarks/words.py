@@ -71,23 +71,12 @@ def compiling(work):
     table("Compiling", ["first run", "second run", "difference"], [[cold, warm, cold - warm]])
 
 
-def scaling(work):
+def others(work):
     """With no flags. Parts 2 and 3 played no part in choosing the defaults for large corpora."""
-    wiki(work)
-    parts = [decompressed(f"part{n}", work) for n in (1, 2, 3)]
-    rows = []
-    for name, inputs in [("one shard", [parts[0] / "0.jsonl"]), *((p.name, [p]) for p in parts), ("all", parts)]:
-        run = timed(*FIRTH, "build", work / "sized.firth", *inputs, "--force")
-        corpus = firth.Corpus.open(work / "sized.firth")
-        tokens, size = corpus.info().tokens, sum(f.stat().st_size for f in (work / "sized.firth").iterdir())
-        costs = [
-            f"{run.seconds:.1f} s",
-            f"{1e6 * run.seconds / tokens:.2f}",
-            f"{run.gigabytes:.2f}",
-            f"{size / 1e9:.2f}",
-        ]
-        rows.append([name, f"{tokens:,}", *costs, *scores(corpus.space())[-3:]])
-    table("Size", ["", "words", "time", "µs a word", "memory, GB", "store, GB", *quality.HEADER[-3:]], rows)
+    parts, rows = [decompressed(f"part{n}", work) for n in (1, 2, 3)], []
+    for name, inputs in [("one shard", parts[0] / "0.jsonl"), *((p.name, p) for p in parts[1:]), ("all", parts)]:
+        rows.append([name, *scores(firth.Corpus.build(work / "other.firth", inputs, force=True).space())[-3:]])
+    table("Other text", ["", *quality.HEADER[-3:]], rows)
 
 
 def spelling(work):
@@ -114,4 +103,4 @@ def adding(work):
 
 
 if __name__ == "__main__":
-    main([build, svd, lookup, compiling, scaling, spelling, adding])
+    main([build, svd, lookup, compiling, others, spelling, adding])

@@ -186,7 +186,7 @@ def test_the_search_for_a_large_mapping_finds_the_best():
         (lambda r: r.choose([("a:b", "c:d", "e:f")]), "list of choices"),
         (lambda r: r.search("X causes Y", keep="m"), "name and one of its labels"),
         (lambda r: r.map(["a", "b", "c"], ["d", "e"]), "at least as many"),
-        (lambda r: r.clusters([f"a:{n}" for n in range(5001)]), "5,000"),
+        (lambda r: r.cluster([f"a:{n}" for n in range(5001)]), "5,000"),
     ],
 )
 def test_mistakes(relations, ask, message):

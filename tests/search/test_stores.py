@@ -50,8 +50,8 @@ def test_a_store_that_cannot_be_written_is_searched(build, monkeypatch):
     def refuse(*arguments, **options):
         raise PermissionError
 
-    monkeypatch.setattr(_cache, "write_pack", refuse)
     corpus = build(["red fox", "old dog"])
+    monkeypatch.setattr(_cache, "write_pack", refuse)
     assert ids(corpus.searcher("best").search("fox")) == ["1"]
     assert list(corpus._folder.glob("cache/*")) == []
 

@@ -28,7 +28,7 @@ def count_windows(text: Text, windows: Sequence[Window]) -> list[Block]:
         packed = stream.ids
         for part in slices(len(stream.breaks), 1 << 20):
             packed[part] = packed[part] << BREAK_BITS | stream.breaks[part]
-        packed[0] = packed[0] >> BREAK_BITS << BREAK_BITS | _scan.DOCUMENT
+        packed[:1] = packed[:1] >> BREAK_BITS << BREAK_BITS | _scan.DOCUMENT
         return [_count(window, stream, packed, offsets, positions, advance) for window in windows]
 
 
