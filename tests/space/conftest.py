@@ -14,7 +14,8 @@ def sparse_of(dense):
 
 def rows_of(*matrices, labels=None):
     blocks = [
-        Block.of(sparse.csr_array(m), Strings.of(f"c{n}" for n in range(m.shape[1]))) for m in map(np.float64, matrices)
+        Block.of(sparse.csr_array(m), Strings.of(f"c{n}" for n in range(m.shape[1])))
+        for m in (np.asarray(own, float) for own in matrices)
     ]
     names = Strings.of(labels or (f"r{n}" for n in range(len(matrices[0]))))
     return Rows(names, names, np.full(len(names), 20), blocks)
