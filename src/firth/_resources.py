@@ -91,7 +91,7 @@ def has_room_for(size: int) -> bool:
 
 
 def require(size: float, job: str, otherwise: str) -> None:
-    """Refuse a job that needs `size` bytes to work in, if the budget has not that room."""
-    if size > working_room():
+    """Refuse a job that needs `size` bytes to work in, if a budget is in force and has not that room."""
+    if current().memory and size > working_room():
         needed, given = _written(_BASE + size / _FOR_WORK + 1), _written(current().budget)
         raise UnfinishedError(f"{job} does not fit in {given}. Give --memory {needed}, or {otherwise}.")

@@ -17,7 +17,7 @@ import numpy as np
 
 from firth._arrays import Array
 from firth._errors import StoreError
-from firth._resources import current, has_room_for
+from firth._resources import current, has_room_for, resources
 
 WORK = "firth.work"
 _SMALL = 1 << 20
@@ -52,9 +52,10 @@ def shared_folder() -> Path | None:
 
 @contextmanager
 def working_in(store: Path) -> Iterator[None]:
-    """Keep scratch files on the store's disk, since the system's own folder for them may be in memory."""
+    """Enforce the budget. Scratch files go on the store's disk, since the system's folder may be in memory."""
     with ExitStack() as stack:
         shared = None
+        stack.enter_context(resources(memory=current().budget))
         if client := current().client:
             from firth._cluster import sharing
 

@@ -46,7 +46,7 @@ class Context(Settings, ABC):
     @property
     def _memory(self) -> int:
         """The bytes for each token that counting it works in."""
-        return 40
+        return 55
 
     @abstractmethod
     def _events(self, text: Text) -> Events: ...

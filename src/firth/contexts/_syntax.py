@@ -67,6 +67,10 @@ class Paths(Context):
         if longer := [path for path in self.select or () if path.count(".") >= self.length]:
             raise InputError(f"The path {longer[0]} is longer than the length, {self.length}.")
 
+    @property
+    def _memory(self) -> int:
+        return 100 * self.length
+
     def _events(self, text: Text) -> Events:
         graph, ids = text.graph(raw=self.raw), text.stream.ids
         names, is_followed = graph.link_names, chosen_links(graph, self.relations)
@@ -122,6 +126,10 @@ class Dependencies(Context):
         self._check_flags("labelled", "raw")
         self._check_number("max_contexts", 1, whole=True, optional=True)
 
+    @property
+    def _memory(self) -> int:
+        return 110
+
     def _events(self, text: Text) -> Events:
         return Paths(1, **asdict(self))._events(text)
 
@@ -139,6 +147,10 @@ class Triples(Context):
 
     def __post_init__(self) -> None:
         self._check_choice("role", ("verb", "subject", "object"))
+
+    @property
+    def _memory(self) -> int:
+        return 110
 
     def _events(self, text: Text) -> Events:
         ids, labels = text.stream.ids, text.stream.labels

@@ -68,7 +68,7 @@ class Window(Context):
 
     @property
     def _memory(self) -> int:
-        return 0 if self._is_plain else 30 + 12 * self.size
+        return 0 if self._is_plain else 30 + 22 * self.size
 
     def _kept_shares(self, stream: TermStream) -> Array:
         """For each term, and last for the rare ones."""

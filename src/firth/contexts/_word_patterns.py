@@ -31,6 +31,10 @@ class WordPatterns(Context):
         self._check_number("literal", 0, 5000, whole=True)
         self._check_number("max_contexts", 1, whole=True, optional=True)
 
+    @property
+    def _memory(self) -> int:
+        return 150
+
     def _events(self, text: Text) -> Events:
         ids, breaks = text.stream.ids, text.breaks
         words = [*text.stream.labels[: self.literal], "*"]

@@ -10,7 +10,7 @@ from firth._report import stage
 from firth._tasks import slices
 from firth.space._reduction import MAX_SEED, Reduction
 from firth.space._rows import Rows
-from firth.space._step import State
+from firth.space._step import Size, State
 from firth.space._tiles import tiles_of, transposed_product
 from firth.space._weighting import ratio
 
@@ -36,6 +36,9 @@ class RandomProjection(RandomReduction):
     """
 
     _spec = "random-projection"
+
+    def _memory(self, size: Size) -> int:
+        return 12 * self.dimensions * size.columns
 
     def _learn(self, rows: Rows) -> State:
         from scipy import sparse
@@ -72,6 +75,9 @@ class RandomIndexing(RandomReduction):
         super().__post_init__()
         self._check_number("nonzeros", 1, whole=True)
         self._check_flags("reflective")
+
+    def _memory(self, size: Size) -> int:
+        return 12 * self.dimensions * size.columns
 
     def _learn(self, rows: Rows) -> State:
         with stage("Drawing index vectors"):
