@@ -213,3 +213,10 @@ def test_rows_without_text_or_id_are_counted(write, caplog):
     assert [document.id for document in Files(path)] == ["a", "a.csv:2"]
     assert "left out 1 row" in caplog.text
     assert "1 row with no 'id'" in caplog.text
+
+
+def test_formulas_that_were_never_calculated_are_noted(workbook, caplog):
+    assert cells(workbook("plain.xlsx", Data=[["a", "b"], ["x", "y"]])) == [["a", "b"], ["x", "y"]]
+    assert "formulas" not in caplog.text
+    assert cells(workbook("a.xlsx", Data=[["a", "b"], ["x", "=UPPER(A2)"]]))[1] == ["x", 0]
+    assert "formulas that may read as blank or 0" in caplog.text

@@ -1,7 +1,6 @@
 """Writing a table to the terminal, a file or a workbook."""
 
 import io
-import re
 import sys
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
@@ -64,6 +63,8 @@ def check_only_cells(path: Path, advice: str) -> None:
     """Refuse to write over a user's workbook that holds more than one sheet of plain values."""
     from zipfile import ZipFile, is_zipfile
 
+    from firth.read._workbook import has_formulas
+
     if not is_zipfile(path):
         return
     with ZipFile(path) as book:
@@ -72,7 +73,7 @@ def check_only_cells(path: Path, advice: str) -> None:
         losses = {
             "other sheets": len(sheets) > 1,
             "comments": any("comments" in name.lower() for name in parts),
-            "formulas": any(re.search(rb"<(\w+:)?f[ >]", book.read(name)) for name in sheets[:1]),
+            "formulas": has_formulas(book),
         }
     if lost := [name for name, is_lost in losses.items() if is_lost]:
         raise InputError(f"Writing {path} would lose its {' and '.join(lost)}. {advice}")
