@@ -11,10 +11,12 @@ from firth._arrays import Array
 from firth._errors import import_extra
 from firth._report import stage
 from firth._tasks import slices
+from firth.space._neighbours import SLACK
 from firth.space.pairs._problem import Problem, Propose
 
 # Below this there is too little to learn clusters from, and the exact search takes no time.
 FEWEST_ROWS = 2000
+_CELLS_AT_ONCE = 1 << 18
 
 
 class Clusters:
@@ -40,11 +42,22 @@ class Clusters:
         """Searches that look into ever more clusters."""
         probes = 4
         while probes <= self._index.nlist // 2:
-            yield partial(self._nearest, probes, min(3 * k + probes // 2, len(self._rows)))
-            probes += probes // 2
+            yield partial(self._nearest, probes, k)
+            probes += probes // 3
 
-    def _nearest(self, probes: int, count: int, places: Array) -> tuple[Array, Array]:
+    def _nearest(self, probes: int, k: int, places: Array) -> tuple[Array, Array]:
         self._faiss.omp_set_num_threads(1)  # For this task's thread alone.
         settings = self._faiss.SearchParametersIVF(nprobe=probes)
-        _, found = self._index.search(self._vectors(places), count, params=settings)
-        return np.nonzero(found >= 0)[0], found[found >= 0]
+        _, found = self._index.search(self._vectors(places), min(5 * k + probes, len(self._rows)), params=settings)
+        parts = slices(len(places), max(_CELLS_AT_ONCE // (found.shape[1] * self._values.shape[1]), 1))
+        kept = np.concatenate([self._is_near(places[part], found[part], k) for part in parts])
+        return np.nonzero(kept)[0], found[kept]
+
+    def _is_near(self, places: Array, found: Array, k: int) -> Array:
+        """Single precision leaves little more than the row itself and `k` others to score exactly."""
+        gaps = self._values[self._rows[found]]
+        gaps -= self._values[self._rows[places], None]
+        distances = np.where(found >= 0, np.vecdot(gaps, gaps), np.inf)
+        farthest = np.sort(distances)[:, : k + 1].max(axis=1, keepdims=True)
+        is_near: Array = (found >= 0) & (distances <= farthest * (1 + SLACK) + SLACK)
+        return is_near
