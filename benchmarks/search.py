@@ -96,9 +96,10 @@ def questions(work):
     rows = []
     for rank in ("bm25", "best"):
         first, _ = stopwatch(corpus.searcher(rank).search, "first use")
+        reciprocal_ranks(corpus.searcher(rank), asked)  # A large batch compiles a kernel and fills a cache of its own.
         seconds, ranks = stopwatch(reciprocal_ranks, corpus.searcher(rank), asked)
-        rows.append([rank, statistics.mean(ranks), f"{first:.1f} s", f"{1000 * seconds / len(asked):.1f} ms"])
-    table("XQuAD's questions", ["", "RR@10", "first query", "each later query"], rows)
+        rows.append([rank, statistics.mean(ranks), f"{first:.1f} s", f"{1000 * seconds / len(asked):.2f} ms"])
+    table("XQuAD's questions", ["", "RR@10", "first query", "a query in a later batch"], rows)
 
 
 def languages(work):
