@@ -28,7 +28,7 @@ from firth._memo import Memo
 from firth._report import note, quiet
 from firth._resources import UnfinishedError
 from firth._scratch import Mapped, explaining_failure
-from firth._tasks import alone, serial_blas
+from firth._tasks import alone
 
 distributed = import_extra("distributed", "dask", "A cluster")
 cloudpickle = import_extra("cloudpickle", "dask", "A cluster")
@@ -164,7 +164,12 @@ def _perform(job: Path, tasks: Path) -> Path:
         return _dumped((list(map(work, batch)), notes), job.parent, True)
 
 
-_use_one_blas_thread = cache(serial_blas)
+@cache
+def _use_one_blas_thread() -> None:
+    """For the rest of the worker's life."""
+    from threadpoolctl import threadpool_limits
+
+    threadpool_limits(1, user_api="blas")
 
 
 def _loaded(path: Path) -> Any:

@@ -4,7 +4,7 @@ import os
 import sys
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import AbstractContextManager, contextmanager
+from contextlib import contextmanager
 from contextvars import ContextVar
 from typing import TypeVar
 
@@ -80,14 +80,6 @@ def alone() -> Iterator[None]:
 
 def run_all(work: Callable[[Task], object], tasks: Iterable[Task]) -> None:
     deque(run(work, tasks), maxlen=0)
-
-
-def serial_blas() -> AbstractContextManager[object]:
-    """BLAS splits its sums by thread count, so firth threads over fixed blocks itself."""
-    from threadpoolctl import threadpool_limits
-
-    limit: AbstractContextManager[object] = threadpool_limits(1, user_api="blas")
-    return limit
 
 
 def release_memory() -> None:

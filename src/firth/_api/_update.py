@@ -7,9 +7,9 @@ import numpy as np
 
 from firth._api._additions import Additions, added_documents
 from firth._api._state import State
+from firth._blas import serial_blas
 from firth._errors import InputError
 from firth._report import note, plural, some
-from firth._tasks import serial_blas
 from firth.contexts._context import Context
 from firth.contexts._recipe import UNITS, Recipe
 from firth.contexts._window import Window

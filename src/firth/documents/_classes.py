@@ -9,6 +9,7 @@ import numpy as np
 from firth._api._corpus import Corpus
 from firth._api._state import check_name
 from firth._arrays import Array, Strings
+from firth._blas import repeatably
 from firth._errors import InputError
 from firth._report import note, plural, stage
 from firth._settings import checked_number
@@ -17,7 +18,6 @@ from firth.corpus._index import Index
 from firth.corpus._where import column_values
 from firth.documents._classifier import METHODS, Classifier, Scorer, centroids, held_out, sharpness_for
 from firth.documents._features import Features
-from firth.documents._fitting import repeatably
 from firth.documents._texts import Texts, Where, index_of, opening, strings_of, title_of, top_labels
 
 KIND = "document classifier"

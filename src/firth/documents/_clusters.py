@@ -8,11 +8,12 @@ import numpy as np
 
 from firth._api._corpus import Corpus
 from firth._arrays import Array, unit
+from firth._blas import repeatably
 from firth._errors import InputError
 from firth._report import note, plural, quiet, stage
 from firth._settings import checked_number
 from firth._table import Table
-from firth.documents._fitting import fitted, repeatably
+from firth.documents._fitting import fitted
 from firth.documents._texts import Texts, Where, index_of, title_of, top_labels
 from firth.space._clustering import LINKAGES, hierarchy
 from firth.space._nmf import NMF

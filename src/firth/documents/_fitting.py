@@ -1,11 +1,9 @@
 """firth's steps on a plain matrix of counts."""
 
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
 from typing import Any
 
 from firth._arrays import Strings
-from firth._tasks import serial_blas
 from firth.space._model import Model
 from firth.space._rows import Block, Rows
 from firth.space._step import Step
@@ -21,12 +19,3 @@ def fitted(matrix: Any, steps: Sequence[Step], columns: Sequence[str] | None = N
 
 def replayed(model: Model, matrix: Any) -> Any:
     return model.replay(_rows(matrix, model.rows.blocks[0].contexts))
-
-
-@contextmanager
-def repeatably() -> Iterator[None]:
-    """scikit-learn splits its sums by thread count too."""
-    from threadpoolctl import threadpool_limits
-
-    with serial_blas(), threadpool_limits(1, user_api="openmp"):
-        yield

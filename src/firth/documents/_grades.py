@@ -9,12 +9,12 @@ import numpy as np
 from firth._api._corpus import DEFAULT_SPACE, Corpus
 from firth._api._state import check_name
 from firth._arrays import Array, unit
+from firth._blas import repeatably
 from firth._errors import InputError
 from firth._report import note
 from firth._settings import checked_number
 from firth._table import Table
 from firth.contexts._word_vectors import Words
-from firth.documents._fitting import repeatably
 from firth.documents._texts import Texts, index_of, is_blank, strings_of
 
 KIND = "grader"
@@ -191,8 +191,9 @@ def calibrate(
     if len(levels := np.unique(marks)) > 2 and np.diff(levels).max() > 0.8 * np.ptp(levels):
         note(f"The scores run from {levels[0]:g} to {levels[-1]:g} with a wide gap. Is one mistyped?")
     groups = kept if isinstance(given, str) or len({given[at] for at in kept}) < 5 else [given[at] for at in kept]
-    scale, fitted = [float(marks.min()), float(marks.max())], Ridge().fit(features, marks)
-    predicted = cross_val_predict(Ridge(), features, marks, groups=groups, cv=GroupKFold(5)).clip(*scale)
+    with repeatably():
+        scale, fitted = [float(marks.min()), float(marks.max())], Ridge().fit(features, marks)
+        predicted = cross_val_predict(Ridge(), features, marks, groups=groups, cv=GroupKFold(5)).clip(*scale)
     details = {"kind": KIND, "space": chosen, "labels": [], "scale": scale, "asked": questions is not None}
     with corpus._changing() as (state, change):
         state.saving_model(

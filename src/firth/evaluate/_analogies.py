@@ -3,7 +3,8 @@
 import numpy as np
 
 from firth._arrays import Array
-from firth._tasks import run, serial_blas, slices
+from firth._blas import serial_blas
+from firth._tasks import run, slices
 from firth.space._model import Model
 
 _SCORES_AT_ONCE = 1 << 22

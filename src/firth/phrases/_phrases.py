@@ -8,12 +8,12 @@ import numpy as np
 
 from firth._api._corpus import DEFAULT_SPACE, Corpus
 from firth._arrays import Array
+from firth._blas import serial_blas
 from firth._errors import InputError, UnknownItemError
 from firth._report import note, stage
 from firth._settings import checked_count, checked_words
 from firth._specs import parse_spec
 from firth._table import Table
-from firth._tasks import serial_blas
 from firth.phrases import _collocations, _neighbours, _selection
 from firth.phrases._composer import Composer
 from firth.phrases._evidence import Evidence

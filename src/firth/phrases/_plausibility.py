@@ -10,6 +10,7 @@ from functools import cached_property, lru_cache
 import numpy as np
 
 from firth._arrays import Array
+from firth._blas import repeatably
 from firth._report import stage
 from firth._tasks import slices
 from firth.phrases._verbs import OBJECT, SUBJECT, Uses, Verbs
@@ -88,7 +89,8 @@ class Slot:
                 advance(1)
         ratios, line = np.concatenate(examples), np.array([1.0, 0.0])
         if len(ratios):
-            fitted = LogisticRegression().fit(ratios[:, None], np.arange(len(ratios)) // _EXAMPLES % 2 == 0)
+            with repeatably():
+                fitted = LogisticRegression().fit(ratios[:, None], np.arange(len(ratios)) // _EXAMPLES % 2 == 0)
             # In a small text, a clause without itself can look worse than a corrupted one.
             line = np.array([fitted.coef_.item(), fitted.intercept_.item()]) if fitted.coef_.item() > 1 else line
         return {"counts": totals, "random": drawn, "line": line}

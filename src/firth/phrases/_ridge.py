@@ -3,6 +3,7 @@
 import numpy as np
 
 from firth._arrays import Array
+from firth._blas import repeatably
 
 
 def ridge(inputs: Array, targets: Array, penalty: float) -> Array:
@@ -12,6 +13,7 @@ def ridge(inputs: Array, targets: Array, penalty: float) -> Array:
     shape = inputs.shape[1], targets.shape[1]
     if not len(inputs):
         return np.zeros(shape, np.float32)
-    fitted = Ridge(penalty, fit_intercept=False).fit(inputs.astype(np.float64), targets)
+    with repeatably():
+        fitted = Ridge(penalty, fit_intercept=False).fit(inputs.astype(np.float64), targets)
     weights: Array = fitted.coef_.T.reshape(shape).astype(np.float32)
     return weights

@@ -6,10 +6,10 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from firth._arrays import Array
+from firth._blas import serial_blas
 from firth._errors import InputError
 from firth._output import StrPath
 from firth._settings import checked_number, checked_words
-from firth._tasks import serial_blas
 from firth.evaluate._clusters import similarities
 from firth.plot._canvas import canvas, check_destination, fonts_for, shown
 from firth.plot._labels import placed

@@ -5,9 +5,9 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from firth._arrays import Array
+from firth._blas import serial_blas
 from firth._errors import InputError
 from firth._output import StrPath
-from firth._tasks import serial_blas
 from firth.plot._canvas import canvas, check_destination
 from firth.space._model import Model
 from firth.space._space import Space

@@ -7,8 +7,9 @@ from typing import Any
 import numpy as np
 
 from firth._arrays import Array, Indexable, Strings, prefixed, under, unit
+from firth._blas import serial_blas
 from firth._report import quiet, stage
-from firth._tasks import run, serial_blas, slices
+from firth._tasks import run, slices
 from firth.contexts._word_vectors import Words, is_filled
 from firth.contexts.pairs._members import Locator, Pair
 from firth.contexts.pairs._mining import mined

@@ -7,9 +7,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from firth._arrays import Array, Indexable, Strings, prefixed, under
+from firth._blas import serial_blas
 from firth._errors import InputError
 from firth._report import note, stage
-from firth._tasks import serial_blas, slices
+from firth._tasks import slices
 from firth.contexts.pairs._members import Pair
 from firth.relations._evidence import Evidence
 from firth.relations._spelling import spelling_rows

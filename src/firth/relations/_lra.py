@@ -8,9 +8,10 @@ from typing import Literal
 import numpy as np
 
 from firth._arrays import Array, unit
+from firth._blas import serial_blas
 from firth._errors import InputError
 from firth._report import quiet, stage
-from firth._tasks import serial_blas, slices
+from firth._tasks import slices
 from firth.contexts.pairs._members import Pair
 from firth.contexts.pairs._patterns import Patterns, pair_rows, with_reverses
 from firth.read._wordnet import WordNet, read_wordnet

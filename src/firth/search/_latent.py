@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from firth._arrays import Array
-from firth._tasks import serial_blas
+from firth._blas import serial_blas
 from firth.corpus._analyser import Analyser, places_in
 from firth.search._collection import Collection
 from firth.search._matching import Clause

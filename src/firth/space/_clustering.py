@@ -3,7 +3,7 @@
 import numpy as np
 
 from firth._arrays import Array
-from firth._tasks import serial_blas
+from firth._blas import repeatably
 
 LINKAGES = ("single", "complete", "average")
 _LINKS = 10
@@ -18,7 +18,6 @@ def spectral_clusters(table: Array, count: int) -> Array:
     """
     from scipy.linalg import eigh
     from sklearn.cluster import KMeans
-    from threadpoolctl import threadpool_limits
 
     if (size := len(table)) <= count:
         return np.arange(size)
@@ -27,7 +26,7 @@ def spectral_clusters(table: Array, count: int) -> Array:
     graph = (table >= np.partition(table, -links)[:, [-links]]).astype(np.float64)
     graph = graph + graph.T + _FAINT / size
     scales = 1 / np.sqrt(graph.sum(axis=1))
-    with serial_blas(), threadpool_limits(1, user_api="openmp"):
+    with repeatably():
         _, axes = eigh(scales[:, None] * graph * scales, subset_by_index=(size - count, size - 1))
         axes /= np.linalg.norm(axes, axis=1, keepdims=True)
         found: Array = KMeans(count, n_init=10, random_state=0).fit_predict(axes)

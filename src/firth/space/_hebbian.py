@@ -6,8 +6,9 @@ from typing import Self
 import numpy as np
 
 from firth._arrays import Array
+from firth._blas import serial_blas
 from firth._report import stage
-from firth._tasks import run, serial_blas, slices
+from firth._tasks import run, slices
 from firth.space._reduction import Reduction, passes_for
 from firth.space._rows import Rows
 from firth.space._sparse import Sparse, side_by_side

@@ -7,9 +7,10 @@ from typing import Any, Literal
 import numpy as np
 
 from firth._arrays import Array, prefixed, under
+from firth._blas import serial_blas
 from firth._errors import InputError
 from firth._report import note, stage
-from firth._tasks import serial_blas, slices
+from firth._tasks import slices
 from firth.space._reduction import MAX_SEED, Reduction, row_lengths
 from firth.space._rows import Rows
 from firth.space._sparse import Sparse, side_by_side

@@ -8,7 +8,8 @@ from typing import Any
 import numpy as np
 
 from firth._arrays import Array, Indexable, prefixed, under
-from firth._tasks import release_memory, serial_blas
+from firth._blas import serial_blas
+from firth._tasks import release_memory
 from firth.space._rows import Rows
 from firth.space._sparse import side_by_side
 from firth.space._step import Size, Stage, State, Step, require_room

@@ -6,8 +6,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from firth._arrays import Array
+from firth._blas import serial_blas
 from firth._report import stage
-from firth._tasks import serial_blas, slices
+from firth._tasks import slices
 from firth.space._reduction import Factorisation
 from firth.space._rows import Rows
 from firth.space._sparse import side_by_side

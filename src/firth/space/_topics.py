@@ -7,8 +7,9 @@ from typing import Any
 import numpy as np
 
 from firth._arrays import Array
+from firth._blas import serial_blas
 from firth._report import stage
-from firth._tasks import balanced_slices, run, serial_blas
+from firth._tasks import balanced_slices, run
 from firth.space._reduction import Factorisation, row_lengths
 from firth.space._rows import Rows
 from firth.space._sparse import side_by_side

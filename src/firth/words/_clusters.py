@@ -7,11 +7,11 @@ import numpy as np
 
 from firth._api._corpus import DEFAULT_SPACE, Corpus
 from firth._arrays import Array, unit
+from firth._blas import repeatably
 from firth._errors import InputError
 from firth._report import note, stage
 from firth._settings import checked_number
 from firth._table import Table
-from firth.documents._fitting import repeatably
 from firth.space._clustering import LINKAGES, hierarchy, spectral_clusters
 from firth.words._committees import committees, memberships
 from firth.words._vectors import commonest, evidence_of, listed, vectors_of

@@ -8,8 +8,8 @@ import numpy as np
 from firth._api._corpus import Corpus
 from firth._api._state import check_name
 from firth._arrays import Array, Strings, prefixed, under
+from firth._blas import repeatably
 from firth._errors import InputError
-from firth.documents._fitting import repeatably
 from firth.documents._texts import index_of
 
 

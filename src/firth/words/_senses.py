@@ -8,11 +8,11 @@ import numpy as np
 
 from firth._api._corpus import DEFAULT_SPACE, Corpus
 from firth._arrays import Array, unit
+from firth._blas import repeatably
 from firth._errors import InputError, UnknownItemError
 from firth._report import note, plural
 from firth._settings import checked_number
 from firth._table import Table
-from firth.documents._fitting import repeatably
 from firth.documents._texts import strings_of, top_labels
 from firth.phrases._evidence import Evidence
 from firth.words import _examples

@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 
 from firth._arrays import Array
+from firth._blas import repeatably
 from firth._errors import import_extra
 from firth._report import stage
 from firth._tasks import slices
@@ -21,7 +22,6 @@ _CELLS_AT_ONCE = 1 << 18
 
 class Clusters:
     def __init__(self, problem: Problem) -> None:
-        from threadpoolctl import threadpool_limits
 
         self._faiss: Any = import_extra("faiss", "ann", "The method ann")
         self._rows, self._values = problem.usable, problem.targets.values[0]
@@ -29,7 +29,7 @@ class Clusters:
         self._index = self._faiss.index_factory(width, f"IVF{isqrt(count)},PQ{width // 2}x4fs")
         trained = np.random.default_rng(0).choice(count, min(count, 64 * isqrt(count)), replace=False)
         # On one thread, Faiss makes the same index each time.
-        with stage("Clustering", count) as advance, threadpool_limits(1):
+        with stage("Clustering", count) as advance, repeatably():
             self._index.train(self._vectors(trained))
             for part in slices(count, 1 << 14):
                 self._index.add(self._vectors(part))

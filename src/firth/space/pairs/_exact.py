@@ -10,9 +10,10 @@ from typing import Any
 import numpy as np
 
 from firth._arrays import Array
+from firth._blas import serial_blas
 from firth._resources import working_room
 from firth._scratch import shared_folder
-from firth._tasks import run, serial_blas, slices
+from firth._tasks import run, slices
 from firth.space._cells import Cells
 from firth.space._lanes import LANES
 from firth.space._measures import Dot, Euclidean, KullbackLeibler, Manhattan

@@ -8,8 +8,9 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from firth._arrays import Array, offsets_of
+from firth._blas import serial_blas
 from firth._scratch import allocate, shared_folder
-from firth._tasks import balanced_slices, run, serial_blas, slices, spread, thread_count
+from firth._tasks import balanced_slices, run, slices, spread, thread_count
 from firth.space._cells import Cells, Side
 from firth.space._measures import Measure
 from firth.space._scoring import rounded

@@ -6,8 +6,9 @@ from typing import Any
 import numpy as np
 
 from firth._arrays import Array
+from firth._blas import serial_blas
 from firth._report import stage
-from firth._tasks import run, serial_blas
+from firth._tasks import run
 from firth.space.pairs._kernels import closest_signatures, lowest_bits_of_minima
 from firth.space.pairs._problem import Problem, Propose
 

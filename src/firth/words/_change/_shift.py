@@ -8,11 +8,12 @@ import numpy as np
 
 from firth._api._corpus import DEFAULT_SPACE, Corpus
 from firth._arrays import Array, offsets_of, unit
+from firth._blas import serial_blas
 from firth._errors import InputError
 from firth._report import note, plural, some, stage
 from firth._settings import checked_number
 from firth._table import Table
-from firth._tasks import run, serial_blas, slices
+from firth._tasks import run, slices
 from firth.contexts._recipe import Recipe
 from firth.corpus._lexicon import frequency_of
 from firth.documents._texts import Where, index_of, top_labels

@@ -6,8 +6,8 @@ from typing import Any
 import numpy as np
 
 from firth._arrays import Array, offsets_of, unit
+from firth._blas import serial_blas
 from firth._report import note, stage
-from firth._tasks import serial_blas
 from firth.contexts._count import term_of, text_of
 from firth.contexts._evidence import quotation
 from firth.contexts._recipe import Recipe

@@ -10,11 +10,12 @@ import numpy as np
 
 from firth._api._corpus import Corpus
 from firth._arrays import unit
+from firth._blas import serial_blas
 from firth._errors import InputError
 from firth._report import note, stage
 from firth._settings import checked_number
 from firth._table import Table
-from firth._tasks import serial_blas, slices
+from firth._tasks import slices
 from firth.contexts._count import selected, text_of
 from firth.contexts._source import CorpusSource
 from firth.corpus._analyser import FUNCTION_WORDS
