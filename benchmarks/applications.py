@@ -198,9 +198,9 @@ def suggest(work):
 def synonyms(work):
     """On part 1. The plain method is the pairs of words with the highest cosine, less the forms of one word."""
     from firth.contexts._count import term_of, text_of
-    from firth.corpus._lexicon import Lexicon
+    from firth.corpus._lexicon import CorpusLexicon
     from firth.read._wordnet import read_wordnet
-    from firth.words._synonyms._kinds import OPPOSITE, Kinds
+    from firth.words._synonyms._kinds import OPPOSITE, CandidateKinds
 
     corpus = firth.Corpus.build(work / "synonyms.firth", DATA / "corpora" / "wiki" / "part1")
     senses, stem = defaultdict(set), Stemmer.Stemmer("en").stemWords
@@ -216,8 +216,8 @@ def synonyms(work):
         shares.append(np.mean([bool(set.intersection(*(senses[tuple(stem(w.split()))] for w in p))) for p in pairs]))
     table("Of 1,000 candidates, synonyms in WordNet", ["firth", "highest cosines", "s"], [[*shares, seconds]])
 
-    lexicon, flagged = Lexicon(corpus._index(), firth.Terms()), defaultdict(list)
-    kinds = Kinds(text := text_of(lexicon, firth.Recipe()))
+    lexicon, flagged = CorpusLexicon(corpus.store.index(), firth.Terms()), defaultdict(list)
+    kinds = CandidateKinds(text := text_of(lexicon, firth.Recipe()))
     for a, b, relation, _, split in rows("relations/antonym_synonym.tsv"):
         if split == "test" and None not in (terms := [term_of(word, lexicon, text) for word in (a, b)]):
             is_near = b in [row.item for row in corpus.space().similar(a)]

@@ -106,7 +106,7 @@ def plausibility(work):
         def seen(verb, slot, evidence=evidence):
             counts = Counter()
             for row, count in zip(*evidence.verbs.uses(verb).fillers(slot), strict=True):
-                counts[evidence.text.family(evidence.space._model.rows.labels[row])] += count
+                counts[evidence.text.family(evidence.space.model.rows.labels[row])] += count
             return counts
 
         def frequency(triple, evidence=evidence, seen=seen):

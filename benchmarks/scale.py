@@ -87,8 +87,8 @@ def sizes(work):
         shutil.rmtree(store)
         seconds, peak, disk, stages = watched("build", store, *inputs, "--memory", budget)
         corpus = firth.Corpus.open(store)
-        tokens, space = corpus._index().token_count, corpus.space()
-        cells = sum(len(own.values) for own in space._model.rows.cells)
+        tokens, space = corpus.store.index().token_count, corpus.space()
+        cells = sum(len(own.values) for own in space.model.rows.cells)
         size = sum(path.stat().st_size for path in store.iterdir()) / 1e9
         rows.append([tokens, len(space), cells, budget, seconds, 1e6 * seconds / tokens, peak, disk, size])
         rows[-1].append(", ".join(f"{name} {own:.1f}" for name, own in stages.items()))

@@ -11,7 +11,7 @@ import firth
 from firth.text._scan import PARAGRAPH
 
 paragraphs = []
-for segment in firth.Corpus.open(sys.argv[1])._index().segments:
+for segment in firth.Corpus.open(sys.argv[1]).store.index().segments:
     words = np.array(list(map(sys.intern, segment.keys)), object)[segment.tokens[:]]
     paragraphs += [part.tolist() for part in np.split(words, np.flatnonzero(segment.breaks[:] >= PARAGRAPH)[1:])]
 seconds, model = stopwatch(

@@ -47,8 +47,8 @@ def svd(work):
     recipe = firth.Recipe()
     counts = firth.Corpus.open(wiki(work)).count(*recipe.contexts)
     weighted = counts.fit(*recipe.steps[:2])
-    matrix, rows, step = weighted.vectors, weighted._model.rows, firth.reduce.SVD(300, power=1)
-    ours, model = stopwatch(type(weighted._model).fit, rows, [step])
+    matrix, rows, step = weighted.vectors, weighted.model.rows, firth.reduce.SVD(300, power=1)
+    ours, model = stopwatch(type(weighted.model).fit, rows, [step])
     theirs, (_, _, right) = stopwatch(randomized_svd, matrix, 300, n_oversamples=20, n_iter=3, random_state=0)
     total = np.square(matrix.data, dtype=np.float64).sum()
     kept = [float(np.square(x, dtype=np.float64).sum() / total) for x in (model.matrix, matrix @ right.T)]

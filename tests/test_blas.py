@@ -8,7 +8,7 @@ import numpy as np  # noqa: F401  It loads a BLAS.
 import pytest
 from threadpoolctl import threadpool_info, threadpool_limits
 
-from firth._blas import serial_blas
+from firth._runtime._blas import serial_blas
 
 
 def threads():
@@ -45,7 +45,7 @@ def test_an_error_lifts_the_limit():
 def test_libraries_that_a_fit_loads_are_limited_too():
     script = """
 import threadpoolctl
-from firth._blas import repeatably
+from firth._runtime._blas import repeatably
 with repeatably():
     import scipy.linalg, sklearn.cluster
     print({library["num_threads"] for library in threadpoolctl.threadpool_info()})

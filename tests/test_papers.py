@@ -41,7 +41,7 @@ def test_clarks_documents_and_query(build):
 def test_clarks_term_term_matrix(build):
     counts = build(" ".join(CLARK)).count(Window(100, within="sentence"), terms=firth.Terms(form="stem"))
     space = counts.fit()
-    contexts = list(map(space._row, ["wheel", "transport", "passenger", "tournament", "London", "goal", "match"]))
+    contexts = list(map(space.lookup.row, ["wheel", "transport", "passenger", "tournament", "London", "goal", "match"]))
     automobile, car, soccer, football = (space.vector(w)[contexts] for w in ("automobile", "car", "soccer", "football"))
     assert automobile.tolist() == [1, 1, 1, 0, 0, 0, 0]
     assert car.tolist() == [1, 2, 1, 0, 1, 0, 0]

@@ -17,7 +17,7 @@ import firth
 from firth.cli._main import program
 from firth.web._application import application
 
-ROWS = {"Hits": "Hit", "Thesaurus": "Entry", "Taxonomy": "Link"}
+ROWS = {"Hits": "Hit", "Thesaurus": "ThesaurusEntry", "Taxonomy": "Link"}
 RECORD = Path(__file__).with_name("surface.txt")
 
 

@@ -8,7 +8,7 @@ from pathlib import Path
 import click
 
 import firth
-from firth._specs import summary, usage
+from firth._base._specs import summary, usage
 from firth.cli._main import program
 
 NOTICE = "`generate.py` writes this page from the code. The [manual](../../README.md#docs) explains the ideas."
@@ -64,6 +64,16 @@ def entry(name, thing, is_made=True):
     return ["", f"`{name}{signature(thing) if is_called else ''}`", *["", text] * bool(text and not is_generated)]
 
 
+def is_for_users(kind, member):
+    """A plain name may be meant only for firth's other packages. Such a member is declared by a base class that is
+    not public, like a step's `learn`, or has a docstring that starts with `Internal:`.
+    """
+    hidden_bases = [base for base in kind.__mro__[1:] if base.__module__.startswith("firth")]
+    is_hook = any(member in vars(base) for base in hidden_bases)
+    is_internal = (getattr(kind, member).__doc__ or "").startswith("Internal:")
+    return not (member.startswith("_") or is_hook or is_internal)
+
+
 def described(name, module):
     lines = ["", f"## {name}", "", inspect.getdoc(module).partition("\n")[0]]
     members = {own: getattr(module, own) for own in module.__all__}
@@ -75,7 +85,7 @@ def described(name, module):
                 *entry(f"{name}.{own}", thing, own not in ("Corpus", "Counts", "Searcher", "Space")),
             ]
         for method, value in vars(thing).items() if inspect.isclass(thing) else ():
-            if method[0] != "_" and isinstance(value, property | classmethod | type(entry)):
+            if is_for_users(thing, method) and isinstance(value, property | classmethod | type(entry)):
                 lines += entry(f"{own}.{method}", getattr(thing, method))
     inner = (described(f"{name}.{own}", thing) for own, thing in members.items() if inspect.ismodule(thing))
     return lines + [line for own in inner for line in own]

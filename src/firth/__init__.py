@@ -3,20 +3,21 @@
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-from firth._errors import FirthError, InputError, MissingExtraError, StoreError, UnknownItemError
+from firth._base._errors import FirthError, InputError, MissingExtraError, StoreError, UnknownItemError
+from firth._base._version import VERSION
 
 if TYPE_CHECKING:
     from firth import contexts, documents, evaluate, phrases, plot, read, reduce, relations, web, weight, words
     from firth._api._corpus import Corpus
     from firth._api._outside import read_counts, read_vectors
-    from firth._resources import resources
+    from firth._runtime._resources import resources
     from firth.contexts._recipe import Recipe
     from firth.search._searcher import Searcher
     from firth.space._counts import Counts
     from firth.space._space import Space
     from firth.text._terms import Terms
 
-__version__ = "0.1.0"
+__version__ = VERSION
 __all__ = [
     "Corpus",
     "Counts",
@@ -55,7 +56,7 @@ _HOMES = {
     "Terms": "text._terms",
     "read_counts": "_api._outside",
     "read_vectors": "_api._outside",
-    "resources": "_resources",
+    "resources": "_runtime._resources",
 }
 
 if not TYPE_CHECKING:

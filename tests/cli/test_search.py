@@ -8,7 +8,9 @@ import firth
 
 
 def test_hits_are_drawn_with_their_matches(cli, build):
-    store = build([{"title": "Owls", "text": "A barn owl\x1b[31m hoots.", "Year": 1900}, {"text": "=cat()"}])._folder
+    store = build(
+        [{"title": "Owls", "text": "A barn owl\x1b[31m hoots.", "Year": 1900}, {"text": "=cat()"}]
+    ).store.folder
     outcome = cli("search", store, "owl", "hoot", "--show", "year")
     assert outcome.out.splitlines()[0].split() == ["rank", "id", "score", "year", "title"]
     assert outcome.out.splitlines()[2].split()[3] == "1900"
@@ -20,7 +22,7 @@ def test_hits_are_drawn_with_their_matches(cli, build):
 
 
 def test_a_field_is_shown_whole(rows, build):
-    store = build([{"text": "owl\n" * 99, "about": {"place": "York"}}])._folder
+    store = build([{"text": "owl\n" * 99, "about": {"place": "York"}}]).store.folder
     (row,) = rows("search", store, "owl", "--show", "text", "--show", "place")
     assert (row["text"], row["about.place"]) == ("owl\n" * 99, "York")
 
@@ -92,7 +94,7 @@ def test_faulty_files_of_queries(cli, store, tmp_path, name, text, message):
 
 
 def test_a_run_has_a_thousand_hits_and_six_columns(cli, build, tmp_path):
-    store = build([{"id": f"my file {n}", "text": "owl"} for n in range(1200)])._folder
+    store = build([{"id": f"my file {n}", "text": "owl"} for n in range(1200)]).store.folder
     assert "%20" in cli("search", store, "owl", "-o", tmp_path / "run.trec").err
     assert [len(line.split()) for line in (tmp_path / "run.trec").read_text().splitlines()] == [6] * 1000
 
@@ -100,7 +102,7 @@ def test_a_run_has_a_thousand_hits_and_six_columns(cli, build, tmp_path):
 @pytest.mark.parametrize("links", ["a,b\nc,b\n", "# edges\na b\nc b\n", "cited\tciting\nb\ta\n", "x,y,z\na,b,1\n"])
 def test_links_from_a_file(rows, build, tmp_path, links):
     (tmp_path / "links.txt").write_text(links)
-    store = build([{"id": id_, "text": "owl"} for id_ in "abc"])._folder
+    store = build([{"id": id_, "text": "owl"} for id_ in "abc"]).store.folder
     assert rows("search", store, "owl", "--pagerank", 0.1, "--links", tmp_path / "links.txt")[0]["id"] == "b"
 
 
@@ -114,7 +116,7 @@ def test_links_from_a_file(rows, build, tmp_path, links):
     ],
 )
 def test_judgements_are_scored(rows, build, tmp_path, name, qrels):
-    store = build(["owl owl", "owl cat", "dog"])._folder
+    store = build(["owl owl", "owl cat", "dog"]).store.folder
     (path := tmp_path / "set" / name).parent.mkdir(parents=True)
     path.write_text(qrels)
     queries = [{"_id": "q", "text": "owl"}, {"_id": "r", "text": "emu"}, {"_id": "unjudged", "text": "dog"}]

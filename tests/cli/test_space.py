@@ -85,13 +85,13 @@ def test_a_wrong_choice_is_named_and_changes_nothing(cli, copy, options, message
 
 def test_help_lists_every_choice(cli):
     names = {line.split()[0].partition(":")[0] for line in cli("space", "--help").out.splitlines() if line.strip()}
-    assert {kind._spec for family in (Context, Step, Measure) for kind in family._kinds()} <= names
+    assert {kind._spec for family in (Context, Step, Measure) for kind in family.kinds()} <= names
 
 
 def test_a_new_size_keeps_the_recipes_power(build, records, cli):
     corpus = build(records)
     for name, base in [("a", ["--recipe", "lsa"]), ("b", ["--rows", "documents"])]:
-        assert cli("space", corpus._folder, name, *base, "--reduce", "svd:3").status == 0
+        assert cli("space", corpus.store.folder, name, *base, "--reduce", "svd:3").status == 0
         step = corpus.space(name).recipe.steps[-1]
         assert (step.dimensions, step.power) == (3, 1)
 
@@ -99,7 +99,7 @@ def test_a_new_size_keeps_the_recipes_power(build, records, cli):
 def test_frequencies_in_a_space_of_a_sub_corpus(build, cli):
     corpus = build([{"text": "tea and tea", "year": 1800}, {"text": "tea and jazz", "year": 1950}])
     for name in ("early", "words"):
-        assert cli("space", corpus._folder, name, "--where", "year<1900").status == 0
+        assert cli("space", corpus.store.folder, name, "--where", "year<1900").status == 0
     assert [row.frequency for row in corpus.frequency(["tea", "jazz"], space="early")] == [2, 0]
     (row,) = corpus.frequency("jazz")
     assert (row.frequency, row.status) == (1, "outside the sub-corpus")

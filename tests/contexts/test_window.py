@@ -59,7 +59,7 @@ def test_counts_and_totals_against_nested_loops(build, monkeypatch, documents, w
     assert counts.rows == rows
     expected = [[cells[row, column] for column in counts.columns] for row in rows]
     assert counts.matrix.toarray() == pytest.approx(np.array(expected), abs=1e-4)
-    (block,) = counts._rows.blocks
+    (block,) = counts.counted.blocks
     assert block.total == pytest.approx(cells.total(), abs=1e-3)
     assert block.row_totals == pytest.approx(
         [sum(v for (r, _), v in cells.items() if r == row) for row in rows], abs=1e-4

@@ -72,7 +72,7 @@ def test_small_additions_are_merged(build):
     corpus = build(["start"])
     for n in range(20):
         corpus.add(texts=f"word {n}")
-    assert len(corpus._index().segments) < _indexer.SMALL_SEGMENTS
+    assert len(corpus.store.index().segments) < _indexer.SMALL_SEGMENTS
     assert corpus.frequency("word")[0].documents == 20
 
 

@@ -57,7 +57,7 @@ def test_a_saved_model_labels_new_text(topics, method):
     assert [(row.label, row.documents, row.recall) for row in learned] == [
         (t, 15, 1) for t in ("music", "pets", "roads")
     ]
-    reopened = firth.Corpus.open(topics._folder)
+    reopened = firth.Corpus.open(topics.store.folder)
     new, nothing = documents.classify(reopened, "m", ["Tuning VIOLINS", "zzz"])
     assert (new.label, nothing.label, nothing.status) == ("music", None, "no known words")
     assert new.evidence[0] in (
@@ -139,7 +139,7 @@ def test_segments_follow_topics(corpus, records, method):
 
 
 def test_sentences_keep_their_marks(corpus):
-    found = sentences_of(corpus._index(), 'Dr. Ames left. "Why?" (Nobody\nknew.)\n\nЁж спит.')
+    found = sentences_of(corpus.store.index(), 'Dr. Ames left. "Why?" (Nobody\nknew.)\n\nЁж спит.')
     assert [own.text for own in found] == ["Dr. Ames left.", '"Why?"', "(Nobody knew.)", "Ёж спит."]
 
 
@@ -211,7 +211,7 @@ def test_the_transformer_follows_the_formula():
 
 
 def test_tables_come_back_whole(topics, rows, cli, tmp_path):
-    store = topics._folder
+    store = topics.store.folder
     assert "accuracy is 1.000" in cli("documents", "train", store, "m", "--label-column", "topic").err
     (path := tmp_path / "new.csv").write_text("n,message\n1,a sleepy kitten\n2,\n")
     for command, column in (("classify", "label"), ("route", "destination")):
@@ -248,10 +248,10 @@ def test_a_file_is_read_by_the_stores_own_fields(build, rows, tmp_path):
     (path := tmp_path / "t.csv").write_text("subject,body,team\n" + "card,a,cards\nloan,a,loans\n" * 3)
     store = firth.Corpus.build(tmp_path / "s", firth.read.Files(path, text_columns=["subject", "body"]), space=False)
     documents.train(store, "m", "team")
-    found = rows("documents", "classify", store._folder, "m", "--file", path)
+    found = rows("documents", "classify", store.store.folder, "m", "--file", path)
     assert [row["label"] for row in found] == ["cards", "loans"] * 3
     (path := tmp_path / "t.txt").write_text("hello\tloan\n\ncard\n")
-    assert [row["label"] for row in rows("documents", "classify", store._folder, "m", "--file", path)] == [
+    assert [row["label"] for row in rows("documents", "classify", store.store.folder, "m", "--file", path)] == [
         "loans",
         None,
         "cards",

@@ -6,7 +6,7 @@ import pytest
 
 def test_a_file_comes_back_whole(story, phrases, rows, tmp_path):
     (path := tmp_path / "p.csv").write_text("id,first,second,note\n1,wild dog,fierce wolf,x\n2,,cat,y\n3,zxqv,cat,z\n")
-    answered = rows("phrases", "similarity", story._folder, "--pairs", path)
+    answered = rows("phrases", "similarity", story.store.folder, "--pairs", path)
     assert [(row["note"], row["status"]) for row in answered] == [
         ("x", "ok"),
         ("y", "empty or faulty cell"),
@@ -17,30 +17,30 @@ def test_a_file_comes_back_whole(story, phrases, rows, tmp_path):
 
 def test_columns_are_joined_into_phrases(story, phrases, rows, cli, tmp_path):
     (path := tmp_path / "p.tsv").write_text("verb\tsubject\tobject\tother\nchases\tdog\tcat\thunts\n")
-    asking = "phrases", "similarity", story._folder, "--pairs", path
+    asking = "phrases", "similarity", story.store.folder, "--pairs", path
     (row,) = rows(*asking, "--columns", "subject+verb+object, subject+other+object")
     assert row["similarity"] == phrases.similarity("dog chases cat", "dog hunts cat")
     assert "give --columns" in cli(*asking).err
     assert "no column 'noun'" in cli(*asking, "--columns", "noun,verb").err
-    (row,) = rows("phrases", "plausibility", story._folder, "--file", path)
+    (row,) = rows("phrases", "plausibility", story.store.folder, "--file", path)
     assert row["plausibility"] == phrases.plausibility("dog chases cat")[0].plausibility
 
 
 def test_data_taken_as_a_header_is_noted(story, cli, tmp_path):
     (path := tmp_path / "p.csv").write_text("wild dog,small cat\nripe pear,sweet apple\n")
-    assert "--no-header" in cli("phrases", "similarity", story._folder, "--pairs", path).err
+    assert "--no-header" in cli("phrases", "similarity", story.store.folder, "--pairs", path).err
 
 
 def test_lines_of_text_are_whole_phrases(story, rows, tmp_path):
     (path := tmp_path / "p.txt").write_text("dog chases cat\nthe man, however, peels a pear\n")
     assert [
-        row["phrase"] for row in rows("phrases", "plausibility", story._folder, "--file", path)
+        row["phrase"] for row in rows("phrases", "plausibility", story.store.folder, "--file", path)
     ] == path.read_text().splitlines()
 
 
 def test_commands_give_what_python_does(story, phrases, rows):
     def asked(command, *rest):
-        return rows("phrases", command, story._folder, *rest)
+        return rows("phrases", command, story.store.folder, *rest)
 
     assert asked("vector", "wild dog")[0]["vector"] == pytest.approx(phrases.vector("wild dog"), abs=1e-6)
     assert (
@@ -75,6 +75,6 @@ def test_a_parser_gives_the_syntax(story, rows):
     (row,) = rows("phrases", "derive", sentence, "--parser", "en_core_web_sm")
     assert row["types"] == ["n n^l", "n", "n^r s s^l n", "n^r s p^l", "p n^l", "n n^l", "n"]
     (row,) = rows(
-        "phrases", "similarity", story._folder, sentence, "A dog chased the cat.", "--parser", "en_core_web_sm"
+        "phrases", "similarity", story.store.folder, sentence, "A dog chased the cat.", "--parser", "en_core_web_sm"
     )
     assert (row["syntax"], row["similarity"] > 0.85) == ("parsed", True)

@@ -8,10 +8,10 @@ from scipy.linalg import circulant
 import firth
 from firth import contexts, weight
 from firth.phrases import Lexicon, Phrases
-from firth.phrases._ridge import ridge
 from firth.phrases._verbs import OBJECT, SUBJECT
 from firth.phrases.grammar._network import Tensor
 from firth.phrases.methods import METHODS, CopyObject, CopySubject, Kronecker, Relational
+from firth.space._ridge import ridge
 
 NAMES = [method._spec for method in METHODS]
 LONG = [
@@ -37,7 +37,7 @@ def word(story):
 
 @pytest.fixture(scope="module")
 def sparse(story, tmp_path_factory):
-    corpus = firth.Corpus.open(shutil.copytree(story._folder, tmp_path_factory.mktemp("sparse") / "s.firth"))
+    corpus = firth.Corpus.open(shutil.copytree(story.store.folder, tmp_path_factory.mktemp("sparse") / "s.firth"))
     corpus.build_space("ppmi", firth.Recipe(contexts=contexts.Window(3), steps=weight.PPMI()))
     return corpus
 
@@ -141,7 +141,7 @@ def test_shares_sum_to_the_similarity_and_quote_the_text(phrases):
 
 
 def test_verb_tensors_follow_their_formulas(story, word):
-    text = " ".join(story.document(id_)["text"] for id_, _ in story._index().places())
+    text = " ".join(story.document(id_)["text"] for id_, _ in story.store.index().places())
     noun = r"the (?:\w+ )?(\w+)"
     triples = re.findall(rf"{noun} chases {noun}\.", text)
     triples += [(s, o) for o, s in re.findall(rf"{noun} was chased by {noun}\.", text)]
@@ -262,7 +262,7 @@ def test_triples_come_from_another_stores_parses(story, parsed):
 
 
 def test_answers_follow_the_live_text_however_it_is_stored(story, build):
-    texts = [story.document(id_) for id_, _ in story._index().places()]
+    texts = [story.document(id_) for id_, _ in story.store.index().places()]
     pieces = build(texts[:20], space=False)
     pieces.add(texts=[*texts[20:], {"id": "gone", "text": "the pear chases the boat. the wild dog. " * 50}])
     pieces.remove(["gone"])

@@ -6,8 +6,8 @@ from firth.phrases import NoDerivationError
 from firth.phrases.grammar._chart import Chart
 from firth.phrases.grammar._typing import derivation_of
 from firth.phrases.syntax._annotations import treebank
-from firth.phrases.syntax._english import CLOSED
 from firth.phrases.syntax._tree import Tree
+from firth.text._english import CLOSED
 
 TAGS = {"D": "DET", "N": "NOUN", "V": "VERB", "A": "ADJ", "P": "ADP", "X": "AUX", "R": "ADV", "C": "CCONJ", "W": "PRON"}
 

@@ -3,7 +3,7 @@ import gzip
 import conllu
 import pytest
 
-from firth._errors import InputError
+from firth._base._errors import InputError
 from firth.read import Files, _conllu
 from firth.text._document import Annotation
 

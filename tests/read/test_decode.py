@@ -2,7 +2,7 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from firth._errors import InputError
+from firth._base._errors import InputError
 from firth.read import Files
 from firth.read._source import CHUNK_BYTES
 

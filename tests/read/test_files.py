@@ -13,8 +13,8 @@ from datetime import date
 import pytest
 from xopen import xopen
 
-from firth._errors import InputError
-from firth._report import showing
+from firth._base._errors import InputError
+from firth._base._report import showing
 from firth.read import Files, _source
 
 

@@ -5,7 +5,7 @@ from datetime import date
 
 import pytest
 
-from firth._errors import InputError, MissingExtraError
+from firth._base._errors import InputError, MissingExtraError
 from firth.read import Files
 
 docx = pytest.importorskip("docx")

@@ -6,7 +6,7 @@ import pandas as pd
 import polars as pl
 import pytest
 
-from firth._errors import InputError
+from firth._base._errors import InputError
 from firth.read import Files
 from firth.read._records import record_to_document
 from firth.text._document import Document

@@ -6,7 +6,7 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from firth._errors import InputError
+from firth._base._errors import InputError
 from firth.read import Files
 from firth.read._table import cell_number, cell_text, find_column, read_table, read_words
 from firth.read._values import parse_date

@@ -146,7 +146,7 @@ def test_a_classifier_is_saved_and_outlives_changes(build, world, world_texts, r
     Relations(corpus).train("kinds", [(pair, name) for name, pairs in world.items() for pair in pairs[:5]])
     held = {pair: name for name, pairs in world.items() for pair in pairs[5:]}
     for _ in range(2):
-        relations = Relations(firth.Corpus.open(corpus._folder))
+        relations = Relations(firth.Corpus.open(corpus.store.folder))
         assert [row.label for row in relations.classify("kinds", [*held, "zebra:gnu"])] == [*held.values(), None]
         corpus.add(texts="Paris causes France.")
     assert "trained again" in caplog.text

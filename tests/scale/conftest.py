@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 import firth
-from firth import _scratch
+from firth._runtime import _scratch
 from firth.corpus import _indexer, _vocabulary
 
 

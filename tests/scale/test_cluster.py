@@ -11,8 +11,9 @@ import psutil
 import pytest
 
 import firth
-from firth import _cluster, contexts, weight
-from firth._report import showing
+from firth import contexts, weight
+from firth._base._report import showing
+from firth._runtime import _cluster
 
 pytestmark = pytest.mark.usefixtures("in_miniature")
 
@@ -34,7 +35,7 @@ def test_a_build_matches_the_threaded_one(client, texts, reference, same, build)
     assert same(corpus.space(), reference.space())
     assert len({task["worker"] for task in stream.data}) == 2
     assert max(task["nbytes"] for task in stream.data) < 1000  # Only names of files.
-    assert not (corpus._folder / "firth.work").exists()
+    assert not (corpus.store.folder / "firth.work").exists()
     corpus.check()
 
 
@@ -47,7 +48,7 @@ def test_a_build_matches_the_threaded_one(client, texts, reference, same, build)
     ],
 )
 def test_spaces_and_thesauri_match(client, reference, same, cli, tmp_path, recipe):
-    store, options = reference._folder, ("--scheduler", client.scheduler.address)
+    store, options = reference.store.folder, ("--scheduler", client.scheduler.address)
     (path := tmp_path / "recipe.json").write_text(recipe.to_json())
     assert cli("space", store, "far", "--recipe", path, *options).status == 0
     assert same(reference.space("far"), reference.build_space("near", recipe))
@@ -125,8 +126,8 @@ def test_a_scheduler_that_goes_away_is_named(texts, tmp_path):
 
 
 def test_no_scheduler_and_no_worker_are_named(cli, store, monkeypatch):
-    monkeypatch.setattr(_cluster, "_TO_CONNECT", 1)
-    monkeypatch.setattr(_cluster, "_FOR_A_WORKER", 1)
+    monkeypatch.setattr(_cluster, "_SECONDS_TO_CONNECT", 1)
+    monkeypatch.setattr(_cluster, "_SECONDS_FOR_A_WORKER", 1)
     with socket.socket() as reserved:
         reserved.bind(("127.0.0.1", 0))
         address = f"tcp://127.0.0.1:{reserved.getsockname()[1]}"

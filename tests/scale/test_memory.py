@@ -8,8 +8,9 @@ import psutil
 import pytest
 
 import firth
-from firth import _scratch, contexts, reduce, weight
+from firth import contexts, reduce, weight
 from firth._api import _fitting
+from firth._runtime import _scratch
 from firth.contexts import _kernels
 from firth.space import _tiles, _weighting
 from firth.space._sparse import Sparse
@@ -30,7 +31,7 @@ def test_arrays_in_files_give_the_same_space(reference, texts, build, same, requ
     corpus = build(texts, space=recipe)
     assert same(corpus.space(), expected)
     assert list(corpus.space().thesaurus(3)) == entries
-    assert {path.suffix for path in corpus._folder.iterdir()} == {".pack", ".json", ".lock"}
+    assert {path.suffix for path in corpus.store.folder.iterdir()} == {".pack", ".json", ".lock"}
 
 
 def test_a_sparse_thesaurus_is_the_same_in_many_tiles(reference, monkeypatch):
@@ -56,7 +57,7 @@ def test_a_real_build_keeps_to_its_budget(data, tmp_path):
 
 
 def test_a_refusal_names_a_budget_that_is_enough(build, texts, cli, monkeypatch):
-    store = build(texts)._folder
+    store = build(texts).store.folder
     monkeypatch.setattr("firth.space._spelling._WORK_FOR_A_WORD", 300_000)
     with monkeypatch.context() as patch:
         patch.delattr("firth.contexts._count.count_windows")  # It is refused before any counting.
@@ -80,7 +81,7 @@ def test_an_interrupted_build_goes_on(texts, reference, same, tmp_path, monkeypa
     with pytest.raises(KeyboardInterrupt):
         firth.Corpus.build(store, texts=(text if at < 390 else interrupted() for at, text in enumerate(texts)))
     with monkeypatch.context() as patch:
-        patch.setattr(reduce.Spelling, "_fit", interrupted)
+        patch.setattr(reduce.Spelling, "learn", interrupted)
         with pytest.raises(KeyboardInterrupt):
             firth.Corpus.build(store, texts=texts)
     assert re.search("Resumed: [1-6] of the 7 parts", caplog.text)
@@ -98,7 +99,7 @@ def test_only_sound_stages_of_the_same_work_are_used(texts, build, same, tmp_pat
     store = tmp_path / "s.firth"
     with monkeypatch.context() as patch:
         patch.setattr(_fitting, "WORTH_SAVING", 0)
-        patch.setattr(reduce.Spelling, "_fit", lambda *_: sys.exit())
+        patch.setattr(reduce.Spelling, "learn", lambda *_: sys.exit())
         with pytest.raises(SystemExit):
             firth.Corpus.build(store, texts=texts)
     if fault == "changed input":

@@ -19,7 +19,7 @@ def test_a_searcher_sees_each_commit(build):
     corpus = build(["red fox", "old dog"])
     searcher = corpus.searcher("best")
     assert searcher.search("owl") == []
-    firth.Corpus.open(corpus._folder).add(texts="owl hoots")
+    firth.Corpus.open(corpus.store.folder).add(texts="owl hoots")
     assert ids(searcher.search("owl")) == ["3"]
     corpus.remove(["1", "2", "3"])
     assert searcher.search("owl") == searcher.run(["owl"]) == []
@@ -28,18 +28,18 @@ def test_a_searcher_sees_each_commit(build):
 def test_what_is_derived_is_saved_reused_and_swept(build, monkeypatch):
     corpus = build(["red fox", "old dog"])
     first = corpus.searcher("best").search("fox")
-    saved = set((corpus._folder / "cache").iterdir())
+    saved = set((corpus.store.folder / "cache").iterdir())
     with monkeypatch.context() as patch:
         patch.setattr(_postings, "_derived", None)
-        assert firth.Corpus.open(corpus._folder).searcher("best").search("fox") == first
+        assert firth.Corpus.open(corpus.store.folder).searcher("best").search("fox") == first
     corpus.add(texts="owl")
-    assert 0 < len(saved & set((corpus._folder / "cache").iterdir())) < len(saved)
+    assert 0 < len(saved & set((corpus.store.folder / "cache").iterdir())) < len(saved)
     corpus.check()
 
 
 @pytest.mark.parametrize("damage", [lambda data: b"", lambda data: data[:-9], lambda data: b"\xff" + data[1:]])
 def test_a_damaged_cache_is_derived_again(build, damage):
-    path = build(["red fox", "old dog"])._folder
+    path = build(["red fox", "old dog"]).store.folder
     first = list(firth.Corpus.open(path).searcher("best").search("fox"))
     for file in (path / "cache").iterdir():
         file.write_bytes(damage(file.read_bytes()))
@@ -53,7 +53,7 @@ def test_a_store_that_cannot_be_written_is_searched(build, monkeypatch):
     corpus = build(["red fox", "old dog"])
     monkeypatch.setattr(_cache, "write_pack", refuse)
     assert ids(corpus.searcher("best").search("fox")) == ["1"]
-    assert list(corpus._folder.glob("cache/*")) == []
+    assert list(corpus.store.folder.glob("cache/*")) == []
 
 
 def test_searches_go_on_while_another_process_adds(build):
@@ -62,7 +62,7 @@ def test_searches_go_on_while_another_process_adds(build):
         "import firth, sys; c = firth.Corpus.open(sys.argv[1]); [c.add(texts=['owl', 'an owl']) for _ in range(20)]"
     )
     totals = []
-    with subprocess.Popen([sys.executable, "-c", script, corpus._folder]) as writer:
+    with subprocess.Popen([sys.executable, "-c", script, corpus.store.folder]) as writer:
         while writer.poll() is None:
             totals.append(corpus.search("owl").total)
     assert (writer.returncode, corpus.search("owl").total) == (0, 41)

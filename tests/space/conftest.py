@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from scipy import sparse
 
-from firth._arrays import Strings
+from firth._base._arrays import Strings
 from firth.space._rows import Block, Rows
 from firth.space._sparse import Sparse
 

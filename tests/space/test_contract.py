@@ -9,7 +9,7 @@ from scipy import sparse
 
 import firth
 from firth import reduce, weight
-from firth._specs import parse_spec
+from firth._base._specs import parse_spec
 from firth.contexts import Window
 from firth.space._step import Stage, Step, Values, check_steps
 
@@ -22,7 +22,7 @@ def example(kind):
     names = {field.name: field for field in fields(kind)}
     step = kind([1]) if any(field.default is MISSING for field in names.values()) else kind()
     step = replace(step, dimensions=4) if "dimensions" in names else step
-    return [reduce.SVD(4), step] if kind._stage == Stage.BLENDING else [step]
+    return [reduce.SVD(4), step] if kind.stage == Stage.BLENDING else [step]
 
 
 def dense(vectors):
@@ -64,7 +64,7 @@ def test_contract(own, monkeypatch, kind):
 @pytest.mark.parametrize("kind", KINDS, ids=lambda kind: kind.__name__)
 def test_settings_go_to_json_and_to_a_spec_and_are_checked(kind):
     step = example(kind)[-1]
-    assert Step._from_record(json.loads(json.dumps(step._to_record()))) == step
+    assert Step.from_record(json.loads(json.dumps(step.to_record()))) == step
     values = {field.name: getattr(step, field.name) for field in fields(kind)}
     typed = (f"{name}={'+'.join(map(str, v)) if isinstance(v, tuple) else v}" for name, v in values.items())
     assert parse_spec(f"{kind._spec}:{','.join(typed)}", KINDS, "step") == step
@@ -74,4 +74,4 @@ def test_settings_go_to_json_and_to_a_spec_and_are_checked(kind):
 
 
 def test_every_step_is_public():
-    assert set(Step._kinds()) == set(KINDS)
+    assert set(Step.kinds()) == set(KINDS)

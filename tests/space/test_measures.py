@@ -93,7 +93,7 @@ def one_by_one(space, measure, k, threshold=-np.inf):
 
 
 def test_no_measure_lacks_a_formula():
-    assert {spec.split(":")[0] for spec in TEXTBOOK} == {kind._spec for kind in Measure._kinds()}
+    assert {spec.split(":")[0] for spec in TEXTBOOK} == {kind._spec for kind in Measure.kinds()}
 
 
 @pytest.mark.parametrize("measure", TEXTBOOK)

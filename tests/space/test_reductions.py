@@ -256,7 +256,7 @@ def test_top_items_of_an_svd_against_an_exact_one(rows_of):
 def test_the_dimensions_command_shows_topics(build, records, cli, rows, spec):
     store = build(
         records, terms=firth.Terms(stop_words=["the", "anna", "boris", "chen", "today", "often", "again"])
-    )._folder
+    ).store.folder
     assert cli("space", store, "topics", "--rows", "documents", "--reduce", spec).status == 0
     found = rows("dimensions", store, "--space", "topics", "-k", 6)
     topic_of = {record["id"]: record["topic"] for record in records}

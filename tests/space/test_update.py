@@ -147,7 +147,7 @@ def test_what_cannot_be_updated_is_refused_with_the_fix(build, records, parts, c
 
 def test_the_command(build, records, cli, rows):
     corpus = build(records[:6], space=Recipe.named("random-indexing"))
-    store = corpus._folder
+    store = corpus.store.folder
     assert "all the documents already" in cli("spaces", store, "--update", "words").err
     corpus.add(texts=NEW)
     assert "took in 3 documents by adding their counts" in cli("spaces", store, "--update", "words").err

@@ -42,7 +42,7 @@ def test_parsed_and_unparsed_documents_share_a_store(mixed):
 
 
 def test_heads_pass_over_dropped_symbols(mixed):
-    heads = mixed._index().segments[0].arrays["heads"][:]
+    heads = mixed.store.index().segments[0].arrays["heads"][:]
     assert (np.arange(6) + heads[:6]).tolist() == [1, 1, 3, 1, 1, 1]
     assert not heads[6:].any()
 

@@ -7,7 +7,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 import firth
-from firth.web._lanes import MOST_WAITING, Queue
+from firth.web._queues import MOST_WAITING, Queue
 
 TOKEN = "a-secret-of-some-length"
 
@@ -112,7 +112,7 @@ def test_a_port_in_use_is_named(client, served, cli):
 
 def test_each_commit_is_seen_whole_and_at_once(build, serve, records, space):
     corpus = build(records, space=space.recipe)
-    client = serve(corpus._folder)
+    client = serve(corpus.store.folder)
 
     def totals(_):
         answer = client.get("/api/search?query=owl&k=100")

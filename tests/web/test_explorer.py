@@ -147,7 +147,7 @@ def test_parsed_text_has_contexts_by_relation(page, serve, parsed):
     corpus = parsed(*["Anna/2/nsubj scored/0/root a/5/det late/5/amod goal/2/obj"] * 2)
     corpus.build_space("words", firth.Recipe(steps=[]))
     page.route("**/api/words/senses*", lambda route: route.fulfill(json=[]))  # It has too few uses for those.
-    settled(page, f"{serve(corpus._folder).url}/word?item=goal")
+    settled(page, f"{serve(corpus.store.folder).url}/word?item=goal")
     group = page.locator(".groups > div", has=page.get_by_role("heading", name="goal is the object of"))
     group.get_by_role("link").first.click()
     expect(page.locator(".kwic mark").first).to_have_text("scored a late goal")

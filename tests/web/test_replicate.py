@@ -9,7 +9,7 @@ TOKEN = "a-secret-of-some-length"
 @pytest.mark.parametrize("over_http", [False, True])
 def test_only_new_files_are_fetched(build, records, serve, cli, tmp_path, monkeypatch, over_http):
     source, path = build(records), tmp_path / "copy.firth"
-    origin = serve(source._folder, token=TOKEN).url if over_http else source._folder
+    origin = serve(source.store.folder, token=TOKEN).url if over_http else source.store.folder
     if over_http:
         assert "FIRTH_TOKEN" in cli("replicate", origin, path).err
     monkeypatch.setenv("FIRTH_TOKEN", TOKEN)
@@ -26,12 +26,12 @@ def test_only_new_files_are_fetched(build, records, serve, cli, tmp_path, monkey
 
 def test_a_damaged_source_leaves_the_copy_whole(build, tmp_path):
     source = build(["red fox"] * 50)
-    copy = firth.Corpus.replicate(source._folder, path := tmp_path / "copy.firth")
+    copy = firth.Corpus.replicate(source.store.folder, path := tmp_path / "copy.firth")
     source.build_space("words", firth.Recipe(steps=[]))
-    before, (pack,) = sorted(path.iterdir()), source._folder.glob("space-*")
+    before, (pack,) = sorted(path.iterdir()), source.store.folder.glob("space-*")
     pack.write_bytes(b"\xff" + pack.read_bytes()[1:])
     with pytest.raises(firth.StoreError, match="copy is unchanged"):
-        firth.Corpus.replicate(source._folder, path)
+        firth.Corpus.replicate(source.store.folder, path)
     assert (sorted(path.iterdir()), copy.info().spaces) == (before, [])
 
 
@@ -40,19 +40,19 @@ def test_a_commit_during_the_fetch_is_followed(build, serve, tmp_path, monkeypat
 
     def interrupted(url, token):
         if changes and not url.endswith("replication"):
-            firth.Corpus.build(source._folder, texts=changes.pop(), space=False, force=True)
+            firth.Corpus.build(source.store.folder, texts=changes.pop(), space=False, force=True)
         return fetched(url, token)
 
     monkeypatch.setattr(_replica, "_fetched", interrupted)
-    assert firth.Corpus.replicate(serve(source._folder).url, tmp_path / "copy.firth").search("owl")
+    assert firth.Corpus.replicate(serve(source.store.folder).url, tmp_path / "copy.firth").search("owl")
 
 
 def test_no_other_store_is_overwritten(build, tmp_path):
     source, other = build(["red fox"]), build(["old dog"])
-    copy = firth.Corpus.replicate(source._folder, tmp_path / "copy.firth")
+    copy = firth.Corpus.replicate(source.store.folder, tmp_path / "copy.firth")
     with pytest.raises(firth.StoreError, match="copy of another store"):
-        firth.Corpus.replicate(other._folder, copy._folder)
+        firth.Corpus.replicate(other.store.folder, copy.store.folder)
     copy.add(texts=["my own"])
     for store in (source, other, copy):
         with pytest.raises(firth.StoreError, match="would be lost"):
-            firth.Corpus.replicate(source._folder, store._folder)
+            firth.Corpus.replicate(source.store.folder, store.store.folder)

@@ -48,7 +48,7 @@ def test_text_with_no_change_shows_none(corpus, caplog):
 def test_a_series_dates_the_break(changed, cli, rows, tmp_path):
     (found,) = words.shift(changed, by="year", every=10, words="blick")
     assert (found.period_a, found.period_b) == ("1900–1929", "1930–1959")
-    arguments = "words", "shift", changed._folder, "--by", "year", "--every", 15, "--word", "blick"
+    arguments = "words", "shift", changed.store.folder, "--by", "year", "--every", 15, "--word", "blick"
     moments = rows(*arguments, "--timeline", "--plot", plot := tmp_path / "blick.svg")
     assert [moment["period"] for moment in moments if moment["status"] == "changed"] == ["1935–1949"]
     assert "1935–1949" in plot.read_text()

@@ -44,7 +44,7 @@ def test_candidates_have_their_kind_and_evidence(tickets):
 
 
 def test_decisions_and_notes_outlast_a_rebuild(tickets, cli, tmp_path):
-    store, review, rules = tickets._folder, tmp_path / "review.csv", tmp_path / "synonyms.txt"
+    store, review, rules = tickets.store.folder, tmp_path / "review.csv", tmp_path / "synonyms.txt"
     review.write_text(
         "Term;Synonym;Decision;Why\npassword;passcode;Yes;\nenable;disable;no;\nlaptop;notebook;one way;\n"
         "'+one;upvote;accept;ours\ncash;keyboard;;ask Ops\n",
@@ -64,15 +64,15 @@ def test_nothing_that_the_reviewer_typed_is_lost(tickets, cli, tmp_path):
     review = tmp_path / "review.csv"
     review.write_text("decision,term,synonym,status\naccept,passcode,password,ask Ops\n,atm,cash point,\n")
     for _ in range(2):
-        assert cli("words", "synonyms", tickets._folder, "-o", review).status == 0
+        assert cli("words", "synonyms", tickets.store.folder, "-o", review).status == 0
     rows = sheet(review)
     assert rows[frozenset(("passcode", "password"))]["status_input"] == "ask Ops"
     assert rows[frozenset(("atm", "cash point"))]["status_input"] == ""
-    assert "would lose" in cli("words", "synonyms", tickets._folder, "-o", review, "--format", "json").err
+    assert "would lose" in cli("words", "synonyms", tickets.store.folder, "-o", review, "--format", "json").err
     with xlsxwriter.Workbook(book := tmp_path / "review.xlsx") as workbook:
         (page := workbook.add_worksheet()).write_row(0, 0, ["decision", "term", "synonym"])
         page.write_comment(0, 0, "ask Ops")
-    assert "comments" in cli("words", "synonyms", tickets._folder, "-o", book).err
+    assert "comments" in cli("words", "synonyms", tickets.store.folder, "-o", book).err
 
 
 def test_rows_serve_as_decisions(tickets, tmp_path, caplog):
@@ -92,7 +92,7 @@ def test_rows_serve_as_decisions(tickets, tmp_path, caplog):
 )
 def test_an_unclear_sheet_is_left_as_it_is(tickets, cli, tmp_path, text, cause):
     (review := tmp_path / "review.csv").write_text(text)
-    outcome = cli("words", "synonyms", tickets._folder, "-o", review)
+    outcome = cli("words", "synonyms", tickets.store.folder, "-o", review)
     assert (outcome.status, cause in outcome.err, review.read_text()) == (1, True, text)
 
 

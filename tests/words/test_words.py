@@ -83,7 +83,7 @@ def test_senses_are_learned_from_tagged_texts(own, rows, tmp_path):
     (path := tmp_path / "t.csv").write_text(
         "sense,line\nanimal,she feeds the blick\ninstrument,he plays the blick\n,a sleepy blick\n"
     )
-    answered = rows("words", "disambiguate", own._folder, "b", "--train", "blick", "--file", path)
+    answered = rows("words", "disambiguate", own.store.folder, "b", "--train", "blick", "--file", path)
     assert [row["sense"] for row in answered] == ["animal", "instrument", "animal"]
 
 
@@ -160,7 +160,7 @@ def test_words_are_placed_in_a_thesaurus(corpus):
 
 def test_blending_draws_a_class_together(own, cli, tmp_path):
     (path := tmp_path / "t.csv").write_text("word,class\nrabbit,odd\ntruck,odd\nviolin,even\n")
-    assert cli("words", "expand", own._folder, "--thesaurus", path, "--blend", "ours").status == 0
+    assert cli("words", "expand", own.store.folder, "--thesaurus", path, "--blend", "ours").status == 0
     before, after = own.space(), own.space("ours")
     u, v = (before.vector(word) / np.linalg.norm(before.vector(word)) for word in ("rabbit", "truck"))
     a, b = (side + (u + v) / np.linalg.norm(u + v) for side in (u, v))
@@ -171,7 +171,7 @@ def test_blending_draws_a_class_together(own, cli, tmp_path):
 def test_roles_and_frames(own, rows, tmp_path):
     lines = ["verb,argument,role,frame", "plays,Anna,agent,Music", "plays,violin,theme,Music"]
     (path := tmp_path / "t.csv").write_text("\n".join([*lines, "parks,Boris,agent,Cars", "parks,car,theme,Cars"]))
-    asking = "words", "roles", own._folder
+    asking = "words", "roles", own.store.folder
     found = rows(*asking, "tunes", "Chen", "cello", "zzz", "--examples", path, "--save", "r")
     assert [row["role"] for row in found] == ["agent", "theme", None]
     assert found[1]["nearest"][0] == "plays + violin"

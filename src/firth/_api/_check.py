@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from firth._api._state import State
-from firth._report import stage
+from firth._api._commit import Commit
+from firth._base._report import stage
 from firth.corpus._check import check_index
 from firth.space._model import Model
 from firth.store._pack import damaged
@@ -15,7 +15,7 @@ def check_store(snapshot: Snapshot) -> None:
         for pack in snapshot.packs.values():
             pack.check()
             advance(1)
-        state = State.of(snapshot)
+        state = Commit.of(snapshot)
         check_index(state.index)
         for pack in state.spaces.values():
             if not _is_sound(Model.unpacked(pack.arrays, pack.details)):

@@ -1,29 +1,30 @@
 """A store of texts, and everything that can be asked of it."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from itertools import compress, islice
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal
 
+from firth._api._commit import DEFAULT_SPACE, Commit, check_name
+from firth._api._models import delete_model, open_model
 from firth._api._records import Frequency, Info, ModelInfo, SpaceInfo
-from firth._api._state import State, check_name
-from firth._errors import InputError
-from firth._output import StrPath
-from firth._report import note
-from firth._settings import checked_number
-from firth._table import Table
+from firth._api._store import Store
+from firth._base._errors import InputError
+from firth._base._output import StrPath
+from firth._base._report import note
+from firth._base._settings import checked_number
+from firth._base._table import Table
 from firth.contexts._context import Context
 from firth.contexts._count import count, selected
 from firth.contexts._recipe import Recipe, RowKind
 from firth.contexts._source import CorpusSource
 from firth.contexts._window import MAX_SIZE
-from firth.corpus._index import Index
-from firth.corpus._lexicon import Lexicon, frequency_of
+from firth.corpus._index import Index, Where
+from firth.corpus._lexicon import CorpusLexicon, frequency_of
 from firth.space._counts import Counts
 from firth.space._space import Space
-from firth.store._snapshot import Snapshot, open_snapshot
+from firth.store._snapshot import open_snapshot
 from firth.text._terms import Terms, default_min_count
 from firth.text._tokeniser import METHODS, Tokeniser
 
@@ -34,11 +35,7 @@ if TYPE_CHECKING:
     from firth.corpus._concordance import Line
     from firth.search._hits import Hits
     from firth.search._searcher import Searcher
-    from firth.store._transaction import Transaction
     from firth.text._document import Value
-
-DEFAULT_SPACE = "words"
-Where = str | Sequence[str]
 
 
 class Corpus:
@@ -47,14 +44,12 @@ class Corpus:
     `where` picks documents by their metadata, as in `"year>=1900"`; a list of conditions must all hold.
     """
 
-    def __init__(self, store: StrPath) -> None:
-        self._folder = Path(store).expanduser().absolute()
-        snapshot = open_snapshot(Path(store).expanduser())
-        self._last: tuple[Snapshot, State] = snapshot, State.of(snapshot)
+    def __init__(self, store: StrPath | Store) -> None:
+        self.store = store if isinstance(store, Store) else Store.open(Path(store).expanduser())
 
     def __repr__(self) -> str:
-        index = self._index()
-        return f"<Corpus {self._folder.name}: {index.document_count:,} documents, {index.token_count:,} tokens>"
+        index = self.store.index()
+        return f"<Corpus {self.store.folder.name}: {index.document_count:,} documents, {index.token_count:,} tokens>"
 
     @classmethod
     def open(cls, store: StrPath) -> "Corpus":
@@ -97,19 +92,19 @@ class Corpus:
         recipe = space if isinstance(space, Recipe) else Recipe(terms=terms or Terms())
         method = "custom" if function else str(tokeniser)
         index = Index(Tokeniser(language, method, bool(rejoin_hyphens)), recipe.terms, annotate)
-        Lexicon(index, recipe.terms).check()
+        CorpusLexicon(index, recipe.terms).check()
         with creating(Path(store).expanduser(), force=force) as change:
             # A space that is open on a store that this replaces must see that it is out of date.
             index = replace(index, revision=change.last_pack)
             stream = documents(inputs, texts, index.language)
             if method == "unicode" and not (rejoin_hyphens or annotate):
                 stream = noting_hyphens(stream)
-            state = State(_indexer.add(index, stream, annotator(index, function, annotate), annotate, change))
-            if not state.index.token_count:
+            commit = Commit(_indexer.add(index, stream, annotator(index, function, annotate), annotate, change))
+            if not commit.index.token_count:
                 raise InputError("The input holds no words, only empty documents or punctuation.")
             if space:
-                state = state.building(DEFAULT_SPACE, recipe, change)
-            state.commit(change)
+                commit = commit.with_built_space(DEFAULT_SPACE, recipe, change)
+            commit.write(change)
         return cls(store)
 
     @classmethod
@@ -121,7 +116,8 @@ class Corpus:
         from firth.store._replica import replicate
 
         replicate(source, Path(store).expanduser(), token)
-        (corpus := cls(store))._state().drop_other_caches(corpus._folder)
+        corpus = cls(store)
+        corpus.store.commit().drop_other_caches(corpus.store.folder)
         return corpus
 
     def add(
@@ -140,39 +136,39 @@ class Corpus:
         from firth._api._inputs import annotator, documents
         from firth.corpus import _indexer
 
-        with self._changing() as (state, change):
-            index = state.index
+        with self.store.changing() as (commit, change):
+            index = commit.index
             model = index.annotator if annotate is True else annotate or None
             stream = documents(inputs, texts, index.language)
             index = _indexer.add(index, stream, annotator(index, tokeniser, model), model, change)
-            replace(state, index=index).commit(change)
+            replace(commit, index=index).write(change)
 
     def remove(self, ids: str | Iterable[str]) -> None:
         """Remove documents: all of these, or none if an id is unknown. Spaces then need a `refresh`."""
         from firth.corpus import _indexer
 
         if ids := list(map(str, [ids] if isinstance(ids, str | int) else ids)):
-            with self._changing() as (state, change):
-                replace(state, index=_indexer.remove(state.index, ids, change)).commit(change)
+            with self.store.changing() as (commit, change):
+                replace(commit, index=_indexer.remove(commit.index, ids, change)).write(change)
 
     def check(self) -> None:
         """Read every byte of the store, and raise `StoreError` if a checksum or the structure is wrong."""
         from firth._api._check import check_store
 
-        check_store(open_snapshot(self._folder))
+        check_store(open_snapshot(self.store.folder))
 
     def info(self, *, where: Where = ()) -> Info:
         from firth.corpus._metadata import decode
 
-        state = self._state()
-        index = selected(state.index, where)
+        commit = self.store.commit()
+        index = selected(commit.index, where)
         segments = [segment for segment in index.segments if segment.document_count]
         records = {record for segment in segments for record in compress(segment.metadata, segment.live_mask)}
         return Info(
             index.document_count,
             index.token_count,
             index.type_count(),
-            list(state.spaces),
+            list(commit.spaces),
             index.language,
             sorted({name for segment in segments for name in segment.fields}),
             sorted({name for segment in segments for name in segment.layer_names}),
@@ -217,10 +213,10 @@ class Corpus:
             from firth._api._usage import with_context
 
             lexicon, name = self._lexicon(where, space)
-            together = with_context(lexicon, self._state().recipe(name) if name else None, query, context, window)
+            together = with_context(lexicon, self.store.commit().recipe(name) if name else None, query, context, window)
             return Table(Line, islice(lines(together, width), k))
         index = self._lexicon(where, space)[0].index
-        found = search(Lexicon(index, Terms(keep_case=index.terms.keep_case)), query)
+        found = search(CorpusLexicon(index, Terms(keep_case=index.terms.keep_case)), query)
         return Table(Line, islice(lines(found, width), k))
 
     def collocations(
@@ -246,7 +242,7 @@ class Corpus:
         )
         lexicon, _ = self._lexicon(where, space)
         least = min(2, default_min_count(lexicon.index.token_count))
-        every_word = Lexicon(lexicon.index, replace(lexicon.terms, min_count=least))
+        every_word = CorpusLexicon(lexicon.index, replace(lexicon.terms, min_count=least))
         rows = (
             _usage.by_relation(every_word, word, k, least)
             if by_relation
@@ -260,7 +256,7 @@ class Corpus:
 
     def document(self, id_: str, /) -> "dict[str, Value]":
         """A document as it was stored: its `id`, the text of each field, and its metadata."""
-        index = self._index()
+        index = self.store.index()
         segment, document = index.place(str(id_))
         return index.segments[segment].record(document)
 
@@ -294,7 +290,7 @@ class Corpus:
           pairs of ids, or else the metadata column `links`.
         - `aligned`: a store of translations with a field for each language, for queries in `query_language`.
         """
-        from firth._specs import parse_spec
+        from firth._base._specs import parse_spec
         from firth.search._choices import Choices
         from firth.search._rankers import Ranker
         from firth.search._searcher import Searcher
@@ -302,7 +298,7 @@ class Corpus:
         if not isinstance(aligned, Corpus | None):
             raise InputError(f"aligned must be a Corpus of translations, not {aligned!r}.")
         choices = Choices(
-            parse_spec(rank, Ranker._kinds(), "ranker"),
+            parse_spec(rank, Ranker.kinds(), "ranker"),
             {} if fields is None else fields,
             terms,
             stop_words,
@@ -311,11 +307,11 @@ class Corpus:
             feedback,
             pagerank,
             None if links is None else tuple((str(source), str(target)) for source, target in links),
-            None if aligned is None else aligned._index,
+            None if aligned is None else aligned.store.index,
             query_language,
         )
-        choices.applied(self._index())  # A wrong setting is an error now, not at the first query.
-        return Searcher(self._index, choices)
+        choices.applied(self.store.index())  # A wrong setting is an error now, not at the first query.
+        return Searcher(self.store.index, choices)
 
     def preferences(
         self, word: str, relation: str, fillers: Sequence[str] | None = None, *, k: int = 10, space: str = DEFAULT_SPACE
@@ -323,10 +319,10 @@ class Corpus:
         """How well words fit a slot, such as the `obj` of *drink*: the `k` that fit best, or else the `fillers`."""
         from firth._api._preferences import Preference, preferences
 
-        k, vectors, recipe = checked_number("k", k, 1, whole=True), self.space(space), self._state().recipe(space)
+        k, vectors, recipe = checked_number("k", k, 1, whole=True), self.space(space), self.store.commit().recipe(space)
         if recipe and recipe.rows != "words":
             raise InputError(f"Preferences need a space of words, and {space} is of {recipe.rows}.")
-        terms, where = (recipe.terms, recipe.where) if recipe else (self._index().terms, ())
+        terms, where = (recipe.terms, recipe.where) if recipe else (self.store.index().terms, ())
         slots = self.count(rows="slots", terms=terms, where=where)
         listed = [fillers] if isinstance(fillers, str) else fillers
         return Table(Preference, preferences(slots, f"{word}|{relation}", vectors, listed, k))
@@ -344,101 +340,80 @@ class Corpus:
 
         The other arguments are as in a `Recipe`.
         """
-        index = self._index()
+        index = self.store.index()
         lists = {"contexts": contexts or None, "targets": targets, "context_words": context_words}
         recipe = Recipe(terms=terms or index.terms, rows=rows, steps=(), where=where, **lists)  # type: ignore[arg-type]
         counted, min_count = count(index, recipe)
-        return Counts(counted, CorpusSource(self._index, recipe, min_count, index.revision))
+        return Counts(counted, CorpusSource(self.store.index, recipe, min_count, index.revision))
 
     def space(self, name: str = DEFAULT_SPACE) -> Space:
         """Open a saved space."""
-        return self._state().space(name, self._index)
+        return self.store.space(name)
 
     def spaces(self) -> Table[SpaceInfo]:
-        state, rows = self._state(), Table[SpaceInfo](SpaceInfo)
-        for name in state.spaces:
-            space, recipe = state.space(name, self._index), state.recipe(name)
+        commit, rows = self.store.commit(), Table[SpaceInfo](SpaceInfo)
+        for name in commit.spaces:
+            space, recipe = commit.space(name, self.store.index), commit.recipe(name)
             kind, where = (recipe.rows, list(recipe.where)) if recipe else (None, [])
-            size, measure = space.dimensions, space._model.measure
-            rows.append(SpaceInfo(name, len(space), kind, size, measure, state.status(name), where))
+            size, measure = space.dimensions, space.model.measure
+            rows.append(SpaceInfo(name, len(space), kind, size, measure, commit.status(name), where))
         return rows
 
     def build_space(self, name: str, recipe: Recipe | None = None) -> Space:
         """Count, fit and save, replacing any space of that name. Needs less memory than doing so in turn."""
-        with self._changing() as (state, change):
-            state.building(name, recipe or Recipe(terms=state.index.terms), change).commit(change)
+        with self.store.changing() as (commit, change):
+            commit.with_built_space(name, recipe or Recipe(terms=commit.index.terms), change).write(change)
         return self.space(name)
 
     def save_space(self, name: str, space: Space) -> None:
         """Save a space that was fitted on this object's counts or came from outside, replacing any of that name."""
         check_name(name)
-        if isinstance(space._source, CorpusSource) and space._source.current != self._index:
+        if isinstance(space.source, CorpusSource) and space.source.current != self.store.index:
             raise InputError("A space can only be saved through the corpus object that it came from.")
-        with self._changing() as (state, change):
-            state.saving(name, space, change).commit(change)
+        with self.store.changing() as (commit, change):
+            commit.with_space(name, space, change).write(change)
 
     def delete_space(self, name: str) -> None:
-        with self._changing() as (state, change):
-            gone = state.pack(name)
-            replace(state, spaces={n: pack for n, pack in state.spaces.items() if pack is not gone}).commit(change)
+        with self.store.changing() as (commit, change):
+            commit.without_space(name).write(change)
 
     def models(self) -> Table[ModelInfo]:
-        details = {name: pack.details for name, pack in self._state().models.items()}
-        return Table(
-            ModelInfo, [ModelInfo(name, own["kind"], own["space"], own["labels"]) for name, own in details.items()]
-        )
+        commit = self.store.commit()
+        saved = {name: open_model(commit, name) for name in commit.models}
+        return Table(ModelInfo, [ModelInfo(name, m.kind, m.space, m.labels) for name, m in saved.items()])
 
     def delete_model(self, name: str) -> None:
-        with self._changing() as (state, change):
-            gone = state.model(name)
-            replace(state, models={n: pack for n, pack in state.models.items() if pack is not gone}).commit(change)
+        delete_model(self.store, name)
 
     def refresh(self) -> list[str]:
         """Rebuild from its recipe each space that is out of date, and return their names."""
-        with self._changing() as (state, change):
+        with self.store.changing() as (commit, change):
             refreshed = []
-            for name in list(state.spaces):
-                if state.status(name) != "out of date" or not (recipe := state.recipe(name)):
+            for name in list(commit.spaces):
+                if commit.status(name) != "out of date" or not (recipe := commit.recipe(name)):
                     continue
                 try:
-                    state = state.building(name, recipe, change)
+                    commit = commit.with_built_space(name, recipe, change)
                     refreshed.append(name)
                 except InputError as error:
                     note(f"The space {name} stays out of date. {error}")
             if refreshed:
-                state.commit(change)
+                commit.write(change)
         return refreshed
 
     def update_space(self, name: str) -> Space:
         """Take the documents added since into a space, without counting the earlier ones again."""
         from firth._api._update import updated
 
-        with self._changing() as (state, change):
-            updated(state, name, change).commit(change)
+        with self.store.changing() as (commit, change):
+            updated(commit, name, change).write(change)
         return self.space(name)
 
-    def _state(self) -> State:
-        last = self._last
-        if (snapshot := open_snapshot(self._folder, last[0])) is not last[0]:
-            last = self._last = snapshot, State.of(snapshot)
-        return last[1]
-
-    def _index(self) -> Index:
-        return self._state().index
-
-    def _lexicon(self, where: Where, space: str | None) -> tuple[Lexicon, str | None]:
+    def _lexicon(self, where: Where, space: str | None) -> tuple[CorpusLexicon, str | None]:
         """Words as the named space reads them, in its documents; else as the default space or the store does."""
-        state = self._state()
-        name = space or (DEFAULT_SPACE if DEFAULT_SPACE in state.spaces else None)
-        recipe = state.recipe(name) if name else None
+        commit = self.store.commit()
+        name = space or (DEFAULT_SPACE if DEFAULT_SPACE in commit.spaces else None)
+        recipe = commit.recipe(name) if name else None
         own = recipe.where if recipe and space else ()
         conditions = [*own, *([where] if isinstance(where, str) else where)] if own else where
-        return Lexicon(selected(state.index, conditions), recipe.terms if recipe else state.index.terms), name
-
-    @contextmanager
-    def _changing(self) -> Iterator[tuple[State, "Transaction"]]:
-        from firth.store._transaction import changing
-
-        self._state()  # A folder that is no longer a store must not be given a lock.
-        with changing(self._folder) as change:
-            yield self._state(), change
+        return CorpusLexicon(selected(commit.index, conditions), recipe.terms if recipe else commit.index.terms), name

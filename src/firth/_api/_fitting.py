@@ -5,14 +5,14 @@ from dataclasses import replace
 from pathlib import Path
 from time import monotonic
 
-from firth._report import note
+from firth._base._report import note
 from firth.contexts._count import count
 from firth.contexts._recipe import Recipe
 from firth.corpus._index import Index
 from firth.space._model import Model
 from firth.space._rows import Rows
 from firth.space._step import State, Step
-from firth.store._stages import Stage
+from firth.store._checkpoints import Checkpoint
 
 # A stage that took fewer seconds is cheaper to repeat than to save on every build.
 WORTH_SAVING = 20.0
@@ -23,20 +23,20 @@ def fitted(index: Index, recipe: Recipe, store: Path) -> tuple[Model, int]:
     counting = index.basis, replace(recipe, steps=(), measure="cosine").to_json()
 
     def learn(steps: Sequence[Step], rows: Rows) -> State:
-        stage, started = Stage.of(store, counting, [step._to_record() for step in steps]), monotonic()
+        stage, started = Checkpoint.of(store, counting, [step.to_record() for step in steps]), monotonic()
         if pack := stage.finished():
-            note(f"Resumed: {steps[-1]._spec} had been fitted already.")
+            note(f"Resumed: {steps[-1].spec_name()} had been fitted already.")
             return {name: array[:] for name, array in pack.arrays.items()}
-        state = steps[-1]._fit(rows)
+        state = steps[-1].learn(rows)
         if monotonic() - started >= WORTH_SAVING:
             stage.finish(state, {})
         return state
 
-    rows, min_count = _counted(index, recipe, Stage.of(store, counting))
+    rows, min_count = _counted(index, recipe, Checkpoint.of(store, counting))
     return Model.fit(rows, recipe.steps, recipe.measure, learn), min_count
 
 
-def _counted(index: Index, recipe: Recipe, stage: Stage) -> tuple[Rows, int]:
+def _counted(index: Index, recipe: Recipe, stage: Checkpoint) -> tuple[Rows, int]:
     if pack := stage.finished():
         note("Resumed: the contexts had been counted already.")
         rows = Rows.unpacked({name: array[:] for name, array in pack.arrays.items()}, pack.details["blocks"])

@@ -7,8 +7,8 @@ from itertools import groupby
 from pathlib import Path
 from typing import Any
 
-from firth._errors import InputError
-from firth._report import note
+from firth._base._errors import InputError
+from firth._base._report import note
 from firth.corpus._index import Index
 from firth.read import Files, Site
 from firth.read._records import record_to_document

@@ -8,14 +8,14 @@ from typing import Any
 
 import numpy as np
 
-from firth._arrays import Array, Strings
-from firth._errors import InputError
-from firth._exchange import check_format, labels_beside
-from firth._output import StrPath
-from firth._report import note, plural, some, stage
-from firth._settings import checked_number
+from firth._base._arrays import Array, Strings
+from firth._base._errors import InputError
+from firth._base._exchange import check_format, labels_beside
+from firth._base._output import StrPath
+from firth._base._report import note, plural, some, stage
+from firth._base._settings import checked_number
 from firth.read._matrices import is_matrix_market, read_labels, read_matrix_market, read_tally
-from firth.read._source import Source, file_source
+from firth.read._source import InputFile, file_source
 from firth.read._vectors import MAX_DIMENSIONS, format_of, read_entries
 from firth.space._counts import Counts
 from firth.space._model import Model
@@ -69,7 +69,7 @@ def read_vectors(
     return Space(Model.fit(Rows(keys, keys, np.zeros(len(keys), np.int64), vectors=vectors), ()), NoText(), ())
 
 
-def _dense(source: Source, matrix: Any, limit: int | None) -> Array:
+def _dense(source: InputFile, matrix: Any, limit: int | None) -> Array:
     height, width = min(matrix.shape[0], limit or matrix.shape[0]), matrix.shape[1]
     if not height * width:
         raise source.error("holds no vectors.")
@@ -134,7 +134,7 @@ def _check(values: Array) -> None:
         raise InputError("These counts are all zero.")
 
 
-def _from_table(source: Source) -> Counts:
+def _from_table(source: InputFile) -> Counts:
     tally = read_tally(source)
     _check(tally.counts)
     labels, numbers = tally.labels, tally.numbers

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable
 from typing import Any
 
 from firth._api._corpus import Corpus
-from firth._report import note
+from firth._base._report import note
 from firth.read._cells import cell_text
 from firth.space._space import Space
 
@@ -21,7 +21,7 @@ def scored(
     intervals: Callable[..., Iterable[Any]] | None = None,
 ) -> tuple[list[str], list[list[Any]]]:
     space = corpus.space(name)
-    space._measure(measure)  # A wrong one is an error even if no pair is known.
+    space.model.measure_named(measure)  # A wrong one is an error even if no pair is known.
     statuses = {item: space.status(item) for item in dict.fromkeys(cell_text(c) for row in rows for c in row[:2])}
     frequencies, results = _frequencies(corpus, name, space, list(filter(None, statuses))), []
     for row in rows:
@@ -42,10 +42,10 @@ def scored(
 
 def _frequencies(corpus: Corpus, name: str, space: Space, items: list[str]) -> dict[str, int]:
     """A word's is known even if it has no vector. Imported vectors have none."""
-    recipe, rows = corpus._state().recipe(name), space._model.rows
+    recipe, rows = corpus.store.commit().recipe(name), space.model.rows
     if recipe and recipe.rows == "words":
         return {entry.word: entry.frequency for entry in corpus.frequency(items, space=name, where=recipe.where)}
-    found = {item: space._find(item) for item in items} if rows.blocks else {}
+    found = {item: space.lookup.find(item) for item in items} if rows.blocks else {}
     return {item: int(rows.frequencies[row]) for item, row in found.items() if row is not None}
 
 

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from firth._errors import InputError
-from firth._report import some
+from firth._base._errors import InputError
+from firth._base._report import some
 from firth.space._association import LocalPMI
 from firth.space._counts import Counts
 from firth.space._space import Space
@@ -27,11 +27,11 @@ def preferences(slots: Counts, slot: str, space: Space, fillers: Sequence[str] |
     counted, weighted = slots.fit(), slots.fit(LocalPMI())
     if slot not in weighted:
         head = slot.rpartition("|")[0]
-        known = [name for name in counted._model.rows.labels if name.rpartition("|")[0] == head and name in weighted]
+        known = [name for name in counted.model.rows.labels if name.rpartition("|")[0] == head and name in weighted]
         others = f"Its slots are: {some(known, 12)}." if known else "It heads no relation often enough."
         raise InputError(f"The slot {slot} is not filled often enough in the parsed text. {others}")
-    model, words, counts, weights = space._model, slots.columns, counted.vector(slot), weighted.vector(slot)
-    rows = {int(column): space._usable_row(words[column]) for column in np.flatnonzero(counts)}
+    model, words, counts, weights = space.model, slots.columns, counted.vector(slot), weighted.vector(slot)
+    rows = {int(column): space.lookup.usable_row(words[column]) for column in np.flatnonzero(counts)}
     seen = {row: column for column, row in rows.items() if row is not None}
     centroid = sum((weights[column] * model.unit(row) for row, column in seen.items()), np.zeros(space.dimensions))
     if not centroid.any():
@@ -44,7 +44,7 @@ def preferences(slots: Counts, slot: str, space: Space, fillers: Sequence[str] |
         return Preference(item, round(float(fits[row]), 12), int(counts[seen[row]]) if row in seen else 0, "ok")
 
     if fillers is not None:
-        return [described(filler, space._usable_row(filler)) for filler in fillers]
+        return [described(filler, space.lookup.usable_row(filler)) for filler in fillers]
     labels = space.items
     best = sorted(np.flatnonzero(model.lengths).tolist(), key=lambda row: (-round(fits[row], 12), labels[row]))
     return [described(labels[row], row) for row in best[:k]]

@@ -5,7 +5,7 @@ from dataclasses import astuple
 from typing import Any
 
 from firth._api._corpus import Corpus
-from firth._formats import Rows
+from firth._base._formats import Rows
 from firth.corpus._columns import known_column, meant, plain
 from firth.search._collection import field_names
 from firth.search._hits import Hits
@@ -17,7 +17,7 @@ class Shown:
     """Fields or metadata of each row's document, as `columns` to stand beside those that are `taken`."""
 
     def __init__(self, corpus: Corpus, asked: Sequence[str], taken: Sequence[str]) -> None:
-        self._corpus, index = corpus, corpus._index()
+        self._corpus, index = corpus, corpus.store.index()
         names = (meant(name, field_names(index)) or known_column(name, index) for name in asked)
         self._names = [name for name in dict.fromkeys(map(plain, names)) if name != "id"]
         self.columns = [f"{name}_input" if name in taken else name for name in self._names]
@@ -27,7 +27,7 @@ class Shown:
         return list(map({plain(name): value for name, value in record.items()}.get, self._names))
 
 
-class View:
+class SearchView:
     """`values` names the columns that hold the documents' own values."""
 
     def __init__(

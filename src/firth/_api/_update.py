@@ -6,10 +6,10 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from firth._api._additions import Additions, added_documents
-from firth._api._state import State
-from firth._blas import serial_blas
-from firth._errors import InputError
-from firth._report import note, plural, some
+from firth._api._commit import Commit
+from firth._base._errors import InputError
+from firth._base._report import note, plural, some
+from firth._runtime._blas import serial_blas
 from firth.contexts._context import Context
 from firth.contexts._recipe import UNITS, Recipe
 from firth.contexts._window import Window
@@ -26,8 +26,8 @@ if TYPE_CHECKING:
     from firth.store._transaction import Transaction
 
 
-def updated(state: State, name: str, change: "Transaction") -> State:
-    pack, recipe, index = state.pack(name), state.recipe(name), state.index
+def updated(state: Commit, name: str, change: "Transaction") -> Commit:
+    pack, recipe, index = state.space_pack(name), state.recipe(name), state.index
     if recipe is None:
         raise InputError(f"The space {name} was not counted from the store's text, so it cannot be updated.")
     if pack.details["revision"] == index.revision:
@@ -47,7 +47,7 @@ def updated(state: State, name: str, change: "Transaction") -> State:
     arrays, details = model.packed()
     is_updated = bool(added.document_count or pack.details.get("updated"))
     details = pack.details | details | {"revision": index.revision, "updated": is_updated}
-    state = state.writing(name, arrays, details, change)
+    state = state.with_packed_space(name, arrays, details, change)
     note(report)
     return state
 
@@ -58,7 +58,7 @@ def _refusal(name: str, reason: str) -> InputError:
 
 def _is_additive(recipe: Recipe) -> bool:
     """Whether the space keeps raw counts, and learns nothing from them that would be slow to learn again."""
-    return all(isinstance(step, RandomIndexing) or step._stage == Stage.BLENDING for step in recipe.steps)
+    return all(isinstance(step, RandomIndexing) or step.stage == Stage.BLENDING for step in recipe.steps)
 
 
 def _obstacle(recipe: Recipe) -> str | None:
@@ -102,7 +102,7 @@ def _adding_counts(model: Model, old: Rows, new: Rows, recipe: Recipe) -> tuple[
 
 def _least_total(context: Context, recipe: Recipe) -> int:
     """As in a fresh count, a word in a slot needs the minimum count to get a column."""
-    is_plain = not context._is_word or (isinstance(context, Window) and context._is_plain)
+    is_plain = not context.is_word or (isinstance(context, Window) and context.is_plain)
     return 0 if is_plain else recipe.terms.min_count or 0
 
 
@@ -111,20 +111,20 @@ def _adding_rows(model: Model, old: Rows, new: Rows) -> tuple[Model, str]:
     states, last = list(model.states), model.steps[-1]
     with serial_blas():
         for step, state in zip(model.steps, states, strict=True):
-            if step._stage == Stage.WEIGHTING:
-                step._apply(state, new)
+            if step.stage == Stage.WEIGHTING:
+                step.apply(state, new)
         rows, how = stacked(old, new), "as new rows"
         fitted = min(len(new), (getattr(last, "basis", None) or len(rows)) - len(old))
         if isinstance(last, SVD | IncrementalSVD) and fitted > 0:
             assert last.dimensions
             batch, how = getattr(last, "batch", BATCH), "by Brand's update of its SVD"
             states[-1] = extended_svd(states[-1], new.cells, fitted, last.dimensions, last.power, batch)
-            last._apply(states[-1], rows)
+            last.apply(states[-1], rows)
         elif isinstance(last, RandomIndexing):
-            states[-1], how = last._fit(rows), "by random indexing"
-            last._apply(states[-1], rows)
+            states[-1], how = last.learn(rows), "by random indexing"
+            last.apply(states[-1], rows)
         elif old.vectors is not None:
-            last._apply(states[-1], new)
+            last.apply(states[-1], new)
             assert new.vectors is not None
             rows.vectors, how = np.vstack([old.vectors[:], new.vectors[:]]), "by folding in"
     return Model.of(rows, model.steps, states, model.measure), how

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from firth._errors import InputError
+from firth._base._errors import InputError
 from firth.contexts import Dependencies
 from firth.contexts._evidence import Meeting, is_one_line
 from firth.contexts._recipe import Recipe
@@ -13,11 +13,11 @@ from firth.contexts._source import CorpusSource
 from firth.contexts._window import Window
 from firth.contexts._witness import Witness
 from firth.corpus._collocations import Collocation, ranked
-from firth.corpus._lexicon import Lexicon
+from firth.corpus._lexicon import CorpusLexicon
 from firth.corpus._matching import Matches
 
 
-def by_relation(lexicon: Lexicon, word: str, k: int, least: int) -> list[Collocation]:
+def by_relation(lexicon: CorpusLexicon, word: str, k: int, least: int) -> list[Collocation]:
     """The `k` best in each relation, from the commonest relation down. Their logDice is by its uses of the word."""
     if not lexicon.index.token_count:
         return []
@@ -33,7 +33,7 @@ def by_relation(lexicon: Lexicon, word: str, k: int, least: int) -> list[Colloca
 
 
 def with_context(
-    lexicon: Lexicon, recipe: Recipe | None, item: str, label: str, window: int | None
+    lexicon: CorpusLexicon, recipe: Recipe | None, item: str, label: str, window: int | None
 ) -> Iterator[Matches]:
     """`label` is a context as `explain` or `collocations` names it. A `window` stands in for the recipe's contexts."""
     if window or not recipe:
@@ -58,6 +58,6 @@ def with_context(
         yield Matches(segment, np.array([first]), np.array([last if is_one_line(segment, first, last) else first]))
 
 
-def _parses(lexicon: Lexicon) -> Witness:
+def _parses(lexicon: CorpusLexicon) -> Witness:
     recipe = Recipe(contexts=[Dependencies()], terms=lexicon.terms)
     return lexicon.index.memo.get((Witness, recipe), lambda: Witness(lexicon, recipe))

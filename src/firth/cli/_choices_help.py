@@ -2,8 +2,8 @@
 
 import click
 
-from firth._settings import Settings
-from firth._specs import summary, usage
+from firth._base._settings import Settings
+from firth._base._specs import summary, usage
 
 
 class InOrder(click.Group):
@@ -20,10 +20,10 @@ class WithChoices(click.Command):
         from firth.space._measures import Measure
 
         return {
-            "--context": [*Context._kinds()],
+            "--context": [*Context.kinds()],
             "--weight": [*step_kinds(weighting=True)],
             "--reduce": [*step_kinds(weighting=False)],
-            "--measure": [*Measure._kinds()],
+            "--measure": [*Measure.kinds()],
         }
 
     def format_epilog(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
@@ -43,7 +43,7 @@ class WithRankers(WithChoices):
     def groups(self) -> dict[str, list[type[Settings]]]:
         from firth.search._rankers import Ranker
 
-        return {"--rank": [*Ranker._kinds()]}
+        return {"--rank": [*Ranker.kinds()]}
 
 
 class WithCompositions(WithChoices):
@@ -59,6 +59,6 @@ class WithMethods(WithChoices):
     example = "lra:100,thesaurus=wordnet"
 
     def groups(self) -> dict[str, list[type[Settings]]]:
-        from firth.relations._methods import Method
+        from firth.relations._methods import RelationMethod
 
-        return {"--method": [*Method._kinds()]}
+        return {"--method": [*RelationMethod.kinds()]}

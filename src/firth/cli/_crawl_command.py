@@ -8,7 +8,7 @@ import click
 
 import firth
 from firth.cli import _options as shared
-from firth.cli._store_commands import _report_change, _size
+from firth.cli._store_commands import report_change, size_of
 from firth.cli._terminal import say
 from firth.read._crawl._job import Job
 
@@ -38,10 +38,10 @@ def crawl_command(store: Path, language: str | None, no_space: bool, force: bool
     started, site = time.monotonic(), firth.read.Site(**options)
     if force or not (store.expanduser() / MANIFEST).exists():
         corpus = firth.Corpus.build(store, site, language=language or "en", space=not no_space, force=force)
-        say(f"Built {store} in {time.monotonic() - started:.1f} s: {_size(corpus)}.")
+        say(f"Built {store} in {time.monotonic() - started:.1f} s: {size_of(corpus)}.")
         return
     corpus = firth.Corpus.open(store)
-    if language and Tokeniser(language).language != (own := corpus._index().language):
+    if language and Tokeniser(language).language != (own := corpus.store.index().language):
         raise firth.InputError(f"The language of {store} is {own}. Leave out --language, or replace it with --force.")
     corpus.add(site)
-    _report_change(store, corpus)
+    report_change(store, corpus)

@@ -10,7 +10,7 @@ from pathlib import Path
 import click
 
 import firth
-from firth._report import stage
+from firth._base._report import stage
 from firth.cli._draw import drawn_concordance, drawn_explanation
 from firth.cli._options import PATH
 from firth.cli._render import Destination

@@ -6,8 +6,8 @@ from pathlib import Path
 import click
 
 import firth
-from firth._formats import harmless
-from firth._table import Table
+from firth._base._formats import harmless
+from firth._base._table import Table
 from firth.cli import _options as shared
 from firth.cli._render import Destination
 from firth.cli._terminal import say
@@ -42,7 +42,7 @@ def derive_command(
 
     The types come from a lexicon or a parse. Failing those, they are guessed from the store's English text.
     """
-    from firth.phrases._reader import Phrase, Reader
+    from firth.phrases._reader import Phrase, PhraseReader
 
     if sum(map(bool, (lexicon, parser, parses))) > 1:
         raise click.UsageError("Give only one of --lexicon, --parser and --parses.")
@@ -50,11 +50,13 @@ def derive_command(
         raise click.UsageError("Give a store and a phrase in quotes; a phrase with --lexicon or --parser; or --parses.")
     if out.path and out.path.suffix.lower() in (".png", ".pdf", ".jpg", ".jpeg", ".eps"):
         raise click.UsageError("A drawing is written as SVG: give -o FILE.svg")
-    indexes = (firth.Corpus.open(typed[0])._index(),) if len(typed) == 2 - bool(parses) else ()
+    indexes = (firth.Corpus.open(typed[0]).store.index(),) if len(typed) == 2 - bool(parses) else ()
     if parses:
         derived = list(_of_treebank(parses, encoding))
     else:
-        reader = Reader(indexes, parser, firth.phrases.Lexicon.read(lexicon, encoding=encoding) if lexicon else None)
+        reader = PhraseReader(
+            indexes, parser, firth.phrases.Lexicon.read(lexicon, encoding=encoding) if lexicon else None
+        )
         derived = [(typed[-1], derivation) for derivation in Phrase(typed[-1], reader).derivations(k, result)]
     _write(derived, out)
     found = [own for _, own in derived if not isinstance(own, str)]
@@ -81,7 +83,7 @@ def _write(derived: list[Derived], out: Destination) -> None:
     from firth.phrases.grammar._drawing import as_svg
 
     if out.format == "svg":
-        out.write_lines([as_svg([own._diagram for _, own in derived if not isinstance(own, str)])])
+        out.write_lines([as_svg([own.diagram for _, own in derived if not isinstance(own, str)])])
     elif out.format == "table":
         drawings = (f"{text}\n{own}" if isinstance(own, str) else str(own) for text, own in derived)
         out.write_lines(("\n" * bool(at) + harmless(own) + "\n" for at, own in enumerate(drawings)), for_machine=False)

@@ -7,7 +7,7 @@ from pathlib import Path
 import click
 
 import firth
-from firth._formats import Rows
+from firth._base._formats import Rows
 from firth.cli import _options as shared
 from firth.cli._draw import drawn
 from firth.cli._render import Destination

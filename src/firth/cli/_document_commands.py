@@ -195,7 +195,7 @@ def segment_command(
     if (id_ is None) == (file is None):
         raise click.UsageError("Give either a document's id, or a file with --file.")
     corpus = firth.Corpus.open(store)
-    text = whole_file(file, corpus, encoding) if file else text_of(corpus._index(), str(id_))
+    text = whole_file(file, corpus, encoding) if file else text_of(corpus.store.index(), str(id_))
     given = list(filter(str.strip, text.splitlines())) if lines else text
     out.show(firth.documents.segment(corpus, given, parts, method=method))
 

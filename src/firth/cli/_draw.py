@@ -7,7 +7,7 @@ from collections.abc import Collection, Iterable, Iterator, Sequence
 from itertools import groupby, islice
 from typing import Any
 
-from firth._formats import harmless
+from firth._base._formats import harmless
 
 
 def drawn(columns: list[str], rows: Iterable[Sequence[Any]], right: Collection[str] = ()) -> Iterator[str]:

@@ -6,8 +6,8 @@ from typing import Any
 import click
 
 import firth
-from firth._exchange import FORMATS, format_by_name
-from firth._report import plural
+from firth._base._exchange import FORMATS, format_by_name
+from firth._base._report import plural
 from firth.cli import _options as shared
 from firth.cli._terminal import say
 
@@ -35,7 +35,7 @@ def export_command(store: Path, space: str, **options: Any) -> None:
 @shared.encoding
 def import_command(store: Path, name: str, file: str, **options: Any) -> None:
     """Bring in another tool's vectors as a named space, replacing any of that name."""
-    from firth._api._state import check_name
+    from firth._api._commit import check_name
 
     corpus = firth.Corpus.open(store)
     check_name(name)

@@ -6,7 +6,7 @@ from typing import Any
 import click
 
 import firth
-from firth._report import note
+from firth._base._report import note
 from firth.cli import _options as shared
 from firth.cli._render import Destination
 from firth.cli._sheet import Sheet, reading

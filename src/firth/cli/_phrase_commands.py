@@ -84,7 +84,7 @@ def similarity_command(
         if table[0].similarity is None:
             raise firth.UnknownItemError(f"There is no similarity. {table[0].status}.")
         return out.show(table)
-    sheet = Sheet.read(pairs, phrases._corpora[0], **how, holds="phrases")
+    sheet = Sheet.read(pairs, phrases.corpus, **how, holds="phrases")
     asked = phrase_columns(sheet, columns, 2)
     return out.write(*sheet.answered(asked, lambda given: phrases.compare(given, method=method), 2))
 
@@ -118,7 +118,7 @@ def similar_command(
     **options: Any,
 ) -> None:
     """List the words, or the phrases, nearest to a phrase."""
-    candidates = among if among in ("words", "phrases") else listed_texts(Path(among), phrases._corpora[0], encoding)
+    candidates = among if among in ("words", "phrases") else listed_texts(Path(among), phrases.corpus, encoding)
     out.show(phrases.similar(phrase, among=candidates, **options))
 
 
@@ -163,7 +163,7 @@ def compositionality_command(
         raise click.UsageError("Give either phrases, or a file with --file.")
     if not file:
         return out.show(phrases.compositionality(typed or k, method=method))
-    sheet = texts_sheet(file, phrases._corpora[0], columns, "phrases", **how)
+    sheet = texts_sheet(file, phrases.corpus, columns, "phrases", **how)
     asked = [own and own[0] for own in phrase_columns(sheet, columns, 1)]
     return out.write(*sheet.answered(asked, lambda given: phrases.compositionality(given, method=method), 1))
 
@@ -191,7 +191,7 @@ def plausibility_command(
         raise click.UsageError("Give either sentences in quotes, or a file with --file.")
     if not file:
         return out.show(phrases.plausibility(typed))
-    sheet = texts_sheet(file, phrases._corpora[0], columns, "phrases", **how)
+    sheet = texts_sheet(file, phrases.corpus, columns, "phrases", **how)
     parts = [sheet.named(name) for name in ("subject", "verb", "object")]
     if not columns and parts[1] and (parts[0] or parts[2]):
         asked: list[Any] = list(zip(*(own or [""] * len(sheet.rows) for own in parts), strict=True))

@@ -3,7 +3,7 @@
 import re
 
 import firth
-from firth._report import note, some
+from firth._base._report import note, some
 from firth.cli._sheet import Sheet
 from firth.read._cells import cell_number
 from firth.read._table import find_column

@@ -8,7 +8,7 @@ from typing import Any
 import click
 
 import firth
-from firth._report import plural
+from firth._base._report import plural
 from firth.cli import _options as shared
 from firth.cli._choices_help import InOrder, WithMethods
 from firth.cli._draw import drawn, drawn_explanation
@@ -149,7 +149,7 @@ def cluster_command(
         return out.show(
             relations.cluster(Sheet.read(pairs, corpus, **how).whole_pairs()[0] if pairs else mine or 300, count)
         )
-    listed = None if patterns == "auto" else word_list(Path(patterns), corpus._index().language, how["encoding"])
+    listed = None if patterns == "auto" else word_list(Path(patterns), corpus.store.index().language, how["encoding"])
     if listed and listed[0].lower() in ("pattern", "patterns"):
         del listed[0]
     return out.show(relations.cluster_patterns(listed or mine or 300, count, paths=paths))

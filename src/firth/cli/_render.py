@@ -9,10 +9,10 @@ from itertools import chain
 from pathlib import Path
 from typing import Any, BinaryIO
 
-from firth._errors import InputError
-from firth._formats import Rows, formatted, harmless
-from firth._output import replacing
-from firth._table import Table
+from firth._base._errors import InputError
+from firth._base._formats import Rows, formatted, harmless
+from firth._base._output import replacing
+from firth._base._table import Table
 from firth.cli._draw import drawn
 
 FORMATS = ("table", "json", "csv", "tsv", "xlsx")
@@ -41,7 +41,7 @@ class Destination:
         return self.asked or (suffix if suffix in FORMATS else "table")
 
     def show(self, table: Table[Any], drawing: Drawing = drawn) -> None:
-        self.write(*table._cells(), drawing)
+        self.write(*table.columns_and_rows(), drawing)
 
     def write(self, columns: list[str], rows: Rows, drawing: Drawing = drawn) -> None:
         if self.format == "xlsx" and self.path:

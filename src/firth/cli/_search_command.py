@@ -9,8 +9,8 @@ from urllib.parse import quote
 import click
 
 import firth
-from firth._formats import Rows
-from firth._report import note, some
+from firth._base._formats import Rows
+from firth._base._report import note, some
 from firth.cli import _options as shared
 from firth.cli import _search_options
 from firth.cli._choices_help import WithRankers
@@ -19,7 +19,7 @@ from firth.cli._render import Destination, Drawing
 from firth.cli._terminal import say
 
 if TYPE_CHECKING:
-    from firth._api._search_view import View
+    from firth._api._search_view import SearchView
     from firth.search._hits import Hits
     from firth.search._searcher import Ranked
 
@@ -62,7 +62,7 @@ def search_command(
     A QUERY is plain words, or Lucene's syntax:
       'title:owl AND (hoot* OR "barn owl"~2) -mouse +year:[1900 TO 1950] colour~1 night^2'
     """
-    from firth._api._search_view import View
+    from firth._api._search_view import SearchView
 
     _check(words, queries, out, options)
     corpus, encoding, sheet = firth.Corpus.open(store), options.pop("encoding"), options.pop("sheet")
@@ -71,13 +71,13 @@ def search_command(
     if queries:
         from firth.read._queries import read_queries
 
-        texts = read_queries(queries, corpus._index().language, encoding, sheet)
+        texts = read_queries(queries, corpus.store.index().language, encoding, sheet)
     if out.format == "trec":
-        return out.write_lines(_trec(searcher._stream(texts, k or 1000, options["where"], syntax)))
-    view = View(corpus, options.pop("show"), options.pop("facet"), options.pop("explain"), k or 10, out.format)
+        return out.write_lines(_trec(searcher.engine.stream(texts, k or 1000, options["where"], syntax)))
+    view = SearchView(corpus, options.pop("show"), options.pop("facet"), options.pop("explain"), k or 10, out.format)
     if queries:
         del options["like"]
-        pages = searcher._pages(texts, view.k, syntax=syntax, **options)
+        pages = searcher.engine.pages(texts, view.k, syntax=syntax, **options)
         rows = ([id_, *row] for id_, hits in pages for row in view.rows(hits))
         return out.write(["query", *view.columns], rows, _drawing(view))
     hits = searcher.search(texts["1"], view.k, syntax=syntax, **options)
@@ -96,7 +96,7 @@ def _check(words: Sequence[str], queries: Path | None, out: Destination, options
         raise click.UsageError(f"A TREC run has no place for {unranked[0]}.")
 
 
-def _drawing(view: "View") -> Drawing:
+def _drawing(view: "SearchView") -> Drawing:
     drawing = drawn if view.facets else drawn_shares if view.explain else drawn_hits
 
     def draw(columns: list[str], rows: Rows) -> Iterable[str]:
@@ -118,7 +118,7 @@ def _summarise(hits: "Hits", is_listed: bool) -> None:
         if added := [entry.term for entry in hits.added if entry.kind == kind]:
             note(f"Added from {origin}: {some(added, 15)}.")
     if is_listed and hits:
-        direct = int(hits._direct.sum())
+        direct = int(hits.is_direct_match.sum())
         related = f", of which {direct:,} match as typed" * (direct < hits.total)
         say(f"Hits {hits[0].rank:,} to {hits[-1].rank:,} of {hits.total:,}{related}.")
     elif not hits:

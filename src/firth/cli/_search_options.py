@@ -54,7 +54,7 @@ def chosen(given: dict[str, Any]) -> dict[str, Any]:
 
 
 def searcher(corpus: "firth.Corpus", choices: dict[str, Any], space: str, encoding: str | None) -> "firth.Searcher":
-    index, settings = corpus._index(), dict(choices)
+    index, settings = corpus.store.index(), dict(choices)
     if stop_words := settings.get("stop_words"):
         is_file = stop_words not in ("auto", "none")
         settings["stop_words"] = (

@@ -6,7 +6,7 @@ from pathlib import Path
 import click
 
 import firth
-from firth._report import plural
+from firth._base._report import plural
 from firth.cli import _options as shared
 from firth.cli._terminal import say
 
@@ -37,7 +37,7 @@ def replicate_command(source: str, store: Path) -> None:
     """
     before = {path.name for path in store.expanduser().glob("*.pack")}
     copy = firth.Corpus.replicate(source, store, token=_token())
-    new = [path.stat().st_size for path in copy._folder.glob("*.pack") if path.name not in before]
+    new = [path.stat().st_size for path in copy.store.folder.glob("*.pack") if path.name not in before]
     say(f"{store} is up to date: fetched {plural(len(new), 'file')}, {sum(new) / 1e6:,.1f} MB.")
 
 

@@ -10,8 +10,8 @@ import click
 
 import firth
 from firth._api._pair_table import distinct
-from firth._report import note, plural
-from firth._table import Table
+from firth._base._report import note, plural
+from firth._base._table import Table
 from firth.cli import _options as shared
 from firth.contexts.pairs._members import members_of
 from firth.read._cells import cell_text
@@ -51,7 +51,7 @@ class Sheet:
         holds: str = "pairs",
     ) -> "Sheet":
         language, expected = (
-            corpus._index().language if corpus else "en",
+            corpus.store.index().language if corpus else "en",
             _HEADERS if holds == "pairs" and not no_header else (),
         )
         table = read_table(

@@ -7,7 +7,7 @@ from typing import Any
 import click
 
 import firth
-from firth._report import plural
+from firth._base._report import plural
 from firth.cli import _options as shared
 from firth.cli import _recipe_options as recipes
 from firth.cli._choices_help import WithChoices
@@ -56,7 +56,7 @@ def _recipe(corpus: "firth.Corpus", options: dict[str, Any]) -> "firth.Recipe":
     from firth.contexts._choices import chosen_recipe
     from firth.contexts._recipe import NAMED
 
-    index, source = corpus._index(), options["recipe"]
+    index, source = corpus.store.index(), options["recipe"]
     base: firth.Recipe | firth.Terms = index.terms
     if source in NAMED:
         base = replace(firth.Recipe.named(source), terms=index.terms)

@@ -9,7 +9,7 @@ from typing import Any
 import click
 
 import firth
-from firth._report import note, plural, some
+from firth._base._report import note, plural, some
 from firth.cli import _options as shared
 from firth.cli import _recipe_options as recipes
 from firth.cli._render import Destination
@@ -62,7 +62,7 @@ def build_command(store: Path, language: str, no_space: bool, **options: Any) ->
     corpus = firth.Corpus.build(
         store, files, language=language, terms=recipe.terms, space=not no_space and recipe, **settings
     )
-    say(f"Built {store} in {time.monotonic() - started:.1f} s: {_size(corpus)}{_skipped(files)}.")
+    say(f"Built {store} in {time.monotonic() - started:.1f} s: {size_of(corpus)}{_skipped(files)}.")
     for space in corpus.spaces():
         say(f"The space {space.name} has {plural(space.items, 'word')} in {plural(space.dimensions, 'dimension')}.")
 
@@ -76,7 +76,7 @@ def add_command(store: Path, annotate: str | None, **options: Any) -> None:
     """Add texts. A repeated id replaces the earlier document."""
     corpus, files = firth.Corpus.open(store), firth.read.Files(**options)
     corpus.add(files, annotate=annotate != "none" and (annotate or True))
-    _report_change(store, corpus, _skipped(files))
+    report_change(store, corpus, _skipped(files))
 
 
 @click.command("remove")
@@ -86,7 +86,7 @@ def remove_command(store: Path, ids: tuple[str, ...]) -> None:
     """Remove documents."""
     corpus = firth.Corpus.open(store)
     corpus.remove(ids)
-    _report_change(store, corpus)
+    report_change(store, corpus)
 
 
 @click.command("check")
@@ -95,7 +95,7 @@ def check_command(store: Path) -> None:
     """Verify every checksum, and the store's structure."""
     corpus = firth.Corpus.open(store)
     corpus.check()
-    say(f"{store} is sound: {_size(corpus)}.")
+    say(f"{store} is sound: {size_of(corpus)}.")
 
 
 @click.command("info")
@@ -108,8 +108,8 @@ def info_command(store: Path, where: tuple[str, ...], out: Destination) -> None:
     out.write(list(summary), [list(summary.values())])
 
 
-def _size(corpus: "firth.Corpus") -> str:
-    index = corpus._index()
+def size_of(corpus: "firth.Corpus") -> str:
+    index = corpus.store.index()
     return f"{plural(index.document_count, 'document')}, {plural(index.token_count, 'token')}"
 
 
@@ -118,7 +118,7 @@ def _skipped(files: "firth.read.Files") -> str:
     return f"; {plural(len(names), 'file')} skipped ({some(names, 3)})" if names else ""
 
 
-def _report_change(store: Path, corpus: "firth.Corpus", skipped: str = "") -> None:
-    say(f"{store} now has {_size(corpus)}{skipped}.")
+def report_change(store: Path, corpus: "firth.Corpus", skipped: str = "") -> None:
+    say(f"{store} now has {size_of(corpus)}{skipped}.")
     if names := [space.name for space in corpus.spaces() if space.status == "out of date"]:
         note(f"Out of date: {some(names)}. To rebuild: firth spaces {shlex.quote(str(store))} --refresh")

@@ -8,8 +8,8 @@ from typing import Any
 import click
 
 import firth
-from firth._report import plural
-from firth._table import Table
+from firth._base._report import plural
+from firth._base._table import Table
 from firth.cli import _options as shared
 from firth.cli._draw import drawn
 from firth.cli._recipe_options import word_list
@@ -50,7 +50,7 @@ def synonyms_command(
 ) -> None:
     """Offer synonyms for review. With -o review.csv, the decisions and notes in that file are kept."""
     corpus = firth.Corpus.open(store)
-    language, words = corpus._index().language, chosen_words(corpus, typed, listed, encoding)
+    language, words = corpus.store.index().language, chosen_words(corpus, typed, listed, encoding)
     earlier = (
         out.path
         if out.path and {out.format, out.path.suffix.lower()[1:]} & _SHEET_FORMATS and out.path.is_file()

@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
 
-from firth._formats import harmless
-from firth._report import Advance, logger, showing
+from firth._base._formats import harmless
+from firth._base._report import Advance, logger, showing
 
 
 def say(message: str) -> None:

@@ -8,8 +8,8 @@ from typing import Any
 import click
 
 import firth
-from firth._formats import Rows
-from firth._report import note
+from firth._base._formats import Rows
+from firth._base._report import note
 from firth.cli import _options as shared
 from firth.cli._draw import drawn_concordance
 from firth.cli._render import Destination
@@ -52,7 +52,7 @@ def concordance_command(
     lines = corpus.concordance(" ".join(query), _PREVIEW + 1 if is_preview else k, **options)
     if has_more := is_preview and len(lines) > _PREVIEW:
         lines.pop()
-    columns, rows = lines._cells()
+    columns, rows = lines.columns_and_rows()
     if show:
         from firth._api._search_view import Shown
 

@@ -8,7 +8,7 @@ from typing import Any
 import click
 
 import firth
-from firth._report import note, some
+from firth._base._report import note, some
 from firth.cli import _options as shared
 from firth.cli._recipe_options import word_list
 from firth.cli._sheet import Sheet, reading
@@ -41,7 +41,7 @@ def chosen_words(
 ) -> list[str]:
     if typed and listed:
         raise click.UsageError("Give either words, or a file with --words.")
-    return word_list(listed, corpus._index().language, encoding) if listed else split_lists(typed)
+    return word_list(listed, corpus.store.index().language, encoding) if listed else split_lists(typed)
 
 
 def labelled_rows(sheet: Sheet, texts: Sequence[str | None], column: str | None) -> list[tuple[str, str]]:
@@ -52,14 +52,14 @@ def labelled_rows(sheet: Sheet, texts: Sequence[str | None], column: str | None)
 
 
 def listed_texts(path: Path, corpus: "firth.Corpus", encoding: str | None) -> list[str]:
-    if not (listed := read_words(path, encoding=encoding, language=corpus._index().language)):
+    if not (listed := read_words(path, encoding=encoding, language=corpus.store.index().language)):
         raise firth.InputError(f"{path} is empty.")
     return listed
 
 
 def _lines(path: Path, corpus: "firth.Corpus", encoding: str | None) -> list[str]:
     with ExitStack() as cleanup:
-        if not (text := whole_text(file_source(path, cleanup, encoding, corpus._index().language)).rstrip()):
+        if not (text := whole_text(file_source(path, cleanup, encoding, corpus.store.index().language)).rstrip()):
             raise firth.InputError(f"{path} is empty.")
     return [line.strip() for line in text.split("\n")]
 
@@ -83,7 +83,7 @@ def column_of(sheet: Sheet, option: str, given: str | None, *usual: str) -> list
 
 def text_column(sheet: Sheet, given: Sequence[str], corpus: "firth.Corpus") -> list[str | None]:
     """Each row's text, or None if it is empty. By default it is in the store's own fields, or where most words are."""
-    fields = sorted({name for segment in corpus._index().segments for name in segment.fields})
+    fields = sorted({name for segment in corpus.store.index().segments for name in segment.fields})
     names = given or [name for name in fields if sheet.named(name) is not None]
     if not names:
         counts = [sum(len(text.split()) for text in sheet.texts(column)) for column in range(len(sheet.columns))]
@@ -106,7 +106,7 @@ def numbers_of(sheet: Sheet, cells: list[str], what: str = "score") -> dict[int,
 
 
 def whole_file(path: Path, corpus: "firth.Corpus", encoding: str | None) -> str:
-    documents = list(firth.read.Files(path, encoding=encoding, strict=True).documents(corpus._index().language))
+    documents = list(firth.read.Files(path, encoding=encoding, strict=True).documents(corpus.store.index().language))
     if len(documents) != 1:
         raise firth.InputError(f"{path} holds {len(documents):,} documents. Give a file with one.")
     return "\n\n".join(documents[0].fields.values())

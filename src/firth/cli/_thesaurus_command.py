@@ -8,7 +8,7 @@ from typing import Any
 import click
 
 import firth
-from firth._report import showing
+from firth._base._report import showing
 from firth.cli import _options as shared
 from firth.cli._draw import drawn_thesaurus
 from firth.cli._recipe_options import word_list
@@ -36,7 +36,7 @@ def thesaurus_command(
 ) -> None:
     """List the neighbours of every item."""
     vectors = firth.Corpus.open(store).space(space)
-    listed = word_list(items, vectors._source.language, encoding) if items else None
+    listed = word_list(items, vectors.source.language, encoding) if items else None
     rows = ((e.item, e.rank, e.neighbour, e.similarity) for e in vectors.thesaurus(items=listed, **options))
     # A progress bar would be drawn over the entries.
     with showing(None) if not out.path and sys.stdout.isatty() else nullcontext():

@@ -6,7 +6,7 @@ from typing import Any
 import click
 
 import firth
-from firth._report import note
+from firth._base._report import note
 from firth.cli import _options as shared
 from firth.cli._draw import drawn_explanation
 from firth.cli._recipe_options import word_list
@@ -32,7 +32,7 @@ def similar_command(
     Several words are added together. Also: suit NOT lawsuit, and violin OR piano.
     """
     vectors = firth.Corpus.open(store).space(space)
-    listed = word_list(among, vectors._source.language, encoding) if among else None
+    listed = word_list(among, vectors.source.language, encoding) if among else None
     out.show(vectors.similar(among=listed, **options))
 
 
@@ -65,7 +65,7 @@ def similarity_command(
         raise click.UsageError("Give two words, or --pairs FILE.")
     corpus = firth.Corpus.open(store)
     if pairs:
-        columns, rows = read_pairs(pairs, corpus._index().language, **reading)
+        columns, rows = read_pairs(pairs, corpus.store.index().language, **reading)
         if not reading["no_header"] and is_a_pair(columns[:2], corpus.space(space)):
             note(f"The first row ({', '.join(columns[:2])}) was read as the header. If it is a pair, add --no-header.")
     else:

@@ -9,7 +9,7 @@ from typing import Any
 import click
 
 import firth
-from firth._report import note
+from firth._base._report import note
 from firth.cli import _options as shared
 from firth.cli._choices_help import InOrder
 from firth.cli._draw import drawn

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from firth._specs import parse_spec
+from firth._base._specs import parse_spec
 from firth.contexts._context import Context
 from firth.contexts._recipe import Recipe, RowKind
 from firth.contexts._window import Window
@@ -12,16 +12,16 @@ from firth.text._terms import Terms
 
 
 def step_kinds(*, weighting: bool) -> list[type[Step]]:
-    return [kind for kind in Step._kinds() if (kind._stage == Stage.WEIGHTING) == weighting]
+    return [kind for kind in Step.kinds() if (kind.stage == Stage.WEIGHTING) == weighting]
 
 
 def chosen_steps(steps: Sequence[Step], weights: Sequence[str], reductions: Sequence[str]) -> list[Step]:
     """`steps` with their weightings or their reduction replaced, where specs are given. The spec `none` is no step."""
-    first = _parsed(weights, weighting=True) if weights else [s for s in steps if s._stage == Stage.WEIGHTING]
+    first = _parsed(weights, weighting=True) if weights else [s for s in steps if s.stage == Stage.WEIGHTING]
     last = (
-        _parsed(reductions, steps, weighting=False) if reductions else [s for s in steps if s._stage > Stage.WEIGHTING]
+        _parsed(reductions, steps, weighting=False) if reductions else [s for s in steps if s.stage > Stage.WEIGHTING]
     )
-    wants_counts = reductions and any(step._needs == Values.COUNTS for step in last)
+    wants_counts = reductions and any(step.needs == Values.COUNTS for step in last)
     return last if wants_counts and not weights else first + last
 
 
@@ -39,7 +39,7 @@ def chosen_recipe(
     measure: str | None = None,
 ) -> Recipe:
     """With terms for a base, any choice of context or step starts from `window:2`, `ppmi` and `svd`."""
-    counted = [parse_spec(spec, Context._kinds(), "context") for spec in contexts]
+    counted = [parse_spec(spec, Context.kinds(), "context") for spec in contexts]
     if isinstance(base, Terms):
         if not counted and (weights or reductions) and rows in (None, "words"):
             counted = [Window(2)]

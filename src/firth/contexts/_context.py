@@ -5,12 +5,12 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from firth._arrays import Array
-from firth._settings import Settings
-from firth.contexts._text import Text
+from firth._base._arrays import Array
+from firth._base._settings import Settings
+from firth.contexts._text import TermText
 
 
-class Batch(NamedTuple):
+class EventBatch(NamedTuple):
     """Parallel arrays: `which` of the positions asked about has the context, and the position that gives it."""
 
     which: Array
@@ -28,7 +28,7 @@ class Events:
     `slot_count`. Contexts that are words need the minimum count in a slot to get a column; others always do.
     """
 
-    at: Callable[[Array], Iterable[Batch]]
+    at: Callable[[Array], Iterable[EventBatch]]
     contexts: list[str]
     per_token: int
     slot_count: int = 1
@@ -39,7 +39,7 @@ class Events:
 @dataclass(frozen=True)
 class Context(Settings, ABC):
     @property
-    def _is_word(self) -> bool:
+    def is_word(self) -> bool:
         """Whether each context is a word, rather than a stretch of text."""
         return True
 
@@ -49,4 +49,4 @@ class Context(Settings, ABC):
         return 55
 
     @abstractmethod
-    def _events(self, text: Text) -> Events: ...
+    def _events(self, text: TermText) -> Events: ...

@@ -7,8 +7,8 @@ from numba.core import cgutils
 from numba.cpython.unsafe.numbers import trailing_zeros
 from numba.extending import intrinsic
 
-from firth._arrays import Array
-from firth._jit import kernel
+from firth._base._arrays import Array
+from firth._runtime._jit import kernel
 
 BREAK_BITS = 3
 _LOOK_AHEAD = 8

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from firth._arrays import Array, Numbering, offsets_of
+from firth._base._arrays import Array, Numbering, offsets_of
 from firth.text._tokens import Layer
 
 _BE = ("be", "am", "is", "are", "was", "were", "been", "being", "'m", "'s", "'re")
@@ -84,7 +84,7 @@ class _Tree:
         self._collapse_heading_prepositions()
         self._collapse_marking_prepositions()
         infinitives = self._labelled("aux")
-        self.labels[infinitives[self._is_word(infinitives, "to")]] = self.names["mark"]
+        self.labels[infinitives[self.is_word(infinitives, "to")]] = self.names["mark"]
         plain = (name if name in RENAMED or name.startswith("prep_") else name.partition(":")[0] for name in self.names)
         names = Layer.of([RENAMED.get(name, name) for name in plain])
         return self.heads, Layer(names.values, names.ids[self.labels])
@@ -97,7 +97,7 @@ class _Tree:
     def _labelled(self, *names: str) -> Array:
         return np.flatnonzero(self._has_label(slice(None), *names))
 
-    def _is_word(self, tokens: Array, *words: str) -> Array:
+    def is_word(self, tokens: Array, *words: str) -> Array:
         return np.isin(self.words.ids[tokens], [at for at, word in enumerate(self.words.values) if word in words])
 
     def _first_under_each_head(self, tokens: Array) -> Array:
@@ -111,7 +111,7 @@ class _Tree:
             self.heads[predicates], self.heads[self._labelled("expl")]
         )
         self.labels[predicates[exists]], predicates = self.names["nsubj"], predicates[~exists]
-        predicates = self._first_under_each_head(predicates[self._is_word(self.heads[predicates], *_BE)])
+        predicates = self._first_under_each_head(predicates[self.is_word(self.heads[predicates], *_BE)])
         copulas, successors = self.heads[predicates], np.arange(len(self.heads))
         successors[copulas] = predicates
         self.heads = successors[self.heads]
@@ -148,7 +148,7 @@ class _Tree:
     def _collapse_heading_prepositions(self) -> None:
         """spaCy: sit → on → mat. In *out of the box*, the first preposition names the link."""
         objects = self._labelled("pobj", "pcomp")
-        objects = objects[~(self._has_label(objects, "pcomp") & self._is_word(objects, "of", "to"))]  # because of
+        objects = objects[~(self._has_label(objects, "pcomp") & self.is_word(objects, "of", "to"))]  # because of
         prepositions = self.heads[objects]
         for _ in _rounds():
             above = self.heads[prepositions]
@@ -168,7 +168,7 @@ class _Tree:
         is_oblique = self._has_label(nouns, "obl", "nmod") & ~self._has_label(nouns, "nmod:poss", "obl:agent")
         markers, nouns = markers[is_oblique], nouns[is_oblique]
         is_passive = np.isin(self.heads[nouns], self.heads[self._labelled("aux:pass", "nsubj:pass")])
-        self._name_after(nouns, markers, is_passive & self._is_word(markers, "by"))
+        self._name_after(nouns, markers, is_passive & self.is_word(markers, "by"))
 
     def _name_after(self, nouns: Array, prepositions: Array, is_agent: Array) -> None:
         used = self.words.keeping(prepositions)

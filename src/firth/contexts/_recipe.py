@@ -6,9 +6,9 @@ from dataclasses import dataclass, field, fields
 from typing import Any, Literal, get_args
 
 from firth import reduce, weight
-from firth._errors import InputError
-from firth._settings import checked_words
-from firth._specs import parse_spec
+from firth._base._errors import InputError
+from firth._base._settings import checked_words
+from firth._base._specs import parse_spec
 from firth.contexts._context import Context
 from firth.contexts._syntax import Dependencies
 from firth.contexts._units import Documents, Paragraphs, Sentences
@@ -97,7 +97,9 @@ class Recipe:
             return
         kind, context = _ONLY_CONTEXTS[self.rows], self.contexts[0]
         if len(self.contexts) > 1 or not isinstance(context, kind) or not getattr(context, "labelled", True):
-            raise InputError(f"Rows that are {self.rows} take only the context {kind._spec}, which is their default.")
+            raise InputError(
+                f"Rows that are {self.rows} take only the context {kind.spec_name()}, which is their default."
+            )
         if self.rows == "pairs" and (self.context_words or (self.targets and getattr(context, "pairs", None))):
             raise InputError("The rows are pairs, so list them once, and give no --context-words.")
         if self.rows in UNITS and self.targets:
@@ -110,39 +112,39 @@ class Recipe:
             raise InputError(f"There is no recipe {name!r}. Choose from: {', '.join(NAMED)}.")
         context, steps, measure = NAMED[name]
         return cls(
-            contexts=[parse_spec(context, Context._kinds(), "context")],
-            steps=[parse_spec(step, Step._kinds(), "step") for step in steps],
+            contexts=[parse_spec(context, Context.kinds(), "context")],
+            steps=[parse_spec(step, Step.kinds(), "step") for step in steps],
             measure=measure,
         )
 
     def to_json(self) -> str:
-        return json.dumps(self._to_record(), indent=2, ensure_ascii=False)
+        return json.dumps(self.to_record(), indent=2, ensure_ascii=False)
 
     @classmethod
     def from_json(cls, text: str | bytes) -> "Recipe":
         try:
-            return cls._from_record(json.loads(text))
+            return cls.from_record(json.loads(text))
         except (json.JSONDecodeError, UnicodeDecodeError) as error:
             raise InputError(f"The recipe is not valid JSON: {error}.") from error
 
-    def _to_record(self) -> dict[str, Any]:
+    def to_record(self) -> dict[str, Any]:
         return {part.name: getattr(self, part.name) for part in fields(self)} | {
-            "terms": self.terms._to_record(),
-            "contexts": [context._to_record() for context in self.contexts],
-            "steps": [step._to_record() for step in self.steps],
+            "terms": self.terms.to_record(),
+            "contexts": [context.to_record() for context in self.contexts],
+            "steps": [step.to_record() for step in self.steps],
         }
 
     @classmethod
-    def _from_record(cls, record: object) -> "Recipe":
+    def from_record(cls, record: object) -> "Recipe":
         names = [part.name for part in fields(cls)]
         if not isinstance(record, Mapping) or not set(record) <= set(names):
             raise InputError(f"A recipe is a JSON object with the keys {', '.join(names)}.")
         parts = dict(record)
         if "terms" in parts:
-            parts["terms"] = Terms._from_record(parts["terms"])
+            parts["terms"] = Terms.from_record(parts["terms"])
         for name, kind in (("contexts", Context), ("steps", Step)):
             if name in parts:
                 if not isinstance(parts[name], list):
                     raise InputError(f"A recipe's {name} are a list.")
-                parts[name] = list(map(kind._from_record, parts[name]))
+                parts[name] = list(map(kind.from_record, parts[name]))
         return cls(**parts)

@@ -6,14 +6,14 @@ from dataclasses import replace
 from functools import lru_cache
 from typing import TYPE_CHECKING
 
-from firth._errors import InputError, StoreError
-from firth._report import note, plural
+from firth._base._errors import InputError, StoreError
+from firth._base._report import note, plural
 from firth.contexts._count import patterns_of, selected
 from firth.contexts._evidence import Meeting, meetings, quotation
 from firth.contexts._recipe import UNITS, Recipe
 from firth.contexts._window import Window
 from firth.corpus._index import Index
-from firth.corpus._lexicon import Lexicon, frequency_of
+from firth.corpus._lexicon import CorpusLexicon, frequency_of
 from firth.space._source import Quotation
 from firth.space._step import Step
 from firth.text._fold import fold
@@ -39,8 +39,8 @@ class CorpusSource:
         self.current, self.requested, self.min_count, self.revision = current, recipe, min_count, revision
         self._warned_of = revision
         self.language = current().language
-        self._word_keys = lru_cache(1 << 16)(Lexicon(current(), recipe.terms).keys)
-        self._last: tuple[Index, Lexicon] | None = None
+        self._word_keys = lru_cache(1 << 16)(CorpusLexicon(current(), recipe.terms).keys)
+        self._last: tuple[Index, CorpusLexicon] | None = None
         self._witness: Witness | None = None
 
     def keys(self, item: str) -> list[str]:
@@ -56,10 +56,10 @@ class CorpusSource:
         at = {"tokens": item.find("@", 1), "slots": item.rfind("|")}.get(self.requested.rows, -1)
         return (item, "") if at < 0 else (item[:at], item[at:].strip())
 
-    def _lexicon(self) -> Lexicon:
+    def _lexicon(self) -> CorpusLexicon:
         index, last = self.current(), self._last
         if not last or last[0] is not index:
-            last = self._last = index, Lexicon(selected(index, self.requested.where), self.requested.terms)
+            last = self._last = index, CorpusLexicon(selected(index, self.requested.where), self.requested.terms)
         return last[1]
 
     def why_absent(self, item: str) -> str:
@@ -68,7 +68,9 @@ class CorpusSource:
             return f"absent (the items are {rows}, named like {_EXAMPLES[rows]})"
         frequency, _ = frequency_of(lexicon.find(item))
         if not frequency:
-            is_elsewhere = self.requested.where and frequency_of(Lexicon(self.current(), lexicon.terms).find(item))[0]
+            is_elsewhere = (
+                self.requested.where and frequency_of(CorpusLexicon(self.current(), lexicon.terms).find(item))[0]
+            )
             return "outside the sub-corpus" if is_elsewhere else "absent"
         if lexicon.is_stop_word(item):
             return "stop word"
@@ -105,7 +107,7 @@ class CorpusSource:
     def is_plain(self) -> bool:
         """Whether rows and contexts are just words near each other."""
         recipe = self.requested
-        return recipe.rows == "words" and all(isinstance(kind, Window) and kind._is_plain for kind in recipe.contexts)
+        return recipe.rows == "words" and all(isinstance(kind, Window) and kind.is_plain for kind in recipe.contexts)
 
     def warn_if_stale(self) -> None:
         with suppress(StoreError):  # A space that is already open can answer without its store.

@@ -7,12 +7,12 @@ from typing import Literal
 
 import numpy as np
 
-from firth._arrays import Array, offsets_of
-from firth._errors import InputError
-from firth._report import note, some
-from firth.contexts._context import Batch, Context, Events
+from firth._base._arrays import Array, offsets_of
+from firth._base._errors import InputError
+from firth._base._report import note, some
+from firth.contexts._context import Context, EventBatch, Events
 from firth.contexts._parse import RENAMED, Graph
-from firth.contexts._text import Text
+from firth.contexts._text import TermText
 
 MAX_LENGTH = 4
 # Padó and Lapata's ranks, from the obliqueness hierarchy. Other relations have 1.
@@ -58,12 +58,12 @@ class Paths(Context):
     max_contexts: int | None = None
 
     def __post_init__(self) -> None:
-        self._check_number("length", 1, MAX_LENGTH, whole=True)
-        self._check_words("relations")
-        self._check_words("select")
-        self._check_flags("labelled", "raw")
-        self._check_choice("weight", ("plain", "length", "rank"))
-        self._check_number("max_contexts", 1, whole=True, optional=True)
+        self.check_number("length", 1, MAX_LENGTH, whole=True)
+        self.check_words("relations")
+        self.check_words("select")
+        self.check_flags("labelled", "raw")
+        self.check_choice("weight", ("plain", "length", "rank"))
+        self.check_number("max_contexts", 1, whole=True, optional=True)
         if longer := [path for path in self.select or () if path.count(".") >= self.length]:
             raise InputError(f"The path {longer[0]} is longer than the length, {self.length}.")
 
@@ -71,7 +71,7 @@ class Paths(Context):
     def _memory(self) -> int:
         return 100 * self.length
 
-    def _events(self, text: Text) -> Events:
+    def _events(self, text: TermText) -> Events:
         graph, ids = text.graph(raw=self.raw), text.stream.ids
         names, is_followed = graph.link_names, chosen_links(graph, self.relations)
         chosen_links(graph, sorted({link for path in self.select or () for link in path.split(".")}))  # Notes typos.
@@ -82,7 +82,7 @@ class Paths(Context):
         def path_name(path: int) -> str:
             return ".".join(names[digit - 1] for n in range(self.length)[::-1] if (digit := path // base**n % base))
 
-        def at(positions: Array) -> Iterator[Batch]:
+        def at(positions: Array) -> Iterator[EventBatch]:
             which, here, before = np.arange(len(positions)), positions, np.full(len(positions), -1)
             paths = rank = np.zeros(len(positions), np.int64)
             for length in range(1, self.length + 1):
@@ -100,7 +100,7 @@ class Paths(Context):
                     rank if self.weight == "rank" else np.full(len(here), 1 / length if self.weight == "length" else 1)
                 )
                 ends = here[counts]
-                yield Batch(which[counts], ends, ids[ends], paths[counts] * self.labelled, weights[counts])
+                yield EventBatch(which[counts], ends, ids[ends], paths[counts] * self.labelled, weights[counts])
 
         slots = base**self.length if self.labelled else 1
         return Events(at, text.stream.labels[: self.max_contexts], 3**self.length, slots, path_name, self.labelled)
@@ -122,15 +122,15 @@ class Dependencies(Context):
     max_contexts: int | None = None
 
     def __post_init__(self) -> None:
-        self._check_words("relations")
-        self._check_flags("labelled", "raw")
-        self._check_number("max_contexts", 1, whole=True, optional=True)
+        self.check_words("relations")
+        self.check_flags("labelled", "raw")
+        self.check_number("max_contexts", 1, whole=True, optional=True)
 
     @property
     def _memory(self) -> int:
         return 110
 
-    def _events(self, text: Text) -> Events:
+    def _events(self, text: TermText) -> Events:
         return Paths(1, **asdict(self))._events(text)
 
 
@@ -146,13 +146,13 @@ class Triples(Context):
     role: Literal["verb", "subject", "object"] = "verb"
 
     def __post_init__(self) -> None:
-        self._check_choice("role", ("verb", "subject", "object"))
+        self.check_choice("role", ("verb", "subject", "object"))
 
     @property
     def _memory(self) -> int:
         return 110
 
-    def _events(self, text: Text) -> Events:
+    def _events(self, text: TermText) -> Events:
         ids, labels = text.stream.ids, text.stream.labels
         subjects, verbs, objects = triples(text)
         roles = {"verb": (verbs, subjects, objects), "subject": (subjects, verbs, objects)}
@@ -161,15 +161,15 @@ class Triples(Context):
         order = np.argsort(own, kind="stable")
         members = Graph(offsets_of(np.bincount(own, minlength=len(ids))), second[order], ids[third[order]], [])
 
-        def at(positions: Array) -> Iterator[Batch]:
+        def at(positions: Array) -> Iterator[EventBatch]:
             which, partners, slots = members.follow(positions)
             contexts = np.where(slots < len(labels), ids[partners], len(labels))
-            yield Batch(which, partners, contexts, slots, np.ones(len(which)))
+            yield EventBatch(which, partners, contexts, slots, np.ones(len(which)))
 
         return Events(at, labels, 1, len(labels) + 1, labels.__getitem__, slots_matter=True)
 
 
-def triples(text: Text) -> tuple[Array, Array, Array]:
+def triples(text: TermText) -> tuple[Array, Array, Array]:
     """The positions of each subject, verb and object that go together."""
     graph, size = text.graph(raw=False), len(text.stream.ids)
     names = np.array(graph.link_names)

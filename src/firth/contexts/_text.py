@@ -4,8 +4,8 @@ from functools import cached_property
 
 import numpy as np
 
-from firth._arrays import Array, offsets_of
-from firth._errors import InputError
+from firth._base._arrays import Array, offsets_of
+from firth._base._errors import InputError
 from firth.contexts._parse import Graph, graph_of
 from firth.corpus._index import Index
 from firth.corpus._postings import invert
@@ -15,7 +15,7 @@ from firth.text._scan import DOCUMENT
 from firth.text._tokens import Layer
 
 
-class Text:
+class TermText:
     """A position is in the stream. A token is one of the index's live tokens, which stop words are among."""
 
     def __init__(self, index: Index, stream: TermStream) -> None:

@@ -5,10 +5,10 @@ from dataclasses import KW_ONLY, dataclass
 
 import numpy as np
 
-from firth._arrays import Array, offsets_of
-from firth._errors import InputError
-from firth.contexts._context import Batch, Context, Events
-from firth.contexts._text import Text
+from firth._base._arrays import Array, offsets_of
+from firth._base._errors import InputError
+from firth.contexts._context import Context, EventBatch, Events
+from firth.contexts._text import TermText
 from firth.text import _scan
 from firth.text._tokens import Layer
 
@@ -16,7 +16,7 @@ from firth.text._tokens import Layer
 @dataclass(frozen=True)
 class Unit(Context):
     @property
-    def _is_word(self) -> bool:
+    def is_word(self) -> bool:
         return False
 
 
@@ -39,7 +39,7 @@ class Documents(Unit):
         if not all(isinstance(column, str | None) for column in (self.by, self.split)):
             raise InputError(f"by and split each name one metadata column, not {self.by!r} and {self.split!r}.")
 
-    def _events(self, text: Text) -> Events:
+    def _events(self, text: TermText) -> Events:
         from firth.corpus._where import column_values
 
         names = column_values(text.index, self.by) if self.by else text.document_ids
@@ -49,14 +49,14 @@ class Documents(Unit):
         slots = Layer.of(column_values(text.index, self.split) if self.split else [""] * len(names)).sorted()
         tokens = text.tokens
 
-        def at(positions: Array) -> Iterator[Batch]:
+        def at(positions: Array) -> Iterator[EventBatch]:
             documents, which = text.documents_of(tokens[positions]), np.arange(len(positions))
-            yield Batch(which, positions, contexts[documents], slots.ids[documents], np.ones(len(which)))
+            yield EventBatch(which, positions, contexts[documents], slots.ids[documents], np.ones(len(which)))
 
         return Events(at, groups.values[:-1], 1, len(slots.values), slots.values.__getitem__, bool(self.split))
 
 
-def _parts(text: Text, boundary: int) -> Events:
+def _parts(text: TermText, boundary: int) -> Events:
     """A part is named by its document and its number there: `a.txt#3`."""
     starts = np.union1d(np.flatnonzero(text.per_token("breaks") >= boundary), text.document_tokens)[:-1]
     documents, tokens = text.documents_of(starts), text.tokens
@@ -64,9 +64,9 @@ def _parts(text: Text, boundary: int) -> Events:
     ids = text.document_ids
     names = [f"{ids[document]}#{number}" for document, number in zip(documents.tolist(), numbers.tolist(), strict=True)]
 
-    def at(positions: Array) -> Iterator[Batch]:
+    def at(positions: Array) -> Iterator[EventBatch]:
         parts, which = np.searchsorted(starts, tokens[positions], "right") - 1, np.arange(len(positions))
-        yield Batch(which, positions, parts, np.zeros_like(which), np.ones(len(which)))
+        yield EventBatch(which, positions, parts, np.zeros_like(which), np.ones(len(which)))
 
     return Events(at, names, 1)
 
@@ -77,7 +77,7 @@ class Paragraphs(Unit):
 
     _spec = "paragraph"
 
-    def _events(self, text: Text) -> Events:
+    def _events(self, text: TermText) -> Events:
         return _parts(text, _scan.PARAGRAPH)
 
 
@@ -87,5 +87,5 @@ class Sentences(Unit):
 
     _spec = "sentence"
 
-    def _events(self, text: Text) -> Events:
+    def _events(self, text: TermText) -> Events:
         return _parts(text, _scan.SENTENCE)

@@ -6,9 +6,9 @@ from typing import Literal
 
 import numpy as np
 
-from firth._arrays import Array
-from firth.contexts._context import Batch, Context, Events
-from firth.contexts._text import Text
+from firth._base._arrays import Array
+from firth.contexts._context import Context, EventBatch, Events
+from firth.contexts._text import TermText
 from firth.corpus._stream import TermStream
 from firth.text import _scan
 from firth.text._tokens import Layer
@@ -46,12 +46,12 @@ class Window(Context):
     max_contexts: int | None = None
 
     def __post_init__(self) -> None:
-        self._check_number("size", 1, MAX_SIZE, whole=True)
-        self._check_flags("taper", "directed", "positional")
-        self._check_choice("tags", (None, "pos", "tag"))
-        self._check_number("subsample", 1e-12, 1, optional=True)
-        self._check_choice("within", tuple(BOUNDARIES))
-        self._check_number("max_contexts", 1, whole=True, optional=True)
+        self.check_number("size", 1, MAX_SIZE, whole=True)
+        self.check_flags("taper", "directed", "positional")
+        self.check_choice("tags", (None, "pos", "tag"))
+        self.check_number("subsample", 1e-12, 1, optional=True)
+        self.check_choice("within", tuple(BOUNDARIES))
+        self.check_number("max_contexts", 1, whole=True, optional=True)
 
     @property
     def _reach(self) -> int:
@@ -62,13 +62,13 @@ class Window(Context):
         return 1 / self.size if self.taper else 1.0
 
     @property
-    def _is_plain(self) -> bool:
+    def is_plain(self) -> bool:
         """Whether the compiled kernel can count it."""
         return not (self.positional or self.tags)
 
     @property
     def _memory(self) -> int:
-        return 0 if self._is_plain else 30 + 22 * self.size
+        return 0 if self.is_plain else 30 + 22 * self.size
 
     def _kept_shares(self, stream: TermStream) -> Array:
         """For each term, and last for the rare ones."""
@@ -77,14 +77,14 @@ class Window(Context):
             shares[:-1] = np.minimum(1, np.sqrt(self.subsample * len(stream.breaks) / stream.frequencies))
         return shares
 
-    def _events(self, text: Text) -> Events:
+    def _events(self, text: TermText) -> Events:
         ids, breaks, shares = text.stream.ids, text.breaks, self._kept_shares(text.stream)
         tags = text.layer(self.tags) if self.tags else Layer([""], np.zeros(text.index.token_count, np.uint8))
         tag_at = tags.ids[text.tokens]
         distances = [str(n + 1) for n in range(self._reach)] if self.positional else [""]
         places = [n + side for n in distances for side in "LR"] if self.directed or self.positional else [""]
 
-        def at(positions: Array) -> Iterator[Batch]:
+        def at(positions: Array) -> Iterator[EventBatch]:
             own = shares[ids[positions]]
             for is_right in (0, 1):
                 which, here, room = np.arange(len(positions)), positions, np.full(len(positions), float(self.size))
@@ -93,7 +93,9 @@ class Window(Context):
                     which, here, room = which[goes_on], here[goes_on] + 2 * is_right - 1, room[goes_on]
                     kept, place = shares[ids[here]], (2 * distance + is_right) % len(places)
                     slots = tag_at[here].astype(np.int64) * len(places) + place
-                    yield Batch(which, here, ids[here], slots, own[which] * kept * np.minimum(room * self._slope, 1))
+                    yield EventBatch(
+                        which, here, ids[here], slots, own[which] * kept * np.minimum(room * self._slope, 1)
+                    )
                     if not len(room := room - kept):
                         break
 
@@ -101,4 +103,4 @@ class Window(Context):
             return "|".join(filter(None, [tags.values[slot // len(places)], places[slot % len(places)]]))
 
         contexts = text.stream.labels[: self.max_contexts]
-        return Events(at, contexts, 2 * self._reach, len(tags.values) * len(places), name, not self._is_plain)
+        return Events(at, contexts, 2 * self._reach, len(tags.values) * len(places), name, not self.is_plain)

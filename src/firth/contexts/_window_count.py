@@ -4,10 +4,10 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from firth._arrays import Array, Strings
-from firth._report import Advance, stage
-from firth._tasks import balanced_slices, slices, spread
-from firth.contexts._text import Text
+from firth._base._arrays import Array, Strings
+from firth._base._report import Advance, stage
+from firth._runtime._tasks import balanced_slices, slices, spread
+from firth.contexts._text import TermText
 from firth.contexts._window import BOUNDARIES, Window
 from firth.corpus._stream import TermStream
 from firth.space._rows import Block
@@ -18,7 +18,7 @@ _NEIGHBOURS_AT_ONCE = 1 << 22
 _TASKS_TOGETHER = 16
 
 
-def count_windows(text: Text, windows: Sequence[Window]) -> list[Block]:
+def count_windows(text: TermText, windows: Sequence[Window]) -> list[Block]:
     """Uses up the stream. It is read at random, and with its positions takes 8 bytes a token."""
     from firth.contexts._kernels import BREAK_BITS
 

@@ -5,17 +5,17 @@ from functools import lru_cache
 
 import numpy as np
 
-from firth._arrays import Array
-from firth.contexts._context import Batch
+from firth._base._arrays import Array
+from firth.contexts._context import EventBatch
 from firth.contexts._count import term_of, text_of, token_places
 from firth.contexts._evidence import Meeting
 from firth.contexts._recipe import UNITS, Recipe
 from firth.contexts._tally import events_at
-from firth.corpus._lexicon import Lexicon
+from firth.corpus._lexicon import CorpusLexicon
 
 
 class Witness:
-    def __init__(self, lexicon: Lexicon, recipe: Recipe) -> None:
+    def __init__(self, lexicon: CorpusLexicon, recipe: Recipe) -> None:
         self.lexicon, self.recipe, self.text = lexicon, recipe, text_of(lexicon, recipe)
         self.events = [context._events(self.text) for context in recipe.contexts]
         self.numbers = [{name: number for number, name in enumerate(events.contexts)} for events in self.events]
@@ -41,7 +41,7 @@ class Witness:
         for gap, first in np.unique(np.hstack(stretches), axis=1).T.tolist():
             yield *self.text.locate(first), self.text.locate(first + gap)[1]
 
-    def _count(self, item: str) -> tuple[Array, list[Batch]]:
+    def _count(self, item: str) -> tuple[Array, list[EventBatch]]:
         positions = self._positions(item)
         return positions, [events_at(events, positions) for events in self.events]
 

@@ -5,9 +5,9 @@ from dataclasses import KW_ONLY, dataclass
 
 import numpy as np
 
-from firth._arrays import Array
-from firth.contexts._context import Batch, Context, Events
-from firth.contexts._text import Text
+from firth._base._arrays import Array
+from firth.contexts._context import Context, EventBatch, Events
+from firth.contexts._text import TermText
 from firth.text._scan import SENTENCE
 
 
@@ -27,27 +27,27 @@ class WordPatterns(Context):
     max_contexts: int | None = None
 
     def __post_init__(self) -> None:
-        self._check_number("size", 0, 3, whole=True)
-        self._check_number("literal", 0, 5000, whole=True)
-        self._check_number("max_contexts", 1, whole=True, optional=True)
+        self.check_number("size", 0, 3, whole=True)
+        self.check_number("literal", 0, 5000, whole=True)
+        self.check_number("max_contexts", 1, whole=True, optional=True)
 
     @property
     def _memory(self) -> int:
         return 150
 
-    def _events(self, text: Text) -> Events:
+    def _events(self, text: TermText) -> Events:
         ids, breaks = text.stream.ids, text.breaks
         words = [*text.stream.labels[: self.literal], "*"]
         # A pattern is a number whose digits are the words between, plus one; then a bit for the side.
         base = len(words) + 1
 
-        def at(positions: Array) -> Iterator[Batch]:
+        def at(positions: Array) -> Iterator[EventBatch]:
             for is_right in (0, 1):
                 which, here, between = np.arange(len(positions)), positions, np.zeros(len(positions), np.int64)
                 for _ in range(self.size + 1):
                     goes_on = breaks[here + is_right] < SENTENCE
                     which, here, between = which[goes_on], here[goes_on] + 2 * is_right - 1, between[goes_on]
-                    yield Batch(which, here, ids[here], 2 * between + is_right, np.ones(len(which)))
+                    yield EventBatch(which, here, ids[here], 2 * between + is_right, np.ones(len(which)))
                     between = between * base + np.minimum(ids[here], len(words) - 1) + 1
 
         def name(slot: int) -> str:

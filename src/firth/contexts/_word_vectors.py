@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from firth._arrays import Array, unit
+from firth._base._arrays import Array, unit
 from firth.contexts.pairs._members import Locator
 from firth.corpus._analyser import places_in
 from firth.corpus._index import Index
@@ -22,7 +22,7 @@ def is_filled(vectors: Array) -> Array:
     return np.asarray(vectors.any(axis=1))
 
 
-class Words:
+class WordVectors:
     """The space must have a reduction. `basis` tells it from any other."""
 
     def __init__(self, index: Index, space: Space, basis: str) -> None:
@@ -31,18 +31,18 @@ class Words:
 
     @cached_property
     def by_key(self) -> dict[str, int]:
-        model = self.space._model
+        model = self.space.model
         return {key: row for row, key in enumerate(model.rows.keys) if model.lengths[row]}
 
     def rows(self, words: Sequence[str]) -> Array:
         """-1 for a word that the space lacks."""
-        keys = self.space._source.keys
+        keys = self.space.source.keys
         return np.array(
             [next((self.by_key[k] for k in keys(word) if k in self.by_key), -1) for word in words], np.int64
         )
 
     def units(self, rows: Array) -> Array:
-        return unit(self.space._model.matrix[rows] * (rows >= 0)[:, None])
+        return unit(self.space.model.matrix[rows] * (rows >= 0)[:, None])
 
     def vectors(self, members: Sequence[str]) -> Array:
         """Unit vectors, or zeros. A member that the space lacks takes the sum of its words' or, for a single word,

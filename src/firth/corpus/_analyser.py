@@ -8,8 +8,8 @@ from importlib import import_module
 import numpy as np
 from xxhash import xxh3_64_intdigest
 
-from firth._arrays import Array
-from firth._errors import InputError
+from firth._base._arrays import Array
+from firth._base._errors import InputError
 from firth.corpus._segment import Segment
 from firth.text._terms import TermMap, Terms
 

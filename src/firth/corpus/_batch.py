@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from firth._arrays import Array, Indexable, Strings, offsets_of, prefixed
+from firth._base._arrays import Array, Indexable, Strings, offsets_of, prefixed
 from firth.corpus._postings import invert, renumber
 from firth.text._fold import each, fold
 from firth.text._scan import DOCUMENT
@@ -15,7 +15,7 @@ from firth.text._tokens import Layer, Tokens
 
 
 @dataclass
-class Batch:
+class DocumentBatch:
     """A document has one passage for each of its fields."""
 
     ids: list[str]
@@ -25,7 +25,7 @@ class Batch:
     tokens: Tokens
 
     @classmethod
-    def joining(cls, batches: Sequence["Batch"]) -> "Batch":
+    def joining(cls, batches: Sequence["DocumentBatch"]) -> "DocumentBatch":
         return cls(
             [document for batch in batches for document in batch.ids],
             [record for batch in batches for record in batch.metadata],
@@ -34,9 +34,9 @@ class Batch:
             Tokens.joining([batch.tokens for batch in batches]),
         )
 
-    def keeping(self, documents: Array) -> "Batch":
+    def keeping(self, documents: Array) -> "DocumentBatch":
         passages = np.repeat(documents, self.passage_counts)
-        return Batch(
+        return DocumentBatch(
             list(compress(self.ids, documents)),
             list(compress(self.metadata, documents)),
             self.passage_counts[documents],

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from firth._arrays import Array
+from firth._base._arrays import Array
 from firth.corpus._index import Index
 from firth.corpus._segment import Segment
 from firth.store._pack import damaged

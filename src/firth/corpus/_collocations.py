@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from firth._arrays import Array
-from firth.corpus._lexicon import Lexicon
+from firth._base._arrays import Array
+from firth.corpus._lexicon import CorpusLexicon
 from firth.corpus._stream import TermStream, term_stream
 from firth.text._scan import SENTENCE
 
@@ -19,7 +19,7 @@ class Collocation:
     score: float
 
 
-def collocations(lexicon: Lexicon, item: str, window: int, min_frequency: int) -> list[Collocation]:
+def collocations(lexicon: CorpusLexicon, item: str, window: int, min_frequency: int) -> list[Collocation]:
     """Within `window` words in one sentence, ranked by logDice: 14 + log2(2 f(a, b) / (f(a) + f(b))).
 
     The score does not grow with the corpus, so it can be compared between sub-corpora.

@@ -9,9 +9,9 @@ from functools import lru_cache
 import numpy as np
 import orjson
 
-from firth._arrays import Array, Indexable, Strings, prefixed, under
-from firth._errors import InputError
-from firth._report import some
+from firth._base._arrays import Array, Indexable, Strings, prefixed, under
+from firth._base._errors import InputError
+from firth._base._report import some
 from firth.corpus._index import Index
 from firth.corpus._metadata import decode_values
 from firth.corpus._segment import Segment

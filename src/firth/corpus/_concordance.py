@@ -9,12 +9,12 @@ from itertools import compress
 
 import numpy as np
 
-from firth._arrays import Array
-from firth._errors import InputError
-from firth._report import note
-from firth.corpus._lexicon import Lexicon
+from firth._base._arrays import Array
+from firth._base._errors import InputError
+from firth._base._report import note
+from firth.corpus._lexicon import CorpusLexicon
 from firth.corpus._lines import Span
-from firth.corpus._matching import Matches, Pattern, Slot, among, find
+from firth.corpus._matching import Matches, Pattern, TokenSlot, among, find
 from firth.corpus._segment import Segment
 from firth.text._fold import fold
 
@@ -35,16 +35,16 @@ class Line:
     end: int
 
 
-def search(lexicon: Lexicon, query: str) -> list[Matches]:
+def search(lexicon: CorpusLexicon, query: str) -> list[Matches]:
     """`lexicon` must be one of words, not of stems or lemmas."""
     query = query.strip()
     if len(query) > MAX_QUERY_CHARACTERS:
         raise InputError(f"A query may have up to {MAX_QUERY_CHARACTERS:,} characters.")
     if len(query) > 1 and query[0] + query[-1] in _QUOTES:
         query = query[1:-1].strip()
-    parts = [_Part.of(lexicon, part) for part in query.split()]
+    parts = [_QueryPiece.of(lexicon, part) for part in query.split()]
     if any(part.is_special for part in parts):
-        lemmas = Lexicon(lexicon.index, replace(lexicon.terms, form="lemma"))
+        lemmas = CorpusLexicon(lexicon.index, replace(lexicon.terms, form="lemma"))
         pattern: Pattern = [slot for part in parts for slot in part.slots(lexicon, lemmas)]
         return list(find(lexicon.index, [pattern])) if pattern else []
     words = [word for word, _ in lexicon.index.tokeniser.split(query)]
@@ -72,7 +72,7 @@ def lines(found: Iterable[Matches], width: int) -> Iterator[Line]:
 
 
 @dataclass(frozen=True)
-class _Part:
+class _QueryPiece:
     """What stands between two spaces of a query."""
 
     word: str
@@ -81,7 +81,7 @@ class _Part:
     tag: str
 
     @classmethod
-    def of(cls, lexicon: Lexicon, text: str) -> "_Part":
+    def of(cls, lexicon: CorpusLexicon, text: str) -> "_QueryPiece":
         word, _, tag = text.rpartition("/")
         if not word or not tag or not _is_tag(lexicon, word, tag):
             word, tag = text, ""
@@ -94,9 +94,9 @@ class _Part:
     def is_special(self) -> bool:
         return self.is_lemma or self.has_wildcard or bool(self.tag)
 
-    def slots(self, words: Lexicon, lemmas: Lexicon) -> list[Slot]:
+    def slots(self, words: CorpusLexicon, lemmas: CorpusLexicon) -> list[TokenSlot]:
         if self.has_wildcard:
-            slots = [Slot(partial(_wildcard_positions, words, self.word))]
+            slots = [TokenSlot(partial(_wildcard_positions, words, self.word))]
         else:
             lexicon = lemmas if self.is_lemma else words
             patterns = [options[0] for options in lexicon.patterns(self.word)]
@@ -111,7 +111,7 @@ def glob(pattern: str) -> Callable[[str], object]:
     return re.compile(translate(pattern.replace("[", "[[]"))).match
 
 
-def _wildcard_positions(words: Lexicon, typed: str, segment: Segment) -> Array:
+def _wildcard_positions(words: CorpusLexicon, typed: str, segment: Segment) -> Array:
     if typed == "*":
         return np.arange(len(segment.tokens))
     pattern = fold(typed, words.index.language)
@@ -132,7 +132,7 @@ def _tag_values(segment: Segment, tag: str) -> dict[str, list[int]]:
     return {name: values for name, values in found.items() if values}
 
 
-def _is_tag(lexicon: Lexicon, word: str, tag: str) -> bool:
+def _is_tag(lexicon: CorpusLexicon, word: str, tag: str) -> bool:
     """Tells `run/VERB` from `and/or` and `AC/DC`."""
     if any(_tag_values(segment, tag) for segment in lexicon.index.segments):
         return True

@@ -1,6 +1,6 @@
 """The index: a corpus's segments as one commit left them, and their entry in the manifest."""
 
-from collections.abc import Callable, Hashable, Iterator, Mapping
+from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import compress
@@ -9,14 +9,17 @@ from typing import Any
 import numpy as np
 from xxhash import xxh3_64_hexdigest
 
-from firth._arrays import Array, Indexable
-from firth._errors import InputError
-from firth._memo import Memo
+from firth._base._arrays import Array, Indexable
+from firth._base._errors import InputError
+from firth._base._memo import Memo
 from firth.corpus._segment import Segment
 from firth.store._cache import cached
 from firth.store._pack import Pack
 from firth.text._terms import Terms
 from firth.text._tokeniser import Tokeniser
+
+# Conditions on documents' metadata, such as "year>=1900". All must hold.
+Where = str | Sequence[str]
 
 
 @dataclass(frozen=True)
@@ -43,8 +46,8 @@ class Index:
             live = packs[record["live"]].arrays.get(name) if record["live"] else None
             segments.append(Segment(packs[name], None if live is None else live[:]))
         return cls(
-            Tokeniser._from_record(record["tokeniser"]),
-            Terms._from_record(record["terms"]),
+            Tokeniser.from_record(record["tokeniser"]),
+            Terms.from_record(record["terms"]),
             record["annotator"],
             tuple(segments),
             record["revision"],
@@ -55,8 +58,8 @@ class Index:
     def to_record(self, live: Pack | None) -> dict[str, Any]:
         """`live` is the pack that holds `live_masks`, if there are any."""
         return {
-            "tokeniser": self.tokeniser._to_record(),
-            "terms": self.terms._to_record(),
+            "tokeniser": self.tokeniser.to_record(),
+            "terms": self.terms.to_record(),
             "annotator": self.annotator,
             "segments": [segment.pack.path.name for segment in self.segments],
             "live": live.path.name if live else None,

@@ -10,16 +10,16 @@ from typing import Any
 
 import numpy as np
 
-from firth._errors import InputError
-from firth._report import note, plural, some
-from firth._resources import require, working_room
-from firth._tasks import spread
+from firth._base._errors import InputError
+from firth._base._report import note, plural, some
+from firth._runtime._budget import require, working_room
+from firth._runtime._tasks import spread
 from firth.corpus import _metadata
-from firth.corpus._batch import Batch
+from firth.corpus._batch import DocumentBatch
 from firth.corpus._index import Index
 from firth.corpus._postings import invert
 from firth.corpus._segment import Segment
-from firth.store._stages import Stage
+from firth.store._checkpoints import Checkpoint
 from firth.store._transaction import Transaction
 from firth.text._annotated import annotated_tokens
 from firth.text._annotators import Annotator
@@ -69,7 +69,7 @@ class _Pending:
         self.fields += fields
         self.size += size + _BYTES_PER_RECORD
 
-    def tokenised(self, tokeniser: Tokeniser, annotate: Annotator | None) -> Batch:
+    def tokenised(self, tokeniser: Tokeniser, annotate: Annotator | None) -> DocumentBatch:
         parts, counts, done = list[Tokens](), np.array(self.passage_counts), 0
         owners = np.repeat(np.array(self.ids, object), counts).tolist()
         for at, passage in enumerate(self.passages):
@@ -80,7 +80,7 @@ class _Pending:
             parts += [tokeniser.tokenise(passages, owners[done : done + len(passages)])] if kind is bytes else passages
             done += len(passages)
         self.passages.clear()
-        return Batch(self.ids, self.metadata, counts, Layer.of(self.fields), Tokens.joining(parts))
+        return DocumentBatch(self.ids, self.metadata, counts, Layer.of(self.fields), Tokens.joining(parts))
 
 
 def _segment_bytes() -> int:
@@ -91,7 +91,7 @@ def _shard_bytes(store: Path, *, is_parsed: bool) -> int:
     """An interrupted run's shards can be used again only if this one cuts alike, whatever its budget."""
     if is_parsed:
         return min(_segment_bytes(), _PARSED_BYTES)
-    if earlier := (stage := Stage.of(store, "shard size")).finished():
+    if earlier := (stage := Checkpoint.of(store, "shard size")).finished():
         return min(_segment_bytes(), int(earlier.details["bytes"]))
     if _segment_bytes() < SEGMENT_BYTES:
         stage.finish({}, {"bytes": _segment_bytes()})
@@ -114,7 +114,7 @@ def add(
     size = _shard_bytes(change.folder, is_parsed=bool(model))
     tokeniser, resumed = index.tokeniser, 0
     # What a user's function does cannot be known again, so its shards are never taken for finished.
-    method = tokeniser._to_record(), model, tokeniser.method == "custom" and os.urandom(16)
+    method = tokeniser.to_record(), model, tokeniser.method == "custom" and os.urandom(16)
     places = dict(index.places())
     replaced: list[tuple[str, tuple[int, int]]] = []
     numbered = index.numbered
@@ -139,14 +139,14 @@ def add(
         if pending.ids:
             yield pending
 
-    def shards() -> Iterator[tuple[_Pending, Stage] | Path]:
+    def shards() -> Iterator[tuple[_Pending, Checkpoint] | Path]:
         nonlocal resumed
         for pending in batches():
-            stage = Stage.of(change.folder, method, vars(pending))
+            stage = Checkpoint.of(change.folder, method, vars(pending))
             resumed += bool(pack := stage.finished())
             yield pack.path if pack else (pending, stage)
 
-    def written(shard: tuple[_Pending, Stage] | Path) -> Path:
+    def written(shard: tuple[_Pending, Checkpoint] | Path) -> Path:
         if isinstance(shard, Path):
             return shard
         pending, stage = shard
@@ -197,13 +197,13 @@ def _tidied(index: Index, change: Transaction) -> Index:
     segments = []
     for group in groups:
         if len(group) > 1 or 2 * group[0].token_count < len(group[0].tokens):
-            merged = Batch.joining([_live_batch(segment) for segment in group])
+            merged = DocumentBatch.joining([_live_batch(segment) for segment in group])
             group = [Segment(change.write("segment", *merged.packed(index.language)))]
         segments += group
     return replace(index, segments=tuple(segments), revision=index.revision + 1)
 
 
-def _live_batch(segment: Segment) -> Batch:
+def _live_batch(segment: Segment) -> DocumentBatch:
     arrays = segment.arrays
     tokens = Tokens(
         segment.text[:],
@@ -218,4 +218,4 @@ def _live_batch(segment: Segment) -> Batch:
     )
     fields = Layer(segment.fields, arrays["passage_fields"][:])
     counts = np.diff(arrays["document_passages"][:])
-    return Batch(list(segment.ids), list(segment.metadata), counts, fields, tokens).keeping(segment.live_mask)
+    return DocumentBatch(list(segment.ids), list(segment.metadata), counts, fields, tokens).keeping(segment.live_mask)

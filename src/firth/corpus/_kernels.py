@@ -1,5 +1,5 @@
-from firth._arrays import Array
-from firth._jit import kernel
+from firth._base._arrays import Array
+from firth._runtime._jit import kernel
 
 
 @kernel

@@ -6,10 +6,10 @@ from functools import cached_property, partial
 
 import numpy as np
 
-from firth._arrays import Array, Strings
-from firth._errors import MissingExtraError
+from firth._base._arrays import Array, Strings
+from firth._base._errors import MissingExtraError
 from firth.corpus._index import Index
-from firth.corpus._matching import Matches, Slot, find, widest_break
+from firth.corpus._matching import Matches, TokenSlot, find, widest_break
 from firth.corpus._postings import tally
 from firth.corpus._segment import Segment
 from firth.text._fold import fold
@@ -28,7 +28,7 @@ class Units:
     counts: Array
 
 
-class Lexicon:
+class CorpusLexicon:
     def __init__(self, index: Index, terms: Terms) -> None:
         self.index, self.terms = index, terms
         self.map = TermMap(terms, index.language)
@@ -65,7 +65,7 @@ class Lexicon:
                     raise
         return keys
 
-    def patterns(self, item: str) -> list[list[list[Slot]]]:
+    def patterns(self, item: str) -> list[list[list[TokenSlot]]]:
         """For each reading of an item, one pattern for each choice of keys."""
         options = []
         for reading in self.readings(item):
@@ -74,8 +74,8 @@ class Lexicon:
             options.append([list(map(self._slot, keys, breaks)) for keys in choices])
         return options
 
-    def _slot(self, key: str, widest: int) -> Slot:
-        return Slot(partial(self._positions, key), widest)
+    def _slot(self, key: str, widest: int) -> TokenSlot:
+        return TokenSlot(partial(self._positions, key), widest)
 
     def find(self, item: str) -> list[Matches]:
         for patterns in zip(*self.patterns(item), strict=True):

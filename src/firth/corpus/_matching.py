@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from firth._arrays import Array
+from firth._base._arrays import Array
 from firth.corpus._index import Index
 from firth.corpus._segment import Segment
 from firth.text._characters import is_unspaced
@@ -13,14 +13,14 @@ from firth.text._scan import PUNCTUATION, SPACE, TIGHT
 
 
 @dataclass(frozen=True)
-class Slot:
+class TokenSlot:
     """One token of a pattern: where it may stand, and the strongest break that may come before it."""
 
     positions: Callable[[Segment], Array]
     widest_break: int = PUNCTUATION
 
 
-Pattern = Sequence[Slot]
+Pattern = Sequence[TokenSlot]
 
 
 @dataclass(frozen=True)

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 
 import numpy as np
 
-from firth._arrays import Array, Numbering
+from firth._base._arrays import Array, Numbering
 from firth.corpus._postings import places_of
 from firth.text._scan import PUNCTUATION, SPACE
 from firth.text._terms import join_words

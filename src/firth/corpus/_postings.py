@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from firth._arrays import Array
-from firth._scratch import allocate
+from firth._base._arrays import Array
+from firth._runtime._scratch import allocate
 
 
 def invert(ids: Array, distinct: int) -> tuple[Array, Array]:

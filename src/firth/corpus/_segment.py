@@ -6,7 +6,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from firth._arrays import Array, Indexable, Strings, under
+from firth._base._arrays import Array, Indexable, Strings, under
 from firth.corpus._metadata import decode
 from firth.corpus._postings import tally
 from firth.store._cache import cached

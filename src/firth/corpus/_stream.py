@@ -5,12 +5,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from firth._arrays import Array
-from firth._resources import require
-from firth._scratch import allocate
-from firth._tasks import slices
+from firth._base._arrays import Array
+from firth._runtime._budget import require
+from firth._runtime._scratch import allocate
+from firth._runtime._tasks import slices
 from firth.corpus import _phrases
-from firth.corpus._lexicon import Lexicon
+from firth.corpus._lexicon import CorpusLexicon
 from firth.corpus._phrases import SWALLOWED, Vocabulary
 from firth.corpus._postings import places_of, renumber, tally
 from firth.corpus._vocabulary import FIRST_UNSPACED, RARE, merged
@@ -44,7 +44,7 @@ class TermStream:
     stopped: Array
 
 
-def term_stream(lexicon: Lexicon, also_join: Sequence[str] = ()) -> TermStream:
+def term_stream(lexicon: CorpusLexicon, also_join: Sequence[str] = ()) -> TermStream:
     terms = lexicon.terms
     min_count = terms.min_count or default_min_count(lexicon.index.token_count)
     if terms.phrases is True or lexicon.stop_words:
@@ -80,7 +80,7 @@ def term_stream(lexicon: Lexicon, also_join: Sequence[str] = ()) -> TermStream:
     return TermStream(ids, breaks, labels, keys, frequencies[order], min_count, starts, stopped)
 
 
-def _single_tokens(lexicon: Lexicon, min_count: int) -> tuple[Array, Array, Vocabulary]:
+def _single_tokens(lexicon: CorpusLexicon, min_count: int) -> tuple[Array, Array, Vocabulary]:
     """Each live token's term and break."""
     vocabulary, terms_of_units = merged(lexicon, min_count)
     require(len(vocabulary) * _FOR_A_TERM, f"A vocabulary of {len(vocabulary):,} words", "a higher --min-count")
@@ -104,7 +104,7 @@ def _compacted(values: Array, is_kept: Array) -> Array:
     return values[:size]
 
 
-def _stopped(lexicon: Lexicon) -> Array:
+def _stopped(lexicon: CorpusLexicon) -> Array:
     """Where the stop words stand. They are known by their form, so a stem that one shares stays in."""
     masks = [np.zeros(0, bool)]
     for segment in lexicon.index.segments if lexicon.stop_words else ():
@@ -113,7 +113,7 @@ def _stopped(lexicon: Lexicon) -> Array:
     return np.flatnonzero(np.concatenate(masks))
 
 
-def _as_terms(phrases: list[str], lexicon: Lexicon, vocabulary: Vocabulary) -> list[tuple[list[int], list[int]]]:
+def _as_terms(phrases: list[str], lexicon: CorpusLexicon, vocabulary: Vocabulary) -> list[tuple[list[int], list[int]]]:
     readings = [reading for phrase in phrases for reading in lexicon.readings(phrase) if len(reading) > 1]
     return [
         ([vocabulary.numbers[key] for key in keys], [typed_break for _, typed_break in reading])
@@ -142,7 +142,7 @@ def _join_characters(ids: Array, breaks: Array, vocabulary: Vocabulary, method: 
         _phrases.join_associated(ids, places, linked, vocabulary, _CHARACTER_THRESHOLDS, least=2)
 
 
-def _join_words(ids: Array, breaks: Array, vocabulary: Vocabulary, lexicon: Lexicon, least: int) -> None:
+def _join_words(ids: Array, breaks: Array, vocabulary: Vocabulary, lexicon: CorpusLexicon, least: int) -> None:
     """Numbers and function words stay out. Stop lists hold content words too, so those must be common."""
     language = lexicon.index.language
     listed = set(lexicon.map.keys(language_stop_words(language)))

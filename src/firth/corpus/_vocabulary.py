@@ -7,10 +7,10 @@ from zlib import crc32
 
 import numpy as np
 
-from firth._arrays import Array, Strings, offsets_of
-from firth._scratch import Growing, allocate
-from firth._tasks import spread
-from firth.corpus._lexicon import Lexicon
+from firth._base._arrays import Array, Strings, offsets_of
+from firth._runtime._scratch import Growing, allocate
+from firth._runtime._tasks import spread
+from firth.corpus._lexicon import CorpusLexicon
 from firth.corpus._phrases import Vocabulary
 from firth.corpus._postings import renumber
 from firth.text._tokens import Layer
@@ -49,7 +49,7 @@ class _Dealt:
         return [slice(*edges[part : part + 2].tolist()) for edges in self.edges]
 
 
-def merged(lexicon: Lexicon, min_count: int) -> tuple[Vocabulary, list[Array]]:
+def merged(lexicon: CorpusLexicon, min_count: int) -> tuple[Vocabulary, list[Array]]:
     """The terms, by key and with `RARE` last, and for each segment the term of each of its units.
 
     A term's label is its commonest spelling. Those too rare to be counted, even within a phrase, are all `RARE`.
@@ -58,7 +58,7 @@ def merged(lexicon: Lexicon, min_count: int) -> tuple[Vocabulary, list[Array]]:
     parts = 1 + sum(len(segment.forms) for segment in index.segments) // _UNITS_IN_A_PART
 
     def deal(number: int) -> _Dealt:
-        units = Lexicon(index, terms).units(index.segments[number])
+        units = CorpusLexicon(index, terms).units(index.segments[number])
         places = np.fromiter(map(crc32, map(str.encode, units.keys)), np.int64, len(units.keys)) % parts
         order, edges = np.argsort(places, kind="stable"), offsets_of(np.bincount(places, minlength=parts))
         return _Dealt(order, edges, units.counts[order], units.spellings.reordered(order), units.keys.reordered(order))

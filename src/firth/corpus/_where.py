@@ -3,22 +3,20 @@
 import math
 import operator
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import replace
 from datetime import date, datetime
 from functools import lru_cache
 from itertools import compress
 from typing import Any
 
-from firth._arrays import Array
-from firth._errors import InputError
+from firth._base._arrays import Array
+from firth._base._errors import InputError
 from firth.corpus._columns import column_of, known_column, plain
-from firth.corpus._index import Index
+from firth.corpus._index import Index, Where
 from firth.corpus._segment import Segment
 from firth.read._values import parse_date
 from firth.text._document import Scalar
-
-Where = str | Sequence[str]
 
 _CONDITION = re.compile(r"\s*(.+?)\s*(<=|>=|!=|==|=|<|>)\s*(.*?)\s*", re.DOTALL)
 _ORDERS = {"<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge}

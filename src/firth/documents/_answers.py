@@ -5,18 +5,19 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from firth._api._arguments import index_of
 from firth._api._corpus import Corpus
-from firth._arrays import Array
-from firth._errors import InputError
-from firth._report import note
-from firth._settings import checked_number
-from firth._table import Table
+from firth._base._arrays import Array
+from firth._base._errors import InputError
+from firth._base._report import note
+from firth._base._settings import checked_number
+from firth._base._table import Table
 from firth.contexts.pairs._members import Locator
-from firth.corpus._index import Index
+from firth.corpus._index import Index, Where
 from firth.documents import _questions
-from firth.documents._questions import ASKING, Word
+from firth.documents._questions import ASKING, PassageWord
 from firth.documents._sentences import sentences_of, text_of
-from firth.documents._texts import Texts, Where, index_of
+from firth.documents._texts import Texts
 from firth.search._documents import TITLES
 
 _DOCUMENTS, _SENTENCES = 5, 5
@@ -81,10 +82,10 @@ def _candidates(index: Index, sentence: str, asked: dict[int, float], kind: str)
     if not kind:
         return
     forms = [word for word, _ in index.tokeniser.split(sentence)]
-    terms, words, at = Locator.of(index).analyser.terms(forms).tolist(), list[Word](), 0
+    terms, words, at = Locator.of(index).analyser.terms(forms).tolist(), list[PassageWord](), 0
     for form, term in zip(forms, terms, strict=True):
         start = sentence.find(form, at)
-        words.append(Word(form, start, at := start + len(form), term in asked))
+        words.append(PassageWord(form, start, at := start + len(form), term in asked))
     places: list[tuple[float, Array]] = [(w, np.flatnonzero([t == term for t in terms])) for term, w in asked.items()]
     for first, last in _questions.spans(sentence, words, kind):
         distances = ((weight, np.maximum(first - own, own - last).clip(1).min()) for weight, own in places if len(own))

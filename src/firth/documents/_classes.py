@@ -6,21 +6,30 @@ from typing import Any
 
 import numpy as np
 
+from firth._api._arguments import commit_of, index_of, strings_of
+from firth._api._commit import check_name
 from firth._api._corpus import Corpus
-from firth._api._state import check_name
-from firth._arrays import Array, Strings
-from firth._blas import repeatably
-from firth._errors import InputError
-from firth._report import note, plural, stage
-from firth._settings import checked_number
-from firth._table import Table
-from firth.corpus._index import Index
+from firth._api._models import open_model, save_model
+from firth._base._arrays import Array, Strings, top_labels
+from firth._base._errors import InputError
+from firth._base._report import note, plural, stage
+from firth._base._settings import checked_number
+from firth._base._table import Table
+from firth._runtime._blas import repeatably
+from firth.corpus._index import Index, Where
 from firth.corpus._where import column_values
-from firth.documents._classifier import METHODS, Classifier, Scorer, centroids, held_out, sharpness_for
+from firth.documents._classifier import (
+    KIND,
+    METHODS,
+    ClassScorer,
+    DocumentClassifier,
+    centroids,
+    held_out,
+    sharpness_for,
+)
 from firth.documents._features import Features
-from firth.documents._texts import Texts, Where, index_of, opening, strings_of, title_of, top_labels
+from firth.documents._texts import Texts, opening, title_of
 
-KIND = "document classifier"
 MAX_LABELS = 500
 _MOST_RIVALS = 3
 # With less probability than this among the rivals, there is nothing to ask between.
@@ -40,7 +49,7 @@ class Learned:
 
 
 @dataclass(frozen=True)
-class Classified:
+class ClassifiedDocument:
     """`evidence` is the terms that count most against the runner-up, or the ids of the examples that voted."""
 
     id: str
@@ -83,14 +92,12 @@ def train(corpus: Corpus, name: str, column: str, *, method: str = "linear", whe
         features = Features.of(texts := Texts.stored(index))
         scores, truths = held_out(method, matrix := features.matrix(texts), classes, len(labels))
         profiles = centroids(matrix[:, : len(features.keys)], classes, len(labels)) * features.is_telling
-        scorer, ids = Scorer.trained(method, matrix, classes, len(labels)), [id_ for id_, _ in index.places()]
+        scorer, ids = ClassScorer.trained(method, matrix, classes, len(labels)), [id_ for id_, _ in index.places()]
         voters = Strings.of(ids if method == "neighbours" else [])
-        model = Classifier(
+        model = DocumentClassifier(
             labels.tolist(), features, scorer, sharpness_for(scores, truths), sparse.csr_array(profiles), voters
         )
-    arrays, details = model.packed()
-    with corpus._changing() as (state, change):
-        state.saving_model(name, arrays, {**details, "kind": KIND, "space": None}, change).commit(change)
+    save_model(corpus.store, name, model.packed())
     rows = Table[Learned](Learned)
     for number, label in enumerate(model.labels):
         is_right = scores[truths == number].argmax(axis=1) == number
@@ -109,13 +116,11 @@ def _labelled(index: Index, column: str) -> tuple[Index, list[str]]:
     return index.without(lacking), list(filter(None, values))
 
 
-def _model(corpus: Corpus, name: str) -> Classifier:
-    index_of(corpus)
-    pack = corpus._state().model(name, KIND)
-    return Classifier.unpacked(pack.arrays, pack.details)
+def _model(corpus: Corpus, name: str) -> DocumentClassifier:
+    return DocumentClassifier.unpacked(open_model(commit_of(corpus), name, KIND))
 
 
-def _ranked(model: Classifier, texts: Texts) -> Iterator[tuple[Any, Array | None, list[int]]]:
+def _ranked(model: DocumentClassifier, texts: Texts) -> Iterator[tuple[Any, Array | None, list[int]]]:
     """Each text's features, its probabilities unless it has no known term, and the classes from the likeliest."""
     matrix = model.features.matrix(texts)
     for at, chances in enumerate(model.probabilities(matrix).round(6) if len(texts) else ()):
@@ -126,9 +131,9 @@ def _ranked(model: Classifier, texts: Texts) -> Iterator[tuple[Any, Array | None
 
 def classify(
     corpus: Corpus, name: str, texts: str | Iterable[str] | None = None, *, where: Where = ()
-) -> Table[Classified]:
+) -> Table[ClassifiedDocument]:
     """Label some texts by a saved model; or, given none, the store's documents. Texts' ids count from 1."""
-    model, index, rows = _model(corpus, name), index_of(corpus, where), Table[Classified](Classified)
+    model, index, rows = _model(corpus, name), index_of(corpus, where), Table[ClassifiedDocument](ClassifiedDocument)
     if texts is None:
         own, names = Texts.stored(index), [(id_, title_of(index.segments[s], d)) for id_, (s, d) in index.places()]
     elif where:
@@ -138,10 +143,12 @@ def classify(
         own, names = Texts.typed(index, given), [(str(n), opening(text)) for n, text in enumerate(given, 1)]
     for named, (row, chances, (best, second, *_)) in zip(names, _ranked(model, own), strict=True):
         if chances is None:
-            rows.append(Classified(*named, None, None, [], _NOTHING_KNOWN))
+            rows.append(ClassifiedDocument(*named, None, None, [], _NOTHING_KNOWN))
         else:
             rows.append(
-                Classified(*named, model.labels[best], float(chances[best]), model.evidence(row, best, second), "ok")
+                ClassifiedDocument(
+                    *named, model.labels[best], float(chances[best]), model.evidence(row, best, second), "ok"
+                )
             )
     return rows
 
@@ -153,7 +160,9 @@ def route(corpus: Corpus, name: str, requests: str | Iterable[str], *, confidenc
     """
     model, given, rows = _model(corpus, name), strings_of(requests), Table[Routed](Routed)
     confidence = checked_number("confidence", confidence, 0, 1)
-    for request, (row, chances, order) in zip(given, _ranked(model, Texts.typed(corpus._index(), given)), strict=True):
+    for request, (row, chances, order) in zip(
+        given, _ranked(model, Texts.typed(corpus.store.index(), given)), strict=True
+    ):
         is_telling = model.features.is_telling[row.indices[row.indices < len(model.features.keys)]].any()
         if chances is None or not is_telling or chances[order[:_MOST_RIVALS]].sum() < min(confidence, _HOPELESS):
             rows.append(Routed(request, None, None, "Could you put that another way?", [], "unclear"))

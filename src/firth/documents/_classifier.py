@@ -1,20 +1,20 @@
 """A classifier of texts, as plain arrays."""
 
 import warnings
-from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
 import numpy as np
 
-from firth._arrays import Array, Indexable, Strings, prefixed, under, unit
-from firth._tasks import slices
+from firth._api._models import SavedModel
+from firth._base._arrays import Array, Strings, prefixed, top_labels, under, unit
+from firth._runtime._tasks import slices
 from firth.documents._features import Features
-from firth.documents._texts import top_labels
 from firth.space._sparse import Sparse, side_by_side
 from firth.space._weighting import ratio
 
+KIND = "document classifier"
 METHODS = ("linear", "centroid", "neighbours")
 _NEIGHBOURS = 10
 _FOLDS, _MOST_HELD_OUT = 5, 2000
@@ -22,7 +22,7 @@ _SCORES_AT_ONCE = 1 << 24
 
 
 @dataclass(frozen=True)
-class Scorer:
+class ClassScorer:
     """A class's score is `weights` · x + its bias. With `classes`, the weights are examples, whose nearest vote."""
 
     weights: Any
@@ -30,7 +30,7 @@ class Scorer:
     classes: Array | None = None
 
     @classmethod
-    def trained(cls, method: str, matrix: Any, classes: Array, count: int) -> "Scorer":
+    def trained(cls, method: str, matrix: Any, classes: Array, count: int) -> "ClassScorer":
         """Every class must have an example."""
         from sklearn.exceptions import ConvergenceWarning
         from sklearn.svm import LinearSVC
@@ -82,7 +82,9 @@ def held_out(method: str, matrix: Any, classes: Array, count: int) -> tuple[Arra
     scores, truths = [np.empty((0, count))], [np.empty(0, int)]
     for fold in range(_FOLDS):
         if (is_held := folds == fold).any() and sum(map(len, truths)) < _MOST_HELD_OUT:
-            scores.append(Scorer.trained(method, matrix[~is_held], classes[~is_held], count).scores(matrix[is_held]))
+            scores.append(
+                ClassScorer.trained(method, matrix[~is_held], classes[~is_held], count).scores(matrix[is_held])
+            )
             truths.append(classes[is_held])
     return np.vstack(scores), np.concatenate(truths)
 
@@ -101,12 +103,12 @@ def sharpness_for(scores: Array, classes: Array) -> float:
 
 
 @dataclass(frozen=True)
-class Classifier:
+class DocumentClassifier:
     """`profiles` are the classes' centroids over the telling terms. `examples` are the ids of any that vote."""
 
     labels: list[str]
     features: Features
-    scorer: Scorer
+    scorer: ClassScorer
     sharpness: float
     profiles: Any
     examples: Strings
@@ -139,7 +141,7 @@ class Classifier:
             found.append(terms[:2])
         return found
 
-    def packed(self) -> tuple[dict[str, Indexable], dict[str, Any]]:
+    def packed(self) -> SavedModel:
         scorer = self.scorer
         arrays = prefixed("features", self.features.arrays) | prefixed("examples", self.examples.arrays)
         arrays |= {"biases": scorer.biases, **prefixed("profiles", Sparse.of(self.profiles).arrays)}
@@ -147,18 +149,19 @@ class Classifier:
             arrays["weights"] = scorer.weights
         else:
             arrays |= {"classes": scorer.classes, **prefixed("voters", Sparse.of(scorer.weights).arrays)}
-        return arrays, {"labels": self.labels, "sharpness": self.sharpness}
+        return SavedModel(KIND, None, self.labels, arrays, {"sharpness": self.sharpness})
 
     @classmethod
-    def unpacked(cls, arrays: Mapping[str, Indexable], details: Mapping[str, Any]) -> "Classifier":
+    def unpacked(cls, saved: SavedModel) -> "DocumentClassifier":
+        arrays = saved.arrays
         features = Features.unpacked(under("features", arrays))
 
         def matrix(name: str, width: int) -> Any:
             return side_by_side([Sparse.from_arrays(under(name, arrays), width)])
 
         if "classes" in arrays:
-            scorer = Scorer(matrix("voters", len(features.idf)), arrays["biases"][:], arrays["classes"][:])
+            scorer = ClassScorer(matrix("voters", len(features.idf)), arrays["biases"][:], arrays["classes"][:])
         else:
-            scorer = Scorer(arrays["weights"][:], arrays["biases"][:])
+            scorer = ClassScorer(arrays["weights"][:], arrays["biases"][:])
         profiles, examples = matrix("profiles", len(features.keys)), Strings(under("examples", arrays))
-        return cls(details["labels"], features, scorer, details["sharpness"], profiles, examples)
+        return cls(saved.labels, features, scorer, saved.details["sharpness"], profiles, examples)

@@ -6,17 +6,19 @@ from typing import Any
 
 import numpy as np
 
+from firth._api._arguments import index_of
 from firth._api._corpus import Corpus
-from firth._arrays import Array, unit
-from firth._blas import repeatably
-from firth._errors import InputError
-from firth._report import note, plural, quiet, stage
-from firth._settings import checked_number
-from firth._table import Table
-from firth.documents._fitting import fitted
-from firth.documents._texts import Texts, Where, index_of, title_of, top_labels
+from firth._base._arrays import Array, top_labels, unit
+from firth._base._errors import InputError
+from firth._base._report import note, plural, quiet, stage
+from firth._base._settings import checked_number
+from firth._base._table import Table
+from firth._runtime._blas import repeatably
+from firth.corpus._index import Where
+from firth.documents._texts import Texts, title_of
 from firth.space._clustering import LINKAGES, hierarchy
 from firth.space._nmf import NMF
+from firth.space._plain_matrix import fitted
 from firth.space._retrieval_weights import TfIdf
 from firth.space._svd import SVD
 from firth.space._weighting import ratio
@@ -28,7 +30,7 @@ _NAMING_TERMS = 5
 
 
 @dataclass(frozen=True)
-class Clustered:
+class ClusteredDocument:
     """Clusters are numbered from the largest. `path` has the cluster's branch at each fork of a hierarchy.
 
     `membership` is the cosine with the cluster's centre or, in soft clusters, the document's share in it.
@@ -42,7 +44,9 @@ class Clustered:
     path: str = ""
 
 
-def cluster(corpus: Corpus, count: int | None = None, *, method: str = "kmeans", where: Where = ()) -> Table[Clustered]:
+def cluster(
+    corpus: Corpus, count: int | None = None, *, method: str = "kmeans", where: Where = ()
+) -> Table[ClusteredDocument]:
     """Group the documents into `count` clusters: by default √(documents / 2), up to 50.
 
     The `method` is `kmeans`; `single`, `complete` or `average` link; or `soft`, which may give a document several rows.
@@ -68,11 +72,11 @@ def cluster(corpus: Corpus, count: int | None = None, *, method: str = "kmeans",
     sizes, labels = members.sum(axis=0), [texts.labels[column] for column in columns.tolist()]
     if np.count_nonzero(sizes) < (asked or 0):
         note(f"The documents fall into only {plural(int(np.count_nonzero(sizes)), 'cluster')}.")
-    places, rows, mean = list(index.places()), Table[Clustered](Clustered), weights.mean(axis=0)
+    places, rows, mean = list(index.places()), Table[ClusteredDocument](ClusteredDocument), weights.mean(axis=0)
 
-    def described(at: int, *rest: Any) -> Clustered:
+    def described(at: int, *rest: Any) -> ClusteredDocument:
         id_, (segment, document) = places[at]
-        return Clustered(id_, title_of(index.segments[segment], document), *rest)
+        return ClusteredDocument(id_, title_of(index.segments[segment], document), *rest)
 
     for number, own in enumerate(np.argsort(-sizes, kind="stable")[: np.count_nonzero(sizes)].tolist(), 1):
         inside = np.flatnonzero(members[:, own])

@@ -6,16 +6,17 @@ from typing import Any
 
 import numpy as np
 
+from firth._api._arguments import index_of
 from firth._api._corpus import Corpus
-from firth._arrays import Array
-from firth._errors import InputError
-from firth._report import note, stage
-from firth._settings import checked_number
-from firth._table import Table
-from firth._tasks import run, slices
-from firth.corpus._index import Index
+from firth._base._arrays import Array
+from firth._base._errors import InputError
+from firth._base._report import note, stage
+from firth._base._settings import checked_number
+from firth._base._table import Table
+from firth._runtime._tasks import run, slices
+from firth.corpus._index import Index, Where
 from firth.corpus._lines import Span
-from firth.documents._texts import Texts, Where, index_of
+from firth.documents._texts import Texts
 from firth.text._scan import PARAGRAPH
 
 _HASHES = 128

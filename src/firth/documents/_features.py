@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from firth._arrays import Array, Indexable, Strings, prefixed, under
+from firth._base._arrays import Array, Indexable, Strings, prefixed, under
 from firth.corpus._analyser import places_in
 from firth.documents._texts import Texts
 

@@ -6,16 +6,17 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from firth._api._corpus import DEFAULT_SPACE, Corpus
-from firth._api._state import check_name
-from firth._arrays import Array, unit
-from firth._blas import repeatably
-from firth._errors import InputError
-from firth._report import note
-from firth._settings import checked_number
-from firth._table import Table
-from firth.contexts._word_vectors import Words
-from firth.documents._texts import Texts, index_of, is_blank, strings_of
+from firth._api._arguments import commit_of, index_of, is_blank, strings_of, word_space_of
+from firth._api._commit import DEFAULT_SPACE, check_name
+from firth._api._corpus import Corpus
+from firth._api._models import SavedModel, open_model, save_model
+from firth._base._arrays import Array, unit
+from firth._base._errors import InputError
+from firth._base._report import note
+from firth._base._settings import checked_number
+from firth._base._table import Table
+from firth._runtime._blas import repeatably
+from firth.documents._texts import Texts
 
 KIND = "grader"
 FEWEST_GRADED = 10
@@ -65,17 +66,17 @@ class _Match:
 
 def _matches(corpus: Corpus, space: str | None, columns: Sequence[str | Iterable[str] | None]) -> list[_Match | None]:
     """`columns` are the answers, the references and the questions. One string serves for every answer."""
-    index, state, answers = index_of(corpus), corpus._state(), strings_of(columns[0] or [])
+    index, answers = index_of(corpus), strings_of(columns[0] or [])
     others = [[own or ""] * len(answers) if isinstance(own, str | None) else strings_of(own) for own in columns[1:]]
     if any(len(own) != len(answers) for own in others):
         raise InputError("Give one reference for all the answers, or one for each; and the same for questions.")
     texts = Texts.typed(index, [*answers, *others[0], *others[1]])
     vectors = np.zeros((len(texts.terms), 1), np.float32)
     if space:
-        opened, recipe = corpus.space(space), state.recipe(space)
-        if opened._model.rows.vectors is None or (recipe and recipe.rows != "words"):
+        word_space = word_space_of(corpus, space)
+        if not word_space.is_reduced:
             raise InputError(f"Grading needs a space of words with a reduction, and {space} is not one.")
-        words = Words(index, opened, "")
+        words = word_space.words
         vectors = words.units(words.rows(texts.labels))
         vectors[[any(map(str.isdigit, label)) for label in texts.labels]] = 0  # 1067 is not nearly 1066.
 
@@ -122,7 +123,7 @@ def _literal(answer: str, key: str) -> _Match:
 
 def _chosen(corpus: Corpus, space: str | None) -> str | None:
     index_of(corpus)
-    if space is None and DEFAULT_SPACE not in corpus._state().spaces:
+    if space is None and DEFAULT_SPACE not in corpus.store.commit().spaces:
         note("The store has no word space, so only words with the same stem match.")
         return None
     return space or DEFAULT_SPACE
@@ -146,17 +147,17 @@ def grade(
 
     A word is matched by its stem, or in part by a neighbour in the `space`. Words of the question count little.
     """
-    pack, rows = corpus._state().model(model, KIND) if model and index_of(corpus) else None, Table[Graded](Graded)
-    if pack and space not in (None, pack.details["space"]):
+    saved, rows = open_model(commit_of(corpus), model, KIND) if model else None, Table[Graded](Graded)
+    if saved and space not in (None, saved.space):
         raise InputError(f"The model {model} was calibrated with another space than {space}.")
-    if pack and pack.details["asked"] != (questions is not None):
-        note(f"The model {model} was calibrated {'with' if pack.details['asked'] else 'without'} the questions.")
-    chosen = pack.details["space"] if pack else _chosen(corpus, space)
+    if saved and saved.details["asked"] != (questions is not None):
+        note(f"The model {model} was calibrated {'with' if saved.details['asked'] else 'without'} the questions.")
+    chosen = saved.space if saved else _chosen(corpus, space)
     for own in _matches(corpus, chosen, (strings_of(answers), references, questions)):
         score = None
-        if own and pack:
-            low, high = pack.details["scale"]
-            raw = _expanded(own.features) @ pack.arrays["weights"][:] + pack.details["bias"]
+        if own and saved:
+            low, high = saved.details["scale"]
+            raw = _expanded(own.features) @ saved.arrays["weights"][:] + saved.details["bias"]
             score = round(float(np.clip(raw, low, high)), 6) if own.features[-1] else low
         rows.append(
             Graded(own.similarity, score, own.covered, own.missing, "ok")
@@ -194,11 +195,8 @@ def calibrate(
     with repeatably():
         scale, fitted = [float(marks.min()), float(marks.max())], Ridge().fit(features, marks)
         predicted = cross_val_predict(Ridge(), features, marks, groups=groups, cv=GroupKFold(5)).clip(*scale)
-    details = {"kind": KIND, "space": chosen, "labels": [], "scale": scale, "asked": questions is not None}
-    with corpus._changing() as (state, change):
-        state.saving_model(
-            name, {"weights": fitted.coef_}, details | {"bias": float(fitted.intercept_)}, change
-        ).commit(change)
+    details = {"scale": scale, "asked": questions is not None, "bias": float(fitted.intercept_)}
+    save_model(corpus.store, name, SavedModel(KIND, chosen, [], {"weights": fitted.coef_}, details))
     pearson = float(np.corrcoef(predicted, marks)[0, 1]) if predicted.std() and marks.std() else None
     return Table(
         Calibration, [Calibration(len(marks), pearson, float(np.sqrt(np.mean((predicted - marks) ** 2))), *scale)]

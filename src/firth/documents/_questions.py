@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import regex
 
-from firth.phrases.syntax._english import CLOSED, VERB_BASES
+from firth.text._english import CLOSED, VERB_BASES
 
 ASKING = frozenset(["what", "which", "who", "whom", "whose", "when", "where", "why", "how", "many", "much", "name"])
 _KINDS = {
@@ -25,7 +25,7 @@ _MOST_WORDS = 6
 
 
 @dataclass(frozen=True)
-class Word:
+class PassageWord:
     """Its place in its sentence, and whether the question has it."""
 
     text: str
@@ -43,7 +43,7 @@ def kind_of(question: str) -> str:
     return min(found)[1] if found else "thing"
 
 
-def _is_nominal(word: Word) -> bool:
+def _is_nominal(word: PassageWord) -> bool:
     key = word.text.lower()
     if key in CLOSED:
         return "NUM" in CLOSED[key] or (key == "may" and word.text == "May")
@@ -51,7 +51,7 @@ def _is_nominal(word: Word) -> bool:
     return not is_verb or (word.text[0].isupper() and word.start > 0)
 
 
-def spans(sentence: str, words: Sequence[Word], kind: str) -> Iterator[tuple[int, int]]:
+def spans(sentence: str, words: Sequence[PassageWord], kind: str) -> Iterator[tuple[int, int]]:
     """The first and last word of each noun phrase, less the question's words at its ends; or of each reason."""
     if kind == "reason":
         for at, word in enumerate(words[:-1]):
@@ -76,7 +76,7 @@ def spans(sentence: str, words: Sequence[Word], kind: str) -> Iterator[tuple[int
         start = end + 1
 
 
-def _step(sentence: str, words: Sequence[Word], at: int) -> int:
+def _step(sentence: str, words: Sequence[PassageWord], at: int) -> int:
     """How many more words the phrase that has reached here takes in."""
 
     def is_joined(n: int) -> bool:

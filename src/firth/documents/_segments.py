@@ -7,14 +7,15 @@ from typing import Any
 
 import numpy as np
 
+from firth._api._arguments import index_of, strings_of
 from firth._api._corpus import Corpus
-from firth._arrays import Array
-from firth._errors import InputError
-from firth._report import note, plural
-from firth._settings import checked_number
-from firth._table import Table
+from firth._base._arrays import Array, top_labels
+from firth._base._errors import InputError
+from firth._base._report import note, plural
+from firth._base._settings import checked_number
+from firth._base._table import Table
 from firth.documents._sentences import sentences_of
-from firth.documents._texts import Texts, index_of, opening, strings_of, top_labels
+from firth.documents._texts import Texts, opening
 from firth.space._weighting import ratio
 from firth.text._terms import language_stop_words
 
@@ -27,7 +28,7 @@ _BLOCK_WORDS = 60
 
 
 @dataclass(frozen=True)
-class Part:
+class TextPart:
     """Sentences count from 1. `cohesion` is the cosine with the part before. `terms` mark it off from the rest."""
 
     part: int
@@ -38,7 +39,9 @@ class Part:
     opening: str
 
 
-def segment(corpus: Corpus, text: str | Sequence[str], count: int | None = None, *, method: str = "c99") -> Table[Part]:
+def segment(
+    corpus: Corpus, text: str | Sequence[str], count: int | None = None, *, method: str = "c99"
+) -> Table[TextPart]:
     """Cut a text, or a list of its sentences, into `count` parts, or as many as the `method` finds.
 
     That is `c99` or `texttiling`. The corpus gives the language.
@@ -53,7 +56,7 @@ def segment(corpus: Corpus, text: str | Sequence[str], count: int | None = None,
     if len(sentences) < (count or 1):
         note(f"The text has {plural(len(sentences), 'sentence')}.")
         count = len(sentences)
-    texts, rows = Texts.typed(index, sentences), Table[Part](Part)
+    texts, rows = Texts.typed(index, sentences), Table[TextPart](TextPart)
     # Common words link sentences whatever their topic.
     is_kept = ~np.isin(texts.labels, list(language_stop_words(index.language))) if texts.labels else np.empty(0, bool)
     counts = texts.counts().multiply(is_kept).tocsr()
@@ -64,7 +67,7 @@ def segment(corpus: Corpus, text: str | Sequence[str], count: int | None = None,
     for at, (start, end) in enumerate(spans):
         cohesion = round(_cosine(totals[at - 1], totals[at]), 6) if at else None
         terms = top_labels(totals[at] * rarity, texts.labels, 5)
-        rows.append(Part(at + 1, start + 1, end, cohesion, terms, opening(sentences[start])))
+        rows.append(TextPart(at + 1, start + 1, end, cohesion, terms, opening(sentences[start])))
     return rows
 
 

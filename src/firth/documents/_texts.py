@@ -1,16 +1,13 @@
 """Stored documents and new texts alike, as runs of terms."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import chain
 from typing import Any
 
 import numpy as np
 
-from firth._api._corpus import Corpus
-from firth._arrays import Array, offsets_of
-from firth._errors import InputError
-from firth.contexts._count import selected
+from firth._base._arrays import Array, offsets_of
 from firth.contexts.pairs._members import Locator
 from firth.corpus._analyser import Analyser
 from firth.corpus._index import Index
@@ -22,31 +19,7 @@ from firth.text._fold import fold
 from firth.text._terms import TermMap, Terms
 from firth.text._tokens import Layer
 
-Where = str | Sequence[str]
-
 _OPENING = 80
-
-
-def index_of(corpus: Corpus, where: Where = ()) -> Index:
-    if not isinstance(corpus, Corpus):
-        raise InputError(f"Give a Corpus, such as firth.Corpus.open(store), not {corpus!r}.")
-    if not (index := selected(corpus._index(), where)).document_count:
-        raise InputError("No document meets the conditions." if where else "The store holds no documents.")
-    return index
-
-
-def strings_of(texts: str | Iterable[str]) -> list[str]:
-    """None and NaN, as a data frame has for a blank cell, are empty."""
-    if isinstance(texts, Mapping) or hasattr(texts, "columns"):
-        raise InputError("Give the texts themselves, such as one column of the table.")
-    given = list(texts) if isinstance(texts, Iterable) and not isinstance(texts, str) else [texts]
-    if wrong := [text for text in given if not isinstance(text, str) and not is_blank(text)]:
-        raise InputError(f"A text is a string, not {repr(wrong[0])[:60]}.")
-    return [text if isinstance(text, str) else "" for text in given]
-
-
-def is_blank(cell: object) -> bool:
-    return cell is None or (not isinstance(cell, str) and str(cell) in ("nan", "<NA>"))
 
 
 def opening(text: str) -> str:
@@ -154,9 +127,3 @@ class Texts:
                 self.tokens[starts + step]
             ]
         return keys
-
-
-def top_labels(weights: Array, labels: Sequence[str], count: int, columns: Array | None = None) -> list[str]:
-    """Of the highest positive weights. `columns` gives each weight's label, if not its place."""
-    chosen = np.argsort(-weights, kind="stable")[: min(count, np.count_nonzero(weights > 0))]
-    return [labels[column] for column in (chosen if columns is None else columns[chosen]).tolist()]

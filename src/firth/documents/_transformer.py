@@ -9,9 +9,9 @@ from sklearn.base import BaseEstimator, ClassNamePrefixFeaturesOutMixin, Transfo
 from sklearn.utils.validation import check_is_fitted, check_non_negative, validate_data
 
 from firth import reduce, weight  # noqa: F401  They name the steps.
-from firth._errors import InputError
-from firth._specs import parse_spec
-from firth.documents._fitting import fitted, replayed
+from firth._base._errors import InputError
+from firth._base._specs import parse_spec
+from firth.space._plain_matrix import fitted, replayed
 from firth.space._step import Stage, Step, check_steps
 
 
@@ -38,9 +38,9 @@ class Transformer(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimat
 
     def fit(self, X: Any, y: Any = None) -> "Transformer":  # noqa: N803
         given = [self.steps] if isinstance(self.steps, str | Step) else self.steps
-        steps = [parse_spec(step, Step._kinds(), "step") if isinstance(step, str) else step for step in given]
+        steps = [parse_spec(step, Step.kinds(), "step") if isinstance(step, str) else step for step in given]
         check_steps(steps, 1)
-        if any(step._stage == Stage.BLENDING for step in steps):
+        if any(step.stage == Stage.BLENDING for step in steps):
             raise InputError("Spelling needs words as its rows, so it cannot be in a pipeline.")
         self.model_ = fitted(self._counts(X, reset=True), steps)
         self._n_features_out = self.model_.matrix.shape[1]

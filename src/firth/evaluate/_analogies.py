@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from firth._arrays import Array
-from firth._blas import serial_blas
-from firth._tasks import run, slices
+from firth._base._arrays import Array
+from firth._runtime._blas import serial_blas
+from firth._runtime._tasks import run, slices
 from firth.space._model import Model
 
 _SCORES_AT_ONCE = 1 << 22

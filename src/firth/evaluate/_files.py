@@ -8,17 +8,17 @@ from itertools import islice
 from pathlib import Path
 from typing import get_args
 
-from firth._errors import InputError
-from firth._output import StrPath
-from firth._report import some
-from firth.evaluate._gold import Gold, Kind, Layout, gold_of
+from firth._base._errors import InputError
+from firth._base._output import StrPath
+from firth._base._report import some
+from firth.evaluate._gold import Gold, GoldLayout, Kind, gold_of
 from firth.evaluate._headers import NEEDS, named_layouts
 from firth.evaluate._shapes import shaped_layout
 from firth.evaluate._two_files import ANSWER_SUFFIXES, read_with_answers
 from firth.evaluate._wordnet import wordnet_golds
 from firth.read._cells import Cell, cell_number, cell_text
 from firth.read._decode import text_lines
-from firth.read._source import Source, file_source, printable, without_compression
+from firth.read._source import InputFile, file_source, printable, without_compression
 from firth.read._table import Row, source_table
 from firth.read._workbook import WORKBOOK_SUFFIXES
 
@@ -56,7 +56,7 @@ def read_golds(
     return golds
 
 
-def _read(source: Source, kind: Kind | None, sheet: str | None) -> Gold:
+def _read(source: InputFile, kind: Kind | None, sheet: str | None) -> Gold:
     workbook = source.suffix in WORKBOOK_SUFFIXES
     bare = source_table(source, workbook=workbook, header=False, sheet=sheet).rows
     opening = list(islice(bare, _HEADER_ROWS))
@@ -88,7 +88,7 @@ def _read(source: Source, kind: Kind | None, sheet: str | None) -> Gold:
     )
 
 
-def _by_name(cells: Iterable[Cell], kind: Kind | None, source: Source) -> Layout | None:
+def _by_name(cells: Iterable[Cell], kind: Kind | None, source: InputFile) -> GoldLayout | None:
     names = list(map(cell_text, cells))
     layouts = [layout for layout in named_layouts(names) if kind in (None, layout.kind)]
     if any(cell_number(name) is not None for name in names):  # `word synonym 7.5` is a rated pair.
@@ -102,12 +102,12 @@ def _text(cells: list[Cell]) -> str:
     return " ".join(map(cell_text, cells)).strip()
 
 
-def _has_question_lines(source: Source) -> bool:
+def _has_question_lines(source: InputFile) -> bool:
     lines = (line for line in map(str.strip, text_lines(source)) if line and not _COMMENT.match(line))
     return all(map(_QUESTION_LINE.fullmatch, lines))
 
 
-def _table_in(rows: list[Row], source: Source) -> list[Row]:
+def _table_in(rows: list[Row], source: InputFile) -> list[Row]:
     """The rows below any titles; or, if each is a single cell, their words."""
     start = next((at for at, (_, cells) in enumerate(rows) if len(cells) - cells.count("") > 1), None)
     if start is not None and 2 * start <= len(rows):

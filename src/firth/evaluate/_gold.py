@@ -7,10 +7,10 @@ from typing import Literal
 
 import numpy as np
 
-from firth._arrays import Array
-from firth._errors import InputError
-from firth._report import note, plural
-from firth.read._cells import Cell, ColumnType, _is_missing, cell_number, cell_text
+from firth._base._arrays import Array
+from firth._base._errors import InputError
+from firth._base._report import note, plural
+from firth.read._cells import Cell, ColumnType, cell_number, cell_text, is_missing
 from firth.read._table import Row
 from firth.read._values import number_with_mark
 
@@ -40,7 +40,7 @@ class Gold:
 
 
 @dataclass(frozen=True)
-class Layout:
+class GoldLayout:
     """Where a kind's columns are. A row needs all of `words`, and any of `more` if there are such columns.
 
     `key` is the column of a class, or of the letter, number or word that picks the right one of `more`.
@@ -61,7 +61,7 @@ class Layout:
         return {*self.needed, *self.more, *self.numbers.values()}
 
 
-def gold_of(layout: Layout, rows: list[Row], name: str) -> Gold:
+def gold_of(layout: GoldLayout, rows: list[Row], name: str) -> Gold:
     complete = [row for row in rows if _is_complete(layout, row[1])]
     if not complete:
         raise InputError(f"{name} has no complete rows.")
@@ -90,14 +90,14 @@ def picked(key: Cell, choices: Sequence[Cell]) -> int | None:
     return next((at for at, word in enumerate(words) if word and mark in (chr(ord("a") + at), str(at + 1))), None)
 
 
-def _is_complete(layout: Layout, cells: list[Cell]) -> bool:
-    if layout.kind == "pairs" and all(_is_missing(cells[column]) for column in layout.numbers.values()):
+def _is_complete(layout: GoldLayout, cells: list[Cell]) -> bool:
+    if layout.kind == "pairs" and all(is_missing(cells[column]) for column in layout.numbers.values()):
         return False
     has_more = not layout.more or any(cells[column] != "" for column in layout.more)
     return has_more and all(cells[column] != "" for column in layout.needed)
 
 
-def _words(layout: Layout, cells: list[Cell], place: str) -> list[str]:
+def _words(layout: GoldLayout, cells: list[Cell], place: str) -> list[str]:
     more = [cells[column] for column in layout.more]
     if layout.kind == "choices" and layout.key is not None:
         if (right := picked(cells[layout.key], more)) is None:
@@ -133,7 +133,7 @@ def _numbers(rows: list[Row], column: int, name: str) -> Array:
         reading.observe(cells[column], line)
     mark = {"point": ".", "comma": ","}.get(reading.decimal_mark or "")
     for at, (line, cells) in enumerate(rows):
-        if _is_missing(cell := cells[column]):
+        if is_missing(cell := cells[column]):
             continue
         number = number_with_mark(cell, mark) if mark and isinstance(cell, str) else cell_number(cell)
         if number is None:

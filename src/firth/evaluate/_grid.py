@@ -6,14 +6,15 @@ from dataclasses import dataclass, replace
 from itertools import groupby, product
 from math import prod
 
-from firth._api._corpus import Corpus, Where
-from firth._errors import InputError
-from firth._report import note
-from firth._settings import checked_words
-from firth._specs import parse_spec
+from firth._api._corpus import Corpus
+from firth._base._errors import InputError
+from firth._base._report import note
+from firth._base._settings import checked_words
+from firth._base._specs import parse_spec
 from firth.contexts._choices import chosen_recipe, chosen_steps
 from firth.contexts._context import Context
 from firth.contexts._recipe import Recipe
+from firth.corpus._index import Where
 from firth.space._counts import Counts
 from firth.space._measures import Measure
 from firth.space._model import Model
@@ -36,7 +37,7 @@ class Candidate:
 
     @property
     def weighting(self) -> tuple[Step, ...]:
-        return tuple(step for step in self.recipe.steps if step._stage == Stage.WEIGHTING)
+        return tuple(step for step in self.recipe.steps if step.stage == Stage.WEIGHTING)
 
 
 def split_specs(choice: str) -> list[str]:
@@ -65,7 +66,7 @@ def grid(
             skipped.setdefault(str(error), []).append(_named(*choices))
             continue
         # With no weighting named, a reduction that needs counts gets them.
-        weight = weight or ("ppmi" if recipe.steps and recipe.steps[0]._stage == Stage.WEIGHTING else "none")
+        weight = weight or ("ppmi" if recipe.steps and recipe.steps[0].stage == Stage.WEIGHTING else "none")
         found.setdefault(recipe, Candidate(context, weight, reduction, measure, recipe))
     for reason, names in skipped.items():
         note(f"Skipped {names[0]}{f' and {len(names) - 1:,} more' * (len(names) > 1)}. {reason}")
@@ -74,13 +75,13 @@ def grid(
 
 def _check(contexts: Sequence[str], weights: Sequence[str], reductions: Sequence[str], measures: Sequence[str]) -> None:
     for spec in (spec for choice in contexts for spec in split_specs(choice)):
-        parse_spec(spec, Context._kinds(), "context")
+        parse_spec(spec, Context.kinds(), "context")
     for choice in weights:
         chosen_steps([], split_specs(choice), [])
     for choice in reductions:
         chosen_steps([], [], split_specs(choice))
     for spec in measures:
-        parse_spec(spec, Measure._kinds(), "measure")
+        parse_spec(spec, Measure.kinds(), "measure")
 
 
 def _named(*choices: str) -> str:
@@ -104,7 +105,7 @@ def built(corpus: Corpus, candidates: list[Candidate]) -> Iterator[tuple[Candida
 def _weighted(counts: Counts, group: list[Candidate]) -> Iterator[tuple[Candidate, Space]]:
     first = group[0]
     try:
-        weighted = Model.fit(counts._rows.copy(), first.weighting)
+        weighted = Model.fit(counts.counted.copy(), first.weighting)
     except InputError as error:
         note(f"Skipped {_named(first.context, first.weight)}. {error}")
         return
@@ -118,5 +119,5 @@ def _weighted(counts: Counts, group: list[Candidate]) -> Iterator[tuple[Candidat
         if later:
             model = replace(model, steps=weighted.steps + model.steps, states=weighted.states + model.states)
         for candidate in same:
-            yield candidate, Space(replace(model, measure=candidate.measure), counts._source, steps)
+            yield candidate, Space(replace(model, measure=candidate.measure), counts.source, steps)
         del model

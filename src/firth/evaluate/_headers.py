@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from firth.evaluate._gold import Kind, Layout
+from firth.evaluate._gold import GoldLayout, Kind
 from firth.read._table import column_key
 
 _FIRST, _SECOND = "(word|w|term) ?1|a", "(word|w|term) ?2|b"
@@ -34,13 +34,13 @@ def is_column_name(cell: str) -> bool:
     return bool(re.fullmatch(f"{_STEM}|prime|(word|w|term) ?1", _key(cell)))
 
 
-def named_layouts(columns: Sequence[str]) -> list[Layout]:
+def named_layouts(columns: Sequence[str]) -> list[GoldLayout]:
     """Every reading that the names allow, less those that use only some of another's columns."""
     layouts = list(_layouts(columns))
     return [layout for layout in layouts if not any(layout.columns < other.columns for other in layouts)]
 
 
-def _layouts(columns: Sequence[str]) -> Iterator[Layout]:
+def _layouts(columns: Sequence[str]) -> Iterator[GoldLayout]:
     keys = list(map(_key, columns))
 
     def every(pattern: str) -> list[int]:
@@ -56,19 +56,19 @@ def _layouts(columns: Sequence[str]) -> Iterator[Layout]:
         return {columns[at]: at for at in every(pattern)}
 
     if (words := each(_FIRST, _SECOND)) and (ratings := numbers(_RATING)):
-        yield Layout("pairs", words, numbers=ratings)
+        yield GoldLayout("pairs", words, numbers=ratings)
     if words := each(_FIRST, _SECOND, "(word|w|term) ?3|c", "(word|w|term) ?4|d|target"):
-        yield Layout("analogies", words)
+        yield GoldLayout("analogies", words)
     if words := each(_STEM, _ANSWER):
         if wrong := every(r"(distractor|foil|wrong) ?\d*"):
-            yield Layout("choices", words, wrong)
+            yield GoldLayout("choices", words, wrong)
         elif choices := every(r"(choice|option) ?(\d+|[a-h])|[a-h]"):
-            yield Layout("choices", words[:1], choices, key=words[1])
+            yield GoldLayout("choices", words[:1], choices, key=words[1])
     if words := each(_WORD, _CLASS):
-        yield Layout("categories", words[:1], key=words[1])
+        yield GoldLayout("categories", words[:1], key=words[1])
     if words := each("target", "(related )?prime"):
         words += each("(unrelated|control)( prime)?")
         if (effects := numbers(_EFFECT)) or len(words) == 3:
-            yield Layout("priming", words, numbers=effects)
+            yield GoldLayout("priming", words, numbers=effects)
     if (words := each(_WORD)) and (synonyms := every(_SYNONYMS)):
-        yield Layout("thesaurus", words, synonyms)
+        yield GoldLayout("thesaurus", words, synonyms)

@@ -6,7 +6,7 @@ from functools import cache
 
 import numpy as np
 
-from firth._arrays import Array
+from firth._base._arrays import Array
 from firth.evaluate._analogies import answered, commonest
 from firth.evaluate._clusters import clusters
 from firth.evaluate._gold import Gold
@@ -30,7 +30,7 @@ class Marks:
 
 
 def marks(space: Space, gold: Gold, top: int) -> list[Marks]:
-    row_of = cache(space._usable_row)
+    row_of = cache(space.lookup.usable_row)
     rows = [[-1 if (row := row_of(word)) is None else row for word in item] for item in gold.words]
     if gold.kind == "analogies":
         return _analogies(space, np.array(rows), top)
@@ -81,11 +81,11 @@ def _priming(space: Space, gold: Gold, rows: list[list[int]]) -> list[Marks]:
 
 
 def _analogies(space: Space, rows: Array, top: int) -> list[Marks]:
-    candidates, places = commonest(space._model, top), np.full(len(space) + 1, -1)
+    candidates, places = commonest(space.model, top), np.full(len(space) + 1, -1)
     places[candidates] = np.arange(len(candidates))
     known, right = places[rows].min(axis=1) >= 0, np.zeros(len(rows))
     known &= (rows[:, :3] != rows[:, 3:]).all(axis=1)  # With stems, kings is king, which is never an answer.
-    right[known] = answered(space._model, candidates, places[rows[known]])
+    right[known] = answered(space.model, candidates, places[rows[known]])
     return [Marks("accuracy", mean(right), known)]
 
 

@@ -4,10 +4,10 @@ from collections.abc import Iterator
 from contextlib import ExitStack
 from pathlib import Path
 
-from firth._errors import InputError
+from firth._base._errors import InputError
 from firth.read._cells import cell_number, cell_text
 from firth.read._queries import ID_NAMES
-from firth.read._source import Source, StrPath, file_source
+from firth.read._source import InputFile, StrPath, file_source
 from firth.read._table import find_column, source_table
 from firth.read._workbook import WORKBOOK_SUFFIXES
 
@@ -62,7 +62,7 @@ def read_qrels(path: StrPath, language: str, encoding: str | None) -> Judgements
     return judged
 
 
-def _entries(source: Source) -> Iterator[tuple[int, str, str, str]]:
+def _entries(source: InputFile) -> Iterator[tuple[int, str, str, str]]:
     table = source_table(source, workbook=source.suffix in WORKBOOK_SUFFIXES, header=False)
     rows = [(line, list(map(cell_text, cells))) for line, cells in table.rows]
     for at, (_, header) in enumerate(rows[:20], 1):

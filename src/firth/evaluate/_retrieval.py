@@ -9,10 +9,10 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from firth._errors import InputError, import_extra
-from firth._output import StrPath
-from firth._report import note, plural, some
-from firth._table import Table
+from firth._base._errors import InputError, import_extra
+from firth._base._output import StrPath
+from firth._base._report import note, plural, some
+from firth._base._table import Table
 from firth.evaluate._qrels import Judgements, located, queries_beside, read_qrels
 from firth.evaluate._score import Score
 from firth.evaluate._statistics import bootstrap, mean
@@ -45,13 +45,13 @@ def retrieval(
         raise InputError(f"Give a searcher, such as corpus.searcher(), not {searcher!r}.")
     ir_measures = import_extra("ir_measures", "qrels", "Scoring a search")
     measures = [_measure(ir_measures, name) for name in ([metrics] if isinstance(metrics, str) else metrics)]
-    index, (name, path) = searcher._current(), located(Path(qrels).expanduser())
+    index, (name, path) = searcher.engine.current(), located(Path(qrels).expanduser())
     judged, given = read_qrels(path, index.language, encoding), queries_beside(path) if queries is None else queries
     texts = read_queries(given, index.language, encoding) if isinstance(given, str | os.PathLike) else given
     asked = {str(id_): text for id_, text in texts.items() if str(id_) in judged}
     _check(name, judged, asked, {id_ for id_, _ in index.places()})
     run: dict[str, dict[str, float]] = {id_: {} for id_ in asked}
-    for hit in searcher._stream(asked, 1000, (), syntax):
+    for hit in searcher.engine.stream(asked, 1000, (), syntax):
         run[hit.query][hit.id] = hit.score
     # Some of the programs behind ir-measures take only numbers as the ids of queries.
     numbered = dict(enumerate(sorted(asked), 1))

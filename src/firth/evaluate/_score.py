@@ -2,9 +2,9 @@
 
 from dataclasses import dataclass
 
-from firth._report import note, some, stage
-from firth._settings import checked_number
-from firth._table import Table
+from firth._base._report import note, some, stage
+from firth._base._settings import checked_number
+from firth._base._table import Table
 from firth.evaluate._files import Files, read_golds
 from firth.evaluate._gold import Kind
 from firth.evaluate._marks import marks
@@ -42,7 +42,7 @@ def score(
     - `top`: as is usual, analogies take their questions and answers from this many of the commonest words.
     """
     top, table = checked_number("top", top, 1, whole=True), Table[Score](Score)
-    for name, gold in read_golds(files, task, space._source.language, encoding, sheet):
+    for name, gold in read_golds(files, task, space.source.language, encoding, sheet):
         with stage(f"Scoring {name}"):
             for marked in marks(space, gold, top):
                 found = bootstrap([(marked.statistic, marked.known)])

@@ -1,15 +1,15 @@
 """Telling what a gold file tests from where its words and numbers stand, when no header says."""
 
-from firth.evaluate._gold import Kind, Layout, picked
+from firth.evaluate._gold import GoldLayout, Kind, picked
 from firth.evaluate._headers import is_column_name
-from firth.read._cells import Cell, _is_missing, cell_number, cell_text
-from firth.read._source import Source
+from firth.read._cells import Cell, cell_number, cell_text, is_missing
+from firth.read._source import InputFile
 from firth.read._table import Row
 
 _WIDTHS = {"analogies": (4,), "categories": (2,), "priming": (3,)}
 
 
-def shaped_layout(rows: list[Row], kind: Kind | None, source: Source) -> tuple[Layout, list[Row]] | None:
+def shaped_layout(rows: list[Row], kind: Kind | None, source: InputFile) -> tuple[GoldLayout, list[Row]] | None:
     """The layout, and the rows less any header. Only rated pairs have a shape of their own; others need `kind`."""
     body = [cells for _, cells in rows[1:] or rows]
     columns = [at for at in range(len(body[0])) if any(cells[at] != "" for cells in body)]
@@ -27,8 +27,8 @@ def shaped_layout(rows: list[Row], kind: Kind | None, source: Source) -> tuple[L
             return None
         if len(columns) > 3:
             source.note(f"took column {numeric[0] + 1} as the rating.")
-        is_header = not _is_missing(first[numeric[0]]) and not _has_number(first[numeric[0]])
-        return Layout("pairs", columns[:2], numbers={"rating": numeric[0]}), rows[is_header:]
+        is_header = not is_missing(first[numeric[0]]) and not _has_number(first[numeric[0]])
+        return GoldLayout("pairs", columns[:2], numbers={"rating": numeric[0]}), rows[is_header:]
     assert kind
     if is_header := is_column_name(cell_text(first[columns[0]])):
         source.note(f"took row {line} as the header.")
@@ -39,23 +39,23 @@ def shaped_layout(rows: list[Row], kind: Kind | None, source: Source) -> tuple[L
 
 
 def _of_words(
-    kind: Kind, body: list[list[Cell]], columns: list[int], numeric: list[int], source: Source
-) -> Layout | None:
+    kind: Kind, body: list[list[Cell]], columns: list[int], numeric: list[int], source: InputFile
+) -> GoldLayout | None:
     head, *rest = columns
     if kind == "choices" and len(rest) > 2 and _ends_with_key(body, rest):
-        return Layout(kind, [head], rest[:-1], key=rest[-1])
+        return GoldLayout(kind, [head], rest[:-1], key=rest[-1])
     if kind == "priming" and numeric == columns[2:] != []:
-        return Layout(kind, [rest[0], head], numbers={f"column{at + 1}": at for at in numeric})
+        return GoldLayout(kind, [rest[0], head], numbers={f"column{at + 1}": at for at in numeric})
     if numeric or len(columns) not in _WIDTHS.get(kind, (len(columns),)):
         return None
     if kind == "choices":
         source.note("took the first choice of each question as the right one.")
-    layouts: dict[Kind, Layout] = {
-        "analogies": Layout(kind, columns),
-        "categories": Layout(kind, [head], key=rest[0]),
-        "choices": Layout(kind, [head], rest),
-        "priming": Layout(kind, [rest[0], head, *rest[1:]]),
-        "thesaurus": Layout(kind, [head], rest),
+    layouts: dict[Kind, GoldLayout] = {
+        "analogies": GoldLayout(kind, columns),
+        "categories": GoldLayout(kind, [head], key=rest[0]),
+        "choices": GoldLayout(kind, [head], rest),
+        "priming": GoldLayout(kind, [rest[0], head, *rest[1:]]),
+        "thesaurus": GoldLayout(kind, [head], rest),
     }
     return layouts[kind]
 
@@ -65,7 +65,7 @@ def _has_number(cell: Cell) -> bool:
 
 
 def _holds_numbers(body: list[list[Cell]], column: int) -> bool:
-    filled = [cells[column] for cells in body if not _is_missing(cells[column])]
+    filled = [cells[column] for cells in body if not is_missing(cells[column])]
     return 2 * sum(map(_has_number, filled)) > len(filled)
 
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from firth._arrays import Array
+from firth._base._arrays import Array
 
 RESAMPLES = 1000
 

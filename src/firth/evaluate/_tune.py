@@ -7,14 +7,15 @@ from itertools import chain
 
 import numpy as np
 
-from firth._api._corpus import DEFAULT_SPACE, Corpus, Where
-from firth._api._state import check_name
-from firth._arrays import Array
-from firth._errors import InputError
-from firth._report import note, stage
-from firth._settings import checked_number, checked_words
-from firth._table import Table
+from firth._api._commit import DEFAULT_SPACE, check_name
+from firth._api._corpus import Corpus
+from firth._base._arrays import Array
+from firth._base._errors import InputError
+from firth._base._report import note, stage
+from firth._base._settings import checked_number, checked_words
+from firth._base._table import Table
 from firth.contexts._count import selected
+from firth.corpus._index import Where
 from firth.evaluate._files import Files, read_golds
 from firth.evaluate._gold import Gold, Kind
 from firth.evaluate._grid import Candidate, Specs, built, grid, split_specs
@@ -76,9 +77,9 @@ def tune(
         check_name(save)
     if not (contexts or weights or reductions or measures or spaces):
         contexts, reductions = _USUAL_CONTEXTS, _USUAL_REDUCTIONS
-        spaces = [name for name in corpus._state().spaces if name == DEFAULT_SPACE and not where]
+        spaces = [name for name in corpus.store.commit().spaces if name == DEFAULT_SPACE and not where]
     saved = {name: corpus.space(name) for name in checked_words("spaces", spaces or None) or ()}
-    index, has_grid = selected(corpus._index(), where), contexts or weights or reductions or measures
+    index, has_grid = selected(corpus.store.index(), where), contexts or weights or reductions or measures
     candidates = grid(index.terms, where, contexts, weights, reductions, measures) if has_grid else []
     if save and not candidates:
         raise InputError("There is no combination to save. Give --context, --weight, --reduce or --measure.")
@@ -128,7 +129,7 @@ def _ranked(
     trials = []
     for rank, entrant in enumerate(sorted(results, key=lambda e: (tuning[e] is None, -(tuning[e] or 0))), 1):
         names: tuple[str | None, str | None, str | None, str | None, str] = (
-            (entrant, None, None, None, saved[entrant]._model.measure)
+            (entrant, None, None, None, saved[entrant].model.measure)
             if isinstance(entrant, str)
             else (None, entrant.context, entrant.weight, entrant.reduce, entrant.measure)
         )
@@ -151,4 +152,4 @@ def _conclude(corpus: Corpus, ranked: list[tuple[str | Candidate, Trial]], save:
         choices = {"context": best.context, "weight": best.weight, "reduce": best.reduce, "measure": best.measure}
         flags = [f"--{flag} {shlex.quote(spec)}" for flag, choice in choices.items() for spec in split_specs(choice)]
         flags += [f"--where {shlex.quote(condition)}" for condition in best.recipe.where]
-        note(f"Build the best with: firth space {shlex.quote(str(corpus._folder))} tuned {' '.join(flags)}")
+        note(f"Build the best with: firth space {shlex.quote(str(corpus.store.folder))} tuned {' '.join(flags)}")

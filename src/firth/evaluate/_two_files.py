@@ -4,16 +4,16 @@ import re
 from contextlib import ExitStack
 from pathlib import Path
 
-from firth.evaluate._gold import Gold, Layout, gold_of
+from firth.evaluate._gold import Gold, GoldLayout, gold_of
 from firth.read._decode import text_lines
-from firth.read._source import Source, file_source
+from firth.read._source import InputFile, file_source
 from firth.read._table import Row
 
 ANSWER_SUFFIXES = {".qst": ".ans", ".questions": ".answers"}
 _MARKED = re.compile(r"\(?(?:(\d+)|[a-z])[.)]\s+(.+)")
 
 
-def read_with_answers(path: Path, source: Source) -> Gold:
+def read_with_answers(path: Path, source: InputFile) -> Gold:
     """Each line of the answers ends with one: TOEFL's letter, or the fourth word of one of MSR's analogies."""
     beside = path.with_suffix(ANSWER_SUFFIXES[source.suffix])
     if not beside.is_file():
@@ -28,15 +28,15 @@ def read_with_answers(path: Path, source: Source) -> Gold:
     width = max((len(cells) for _, cells in questions), default=0)
     for (_, cells), answer in zip(questions, answers, strict=True):
         cells.extend([""] * (width - len(cells)) + [answer])
-    choices = Layout("choices", [0], range(1, width), key=width)
-    return gold_of(choices if source.suffix == ".qst" else Layout("analogies", range(4)), questions, source.name)
+    choices = GoldLayout("choices", [0], range(1, width), key=width)
+    return gold_of(choices if source.suffix == ".qst" else GoldLayout("analogies", range(4)), questions, source.name)
 
 
-def _lines(source: Source) -> list[tuple[int, str]]:
+def _lines(source: InputFile) -> list[tuple[int, str]]:
     return [(number, line.strip()) for number, line in enumerate(text_lines(source), 1) if line.strip()]
 
 
-def _lettered(source: Source) -> list[Row]:
+def _lettered(source: InputFile) -> list[Row]:
     questions: list[Row] = []
     for number, line in _lines(source):
         if not (marked := _MARKED.fullmatch(line)) or not (marked[1] or questions):
@@ -47,7 +47,7 @@ def _lettered(source: Source) -> list[Row]:
     return questions
 
 
-def _three_words(source: Source) -> list[Row]:
+def _three_words(source: InputFile) -> list[Row]:
     questions: list[Row] = [(number, [*line.split()]) for number, line in _lines(source)]
     for number, words in questions:
         if len(words) != 3:

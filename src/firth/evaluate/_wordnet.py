@@ -6,9 +6,9 @@ Neither depends on the space that is tested, so all spaces are asked the same.
 from pathlib import Path
 from random import Random
 
-from firth._errors import InputError
+from firth._base._errors import InputError
 from firth.evaluate._gold import Gold, Kind
-from firth.read._wordnet import Entry, WordNet, read_wordnet
+from firth.read._wordnet import WordNet, WordNetEntry, read_wordnet
 
 ITEMS = 2000
 _WRONG_CHOICES = 3
@@ -29,7 +29,7 @@ def wordnet_golds(folder: Path | None, kind: Kind | None, encoding: str | None) 
     return golds
 
 
-def thesaurus(wordnet: WordNet, entries: list[Entry]) -> Gold:
+def thesaurus(wordnet: WordNet, entries: list[WordNetEntry]) -> Gold:
     """As Curran did, the senses of a headword are pooled."""
     heads = sorted({entry.word for entry in entries})
     Random(0).shuffle(heads)
@@ -37,7 +37,7 @@ def thesaurus(wordnet: WordNet, entries: list[Entry]) -> Gold:
     return Gold("thesaurus", [item for item in items if any(map(str.isalpha, item[1:]))][:ITEMS])
 
 
-def questions(wordnet: WordNet, entries: list[Entry]) -> Gold:
+def questions(wordnet: WordNet, entries: list[WordNetEntry]) -> Gold:
     """The answer shares the stem's commonest sense. Wrong choices have its part of speech, and no link to it."""
     random, items = Random(0), list[list[str]]()
     pools = {pos: [entry.word for entry in entries if entry.pos == pos] for pos in {entry.pos for entry in entries}}
@@ -59,7 +59,7 @@ def questions(wordnet: WordNet, entries: list[Entry]) -> Gold:
     return Gold("choices", items)
 
 
-def _common_entries(wordnet: WordNet) -> list[Entry]:
+def _common_entries(wordnet: WordNet) -> list[WordNetEntry]:
     """Single words, not names, that occur in WordNet's tagged texts, if it records that."""
     entries = [
         entry

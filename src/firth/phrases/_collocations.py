@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from firth._arrays import unit
-from firth._errors import InputError
-from firth._report import stage
+from firth._base._arrays import unit
+from firth._base._errors import InputError
+from firth._base._report import stage
 from firth.phrases._composer import Composer
 from firth.phrases._evidence import UnfitError
 from firth.phrases._observed import LEAST_FREQUENCY
@@ -22,9 +22,9 @@ def scored(composer: Composer, text: str) -> Compositionality:
     if not status:
         try:
             meaning = composer.meaning(phrase)
-            if meaning.as_word is None or meaning.rows is not evidence.words.space._model.matrix:
+            if meaning.as_word is None or meaning.rows is not evidence.words.space.model.matrix:
                 raise InputError(
-                    f"The method {composer.method._spec} leaves the space of words. Try additive or lexical."
+                    f"The method {composer.method.spec_name()} leaves the space of words. Try additive or lexical."
                 )
             score = round(float(evidence.observed.vectors(seen.around[None])[0] @ unit(meaning.as_word[None])[0]), 6)
         except UnfitError as error:
@@ -37,7 +37,7 @@ def scored(composer: Composer, text: str) -> Compositionality:
 def ranked(composer: Composer, count: int) -> list[Compositionality]:
     """The collocations are the pairs of content words with the highest local PMI."""
     evidence, rows = composer.evidence, []
-    (first, second, frequencies), labels = evidence.observed.common_pairs.T, evidence.space._model.rows.labels
+    (first, second, frequencies), labels = evidence.observed.common_pairs.T, evidence.space.model.rows.labels
     expected = evidence.text.shares[first] * evidence.text.shares[second] * evidence.index.token_count
     chosen = np.argsort(-frequencies * np.log(frequencies / expected), kind="stable")[:count]
     with stage("Observing phrases", len(chosen)) as advance:

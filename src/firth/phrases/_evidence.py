@@ -8,25 +8,17 @@ from typing import Any
 import numpy as np
 from xxhash import xxh3_64_intdigest
 
-from firth._api._state import State
-from firth._arrays import Array, unit
-from firth._errors import InputError
-from firth._report import note, quiet
-from firth.contexts._word_vectors import Words
+from firth._api._word_space import WordSpace
+from firth._base._arrays import Array, unit
+from firth._base._errors import InputError
+from firth.contexts._space_text import SpaceText
+from firth.contexts._word_vectors import WordVectors
 from firth.corpus._index import Index
 from firth.phrases._observed import Observed
-from firth.phrases._plausibility import Slot, slots_of
-from firth.phrases._text import Text
+from firth.phrases._plausibility import ArgumentSlot, slots_of
 from firth.phrases._verbs import Verbs
-from firth.phrases.syntax._classes import key_of
-from firth.phrases.syntax._english import CLOSED
-from firth.space._model import Model
-from firth.space._rows import Rows
-from firth.space._space import Space
 from firth.space._sparse import side_by_side
 from firth.space._step import Stage, Values, check_steps
-from firth.space._svd import SVD
-from firth.text._terms import Terms
 
 
 class UnfitError(InputError):
@@ -40,39 +32,30 @@ def random_direction(text: str, dimensions: int) -> Array:
     return direction
 
 
-class Evidence:
+class PhraseEvidence:
     """Verbs are looked up in `triples`, which may be the store's own index. Each part is made when first needed."""
 
-    def __init__(self, state: State, name: str, triples: Index) -> None:
-        recipe = state.recipe(name)
-        if recipe and recipe.rows != "words":
-            raise InputError(f"This needs a space of words, and {name} holds {recipe.rows}.")
-        if triples.language != state.index.language:
-            raise InputError(f"The store's language is {state.index.language}, but the triples' is {triples.language}.")
-        self.index, self.triples, self._terms = state.index, triples, recipe.terms if recipe else Terms()
-        self.space, self._basis = state.space(name, lambda: state.index), state.pack(name).seal["checksum"]
+    def __init__(self, word_space: WordSpace, triples: Index) -> None:
+        language = word_space.index.language
+        if triples.language != language:
+            raise InputError(f"The store's language is {language}, but the triples' is {triples.language}.")
+        self.word_space = word_space
+        self.index = word_space.index
+        self.space = word_space.space
+        self.row = word_space.row
+        self.is_content = word_space.is_content
+        self.triples = triples
         self.vector = lru_cache(1 << 16)(self._vector)
-        self.row = lru_cache(1 << 16)(lambda word: int(self.words.rows([word])[0]))
         self.is_known = lru_cache(1 << 16)(lambda word: bool(self.words.vectors([word]).any()))
         self.learned: dict[object, Any] = {}
 
-    @cached_property
-    def words(self) -> Words:
-        model = self.space._model
-        if model.rows.vectors is None:
-            vectors = self.index.cached(("reduced for phrases", self._basis), self._reduced)[""]
-            rows = Rows(model.rows.labels, model.rows.keys, model.rows.frequencies, vectors=vectors)
-            model = Model.of(rows, (), (), "cosine")
-        return Words(self.index, Space(model, self.space._source, ()), self._basis)
+    @property
+    def words(self) -> WordVectors:
+        return self.word_space.words
 
-    def _reduced(self) -> dict[str, Array]:
-        note("This space has no reduction, so most methods use its SVD.")
-        with quiet():
-            return {"": Model.fit(self.space._model.rows.copy(), [SVD()]).matrix}
-
-    @cached_property
-    def text(self) -> Text:
-        return Text(self.index, self.words, self._terms)
+    @property
+    def text(self) -> SpaceText:
+        return self.word_space.text
 
     @cached_property
     def observed(self) -> Observed:
@@ -80,14 +63,16 @@ class Evidence:
 
     @cached_property
     def verbs(self) -> Verbs:
-        return Verbs(self.text if self.triples is self.index else Text(self.triples, self.words, self._terms))
+        return Verbs(
+            self.text if self.triples is self.index else SpaceText(self.triples, self.words, self.word_space.terms)
+        )
 
     @cached_property
     def observed_in_triples(self) -> Observed:
         return self.observed if self.triples is self.index else Observed(self.verbs.text)
 
     @cached_property
-    def slots(self) -> dict[int, Slot]:
+    def slots(self) -> dict[int, ArgumentSlot]:
         return slots_of(self.verbs)
 
     def _vector(self, word: str) -> Array:
@@ -100,11 +85,6 @@ class Evidence:
         vector: Array = self.words.vectors([word])[0]
         return vector if vector.any() else random_direction(word, len(vector))
 
-    def is_content(self, word: str) -> bool:
-        if self.index.language == "en":
-            return key_of(word) not in CLOSED or "VERB" in CLOSED[key_of(word)]
-        return bool(self.text.locator.content_words_in(word))
-
     def verb_vector(self, verb: str) -> Array:
         own = self.verbs.vector(verb)
         return own if own.any() else self.vector(verb)
@@ -116,8 +96,8 @@ class Evidence:
     @cached_property
     def non_negative(self) -> Any:
         """The space's vectors if they have no negative values, or else the weighted counts of its first context."""
-        model = self.space._model
-        for steps in (model.steps, [step for step in model.steps if step._stage == Stage.WEIGHTING]):
+        model = self.space.model
+        for steps in (model.steps, [step for step in model.steps if step.stage == Stage.WEIGHTING]):
             if check_steps(steps, len(model.rows.blocks)) <= Values.NON_NEGATIVE:
                 return model.matrix if steps is model.steps else side_by_side(model.rows.cells[:1])
         if not model.rows.blocks and model.matrix.min() >= 0:
@@ -126,17 +106,17 @@ class Evidence:
 
     def own_vectors(self, words: Sequence[str], matrix: Any = None) -> Array:
         """Unit rows of the space as it is, reduced or not, or of a matrix with its rows. Those have no stand-ins."""
-        if matrix is None and self.space._model.rows.vectors is not None:
+        if matrix is None and self.space.model.rows.vectors is not None:
             return np.array(list(map(self.vector, words)))
-        matrix, rows = self.space._model.matrix if matrix is None else matrix, np.array(list(map(self.row, words)))
+        matrix, rows = self.space.model.matrix if matrix is None else matrix, np.array(list(map(self.row, words)))
         if lacking := [word for word, row in zip(words, rows, strict=True) if row < 0 and self.is_content(word)]:
             raise UnfitError(f"the space lacks {lacking[0]!r}")
         return unit((matrix[rows] if isinstance(matrix, np.ndarray) else matrix[rows].toarray()) * (rows >= 0)[:, None])
 
     @cached_property
-    def reduced(self) -> "Evidence":
+    def reduced(self) -> "PhraseEvidence":
         """The same, but with the space's SVD in its place if it has no reduction."""
-        if self.space._model.rows.vectors is not None:
+        if self.space.model.rows.vectors is not None:
             return self
         space, same = self.words.space, copy(self)
         same.space = space

@@ -4,9 +4,9 @@ from collections.abc import Mapping
 
 import numpy as np
 
-from firth._arrays import unit
-from firth._errors import InputError
-from firth._report import note, some, stage
+from firth._base._arrays import unit
+from firth._base._errors import InputError
+from firth._base._report import note, some, stage
 from firth.phrases._composer import Composer
 from firth.phrases._evidence import UnfitError
 from firth.space._neighbours import Neighbour, best
@@ -20,8 +20,8 @@ def words(composer: Composer, text: str, k: int) -> list[Neighbour]:
     """Other than forms of its own."""
     meaning, evidence = composer.noted(text), composer.evidence
     if meaning.as_word is None:
-        raise InputError(f"The method {composer.method._spec} leaves the space of words. Look among phrases.")
-    model, rows = evidence.space._model, meaning.rows
+        raise InputError(f"The method {composer.method.spec_name()} leaves the space of words. Look among phrases.")
+    model, rows = evidence.space.model, meaning.rows
     squares = np.einsum("ij,ij->i", rows, rows) if isinstance(rows, np.ndarray) else rows.power(2).sum(axis=1)
     scores = rounded(ratio(rows @ unit(meaning.as_word[None])[0], np.sqrt(squares)).astype(np.float64))
     own, usable = (
@@ -35,7 +35,7 @@ def words(composer: Composer, text: str, k: int) -> list[Neighbour]:
 def common_phrases(composer: Composer, text: str, k: int) -> list[Neighbour]:
     """Those whose sums are nearest to its own are composed in full."""
     evidence, own = composer.evidence, composer.phrase(text).words
-    pairs, labels, family = evidence.observed.common_pairs, evidence.space._model.rows.labels, evidence.text.family
+    pairs, labels, family = evidence.observed.common_pairs, evidence.space.model.rows.labels, evidence.text.family
     query = np.sum([evidence.weight(word, 1e-3) * evidence.vector(word) for word in own], axis=0)
     rough = unit(evidence.words.units(pairs[:, 0]) + evidence.words.units(pairs[:, 1])) @ query if own else np.empty(0)
     chosen: dict[tuple[int, ...], tuple[str, int]] = {}
@@ -58,5 +58,5 @@ def listed(composer: Composer, text: str, frequencies: Mapping[str, int | None],
                 unfit.append(item)
             advance(1)
     if unfit:
-        note(f"Left out, as unknown or not comparable by {composer.method._spec}: {some(unfit)}.")
+        note(f"Left out, as unknown or not comparable by {composer.method.spec_name()}: {some(unfit)}.")
     return sorted(rows, key=lambda row: (-row.similarity, row.item))[:k]

@@ -5,11 +5,11 @@ from functools import cached_property, lru_cache
 
 import numpy as np
 
-from firth._arrays import Array, offsets_of, unit
-from firth._report import note, stage
+from firth._base._arrays import Array, offsets_of, unit
+from firth._base._report import note, stage
 from firth.contexts._evidence import quotation
-from firth.phrases._ridge import ridge
-from firth.phrases._text import Spans, Text
+from firth.contexts._space_text import SpaceText, Spans
+from firth.space._ridge import ridge
 from firth.space._source import Quotation
 from firth.text._scan import PARAGRAPH
 
@@ -22,7 +22,7 @@ LEAST_FREQUENCY = 3
 
 
 @dataclass(frozen=True)
-class Seen:
+class SeenPhrase:
     """`around` is a unit vector for the words nearby, or zeros. `first` is a segment's number and a span in it."""
 
     frequency: int
@@ -31,14 +31,14 @@ class Seen:
 
 
 class Observed:
-    def __init__(self, text: Text) -> None:
+    def __init__(self, text: SpaceText) -> None:
         self.text, self.words = text, text.words
         self.seen = lru_cache(1 << 14)(self._seen)
 
-    def _seen(self, words: tuple[str, ...], gaps: tuple[int, ...]) -> Seen:
+    def _seen(self, words: tuple[str, ...], gaps: tuple[int, ...]) -> SeenPhrase:
         spans = self.text.places(words, gaps)
         first = (int(spans.segments[0]), int(spans.firsts[0]), int(spans.lasts[0])) if len(spans) else None
-        return Seen(len(spans), self.around(spans, np.zeros(len(spans), int), 1)[0], first)
+        return SeenPhrase(len(spans), self.around(spans, np.zeros(len(spans), int), 1)[0], first)
 
     def around(self, spans: Spans, owners: Array, count: int, most: Array | int = _MOST_OCCURRENCES) -> Array:
         """For each of `count` owners, a unit vector for the words around its spans. Near and rare ones weigh more."""
@@ -58,7 +58,7 @@ class Observed:
         counts.data = counts.data**0.7 / (1 + self.text.shares[used] / _TELLING_SHARE)[counts.indices]
         return unit(counts.astype(np.float32) @ self.words.units(used))
 
-    def line(self, seen: Seen) -> Quotation | None:
+    def line(self, seen: SeenPhrase) -> Quotation | None:
         return seen.first and quotation(self.text.index.segments[seen.first[0]], *seen.first[1:])
 
     def vectors(self, around: Array) -> Array:

@@ -6,19 +6,22 @@ from functools import cache
 
 import numpy as np
 
-from firth._api._corpus import DEFAULT_SPACE, Corpus
-from firth._arrays import Array
-from firth._blas import serial_blas
-from firth._errors import InputError, UnknownItemError
-from firth._report import note, stage
-from firth._settings import checked_count, checked_words
-from firth._specs import parse_spec
-from firth._table import Table
+from firth._api._arguments import checked_corpus
+from firth._api._commit import DEFAULT_SPACE
+from firth._api._corpus import Corpus
+from firth._api._word_space import WordSpace
+from firth._base._arrays import Array
+from firth._base._errors import InputError, UnknownItemError
+from firth._base._report import note, stage
+from firth._base._settings import checked_count, checked_words
+from firth._base._specs import parse_spec
+from firth._base._table import Table
+from firth._runtime._blas import serial_blas
 from firth.phrases import _collocations, _neighbours, _selection
 from firth.phrases._composer import Composer
-from firth.phrases._evidence import Evidence
-from firth.phrases._reader import Phrase, Reader
-from firth.phrases._rows import Compared, Compositionality, Plausible, Preferred, Share
+from firth.phrases._evidence import PhraseEvidence
+from firth.phrases._reader import Phrase, PhraseReader
+from firth.phrases._rows import ComparedPhrases, Compositionality, PhraseShare, Plausible, Preferred
 from firth.phrases.grammar._derivation import Derivation
 from firth.phrases.grammar._lexicon import Lexicon
 from firth.phrases.methods import METHODS
@@ -45,30 +48,30 @@ class Phrases:
         parser: str | None = None,
         lexicon: Lexicon | None = None,
     ) -> None:
-        self._corpora = [corpus] if triples is None else [corpus, triples]
-        if wrong := [given for given in self._corpora if not isinstance(given, Corpus)]:
-            raise InputError(f"Give a Corpus, such as firth.Corpus.open(store), not {wrong[0]!r}.")
+        self.corpus = checked_corpus(corpus)
+        self._corpora = [corpus] if triples is None else [corpus, checked_corpus(triples)]
         if lexicon is not None and not isinstance(lexicon, Lexicon):
             raise InputError(f"Give a firth.phrases.Lexicon, not {repr(lexicon)[:60]}.")
         self._space, self._parser, self._lexicon = space, parser, lexicon
 
-    def _reader(self) -> Reader:
-        indexes = {index.basis: index for index in (corpus._index() for corpus in self._corpora)}
-        return Reader(tuple(indexes.values()), self._parser, self._lexicon)
+    def _reader(self) -> PhraseReader:
+        indexes = {index.basis: index for index in (corpus.store.index() for corpus in self._corpora)}
+        return PhraseReader(tuple(indexes.values()), self._parser, self._lexicon)
 
-    def _evidence(self) -> Evidence:
-        state, triples = self._corpora[0]._state(), self._corpora[-1]._index()
-        triples = state.index if triples.basis == state.index.basis else triples
-        key = Evidence, self._space, triples.basis
-        evidence = state.index.memo.get(key, lambda: Evidence(state, self._space, triples))
-        evidence.space._source.warn_if_stale()
-        return evidence
+    def _evidence(self) -> PhraseEvidence:
+        word_space = WordSpace.of(self.corpus.store.commit(), self._space)
+        triples = self._corpora[-1].store.index()
+        if triples.basis == word_space.index.basis:
+            triples = word_space.index
+        key = PhraseEvidence, self._space, triples.basis
+        return word_space.index.memo.get(key, lambda: PhraseEvidence(word_space, triples))
 
     @contextmanager
     def _composing(self, method: str) -> Iterator[Composer]:
         chosen = parse_spec(method, METHODS, "method")
         if self._lexicon and not isinstance(chosen, Categorical):
-            note(f"The lexicon is for tensor methods, such as copy-object. The method {chosen._spec} does not use it.")
+            name = chosen.spec_name()
+            note(f"The lexicon is for tensor methods, such as copy-object. The method {name} does not use it.")
         with serial_blas():
             yield Composer(self._evidence(), self._reader(), chosen)
 
@@ -86,9 +89,9 @@ class Phrases:
             note(f"The similarity is {row.status}.")
         return row.similarity
 
-    def compare(self, pairs: Iterable[Sequence[str]], *, method: str = "roles") -> Table[Compared]:
+    def compare(self, pairs: Iterable[Sequence[str]], *, method: str = "roles") -> Table[ComparedPhrases]:
         """`similarity` for many pairs. Where a method cannot take a pair, the default does, and the row says so."""
-        given, rows = [pairs] if isinstance(pairs, str) else list(pairs), Table[Compared](Compared)
+        given, rows = [pairs] if isinstance(pairs, str) else list(pairs), Table[ComparedPhrases](ComparedPhrases)
         if wrong := [pair for pair in given if not isinstance(pair, tuple | list | np.ndarray) or len(pair) != 2]:
             raise InputError(f'A pair is two phrases, as in ("old dog", "young cat"), not {repr(wrong[0])[:80]}.')
         with self._composing(method) as composer, stage("Composing", len(given)) as advance:
@@ -99,10 +102,10 @@ class Phrases:
         composer.report(rows)
         return rows
 
-    def explain(self, a: str, b: str, k: int = 10, *, method: str = "roles") -> Table[Share]:
+    def explain(self, a: str, b: str, k: int = 10, *, method: str = "roles") -> Table[PhraseShare]:
         """The `k` pairs of parts that move the similarity most, and the remainder. The shares sum to it."""
         with self._composing(method) as composer:
-            return Table(Share, composer.explained(a, b, checked_count(k)))
+            return Table(PhraseShare, composer.explained(a, b, checked_count(k)))
 
     def similar(
         self, phrase: str, k: int = 10, *, among: str | Iterable[str] = "words", method: str = "roles"

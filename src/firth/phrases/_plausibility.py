@@ -9,10 +9,10 @@ from functools import cached_property, lru_cache
 
 import numpy as np
 
-from firth._arrays import Array
-from firth._blas import repeatably
-from firth._report import stage
-from firth._tasks import slices
+from firth._base._arrays import Array
+from firth._base._report import stage
+from firth._runtime._blas import repeatably
+from firth._runtime._tasks import slices
 from firth.phrases._verbs import OBJECT, SUBJECT, Uses, Verbs
 
 # The kernel is exp(sharpness × cosine).
@@ -28,7 +28,7 @@ _DOUBT = 5
 _TRAINING_VERBS, _EXAMPLES = 300, 10
 
 
-class Slot:
+class ArgumentSlot:
     """The subject or the object of any verb."""
 
     def __init__(self, verbs: Verbs, slot: int) -> None:
@@ -96,8 +96,8 @@ class Slot:
         return {"counts": totals, "random": drawn, "line": line}
 
 
-def slots_of(verbs: Verbs) -> dict[int, Slot]:
-    return {slot: Slot(verbs, slot) for slot in (SUBJECT, OBJECT)}
+def slots_of(verbs: Verbs) -> dict[int, ArgumentSlot]:
+    return {slot: ArgumentSlot(verbs, slot) for slot in (SUBJECT, OBJECT)}
 
 
 def _drawn(random: np.random.Generator, weights: Array, size: int) -> Array:

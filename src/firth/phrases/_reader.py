@@ -4,17 +4,17 @@ import re
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 
-from firth._errors import InputError
+from firth._base._errors import InputError
 from firth.corpus._index import Index
 from firth.phrases.grammar._derivation import Derivation
 from firth.phrases.grammar._lexicon import Lexicon
 from firth.phrases.grammar._typing import derivation_of
 from firth.phrases.syntax._annotations import tree_of
-from firth.phrases.syntax._classes import Classes, key_of
-from firth.phrases.syntax._english import CLOSED, in_full
+from firth.phrases.syntax._classes import Classes
 from firth.phrases.syntax._guess import guess
 from firth.phrases.syntax._tree import MAX_WORDS, Tree, checked_phrase
 from firth.text._annotators import spacy_model
+from firth.text._english import CLOSED, in_full, key_of
 from firth.text._scan import SPACE, TIGHT
 from firth.text._tokeniser import Tokeniser
 
@@ -23,7 +23,7 @@ _LONGEST_HEADLINE = 5
 
 
 @dataclass(frozen=True)
-class Reader:
+class PhraseReader:
     """The first of the `indexes` gives the tokeniser. All give word classes, and any may name a parser."""
 
     indexes: tuple[Index, ...]
@@ -66,7 +66,7 @@ class Reader:
 
 
 class Phrase:
-    def __init__(self, text: object, reader: Reader) -> None:
+    def __init__(self, text: object, reader: PhraseReader) -> None:
         self.text, self._reader = checked_phrase(text), reader
         self.words = [word for word, _ in reader.split(self.text)]
         if len(self.words) > MAX_WORDS:

@@ -6,7 +6,7 @@ from firth.phrases.grammar._derivation import Derivation
 
 
 @dataclass(frozen=True)
-class Compared:
+class ComparedPhrases:
     """`method` is the one that was used, with the reason if that is not the one asked for.
 
     `syntax` is where its structure came from: `parsed`, `guessed`, `lexicon`, or only the words' `order`.
@@ -21,7 +21,7 @@ class Compared:
 
 
 @dataclass(frozen=True)
-class Share:
+class PhraseShare:
     """`kind` is `words`, `observed` for the text around a phrase, which has a line, or `remainder`."""
 
     context: str

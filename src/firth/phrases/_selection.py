@@ -6,9 +6,9 @@ from dataclasses import replace
 
 import numpy as np
 
-from firth._errors import InputError, UnknownItemError
+from firth._base._errors import InputError, UnknownItemError
 from firth.phrases._composer import Composer
-from firth.phrases._evidence import Evidence, UnfitError
+from firth.phrases._evidence import PhraseEvidence, UnfitError
 from firth.phrases._rows import Plausible, Preferred
 from firth.phrases._verbs import OBJECT, SUBJECT, VERB
 
@@ -16,7 +16,7 @@ _ROLES = {"subject": SUBJECT, "nsubj": SUBJECT, "object": OBJECT, "obj": OBJECT,
 _CANDIDATES = 10_000
 
 
-def _require_clauses(evidence: Evidence) -> None:
+def _require_clauses(evidence: PhraseEvidence) -> None:
     if not evidence.verbs.source:
         raise InputError("Outside English, verbs' arguments come only from parses. Give a parsed store as --triples.")
 
@@ -44,7 +44,7 @@ def plausible(composer: Composer, sentence: str | Sequence[str | None]) -> Plaus
         return replace(row, plausibility=None, status=str(error))
 
 
-def _of_triple(evidence: Evidence, words: list[str]) -> Plausible:
+def _of_triple(evidence: PhraseEvidence, words: list[str]) -> Plausible:
     text, verb = " ".join(filter(None, words)), words[VERB]
     nouns = {slot: words[slot] for slot in (SUBJECT, OBJECT) if words[slot] and evidence.is_content(words[slot])}
     if not verb or not nouns:
@@ -60,11 +60,11 @@ def _of_triple(evidence: Evidence, words: list[str]) -> Plausible:
     return Plausible(text, round(math.prod(fits.values()), 6), clause, shown[0], shown[1], "ok")
 
 
-def preferred(evidence: Evidence, verb: str, role: str, k: int, fillers: Sequence[str] | None) -> list[Preferred]:
+def preferred(evidence: PhraseEvidence, verb: str, role: str, k: int, fillers: Sequence[str] | None) -> list[Preferred]:
     if role not in _ROLES or not isinstance(verb, str):
         raise InputError(f"Give a verb and a role, which is subject or object, not {verb!r} and {role!r}.")
     _require_clauses(evidence)
-    slot, labels = evidence.slots[_ROLES[role]], evidence.space._model.rows.labels
+    slot, labels = evidence.slots[_ROLES[role]], evidence.space.model.rows.labels
     uses = evidence.verbs.uses(verb := verb.strip())
     seen = dict(zip(*(own.tolist() for own in uses.fillers(slot.slot)), strict=True))
     if not seen:

@@ -6,11 +6,11 @@ from functools import cached_property, lru_cache
 
 import numpy as np
 
-from firth._arrays import Array, offsets_of, unit
-from firth._report import stage
-from firth._tasks import run
+from firth._base._arrays import Array, offsets_of, unit
+from firth._base._report import stage
+from firth._runtime._tasks import run
 from firth.contexts._evidence import quotation
-from firth.phrases._text import Spans, Text
+from firth.contexts._space_text import SpaceText, Spans
 from firth.phrases.syntax._classes import Classes
 from firth.phrases.syntax._clauses import guessed_clauses, has_parses, parsed_clauses
 from firth.space._source import Quotation
@@ -42,7 +42,7 @@ class Uses:
 class Verbs:
     """Clauses come from parses. Where English text has none, they are guessed."""
 
-    def __init__(self, text: Text) -> None:
+    def __init__(self, text: SpaceText) -> None:
         self.text, self.index = text, text.index
         self.of_family = lru_cache(256)(self._of_family)
         self.vector = lru_cache(1 << 14)(self._vector)

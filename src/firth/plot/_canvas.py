@@ -8,9 +8,9 @@ from pathlib import Path
 from threading import Lock
 from typing import TYPE_CHECKING
 
-from firth._errors import InputError, import_extra
-from firth._output import StrPath, replacing
-from firth._report import note, some
+from firth._base._errors import InputError, import_extra
+from firth._base._output import StrPath, replacing
+from firth._base._report import note, some
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from firth._arrays import Array
+from firth._base._arrays import Array
 
 # All lengths are in points.
 _DOT = 4.0

@@ -5,11 +5,11 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from firth._arrays import Array
-from firth._blas import serial_blas
-from firth._errors import InputError
-from firth._output import StrPath
-from firth._settings import checked_number, checked_words
+from firth._base._arrays import Array
+from firth._base._errors import InputError
+from firth._base._output import StrPath
+from firth._base._settings import checked_number, checked_words
+from firth._runtime._blas import serial_blas
 from firth.evaluate._clusters import similarities
 from firth.plot._canvas import canvas, check_destination, fonts_for, shown
 from firth.plot._labels import placed
@@ -33,7 +33,7 @@ def neighbours(space: Space, items: str | Iterable[str], path: StrPath | None = 
     """
     check_destination(path)
     asked, k = checked_words("items", items) or (), checked_number("k", k, 0, whole=True)
-    own = list(dict.fromkeys(map(space._row, asked)))
+    own = list(dict.fromkeys(map(space.lookup.row, asked)))
     if (most := min(len(own) * (k + 1), len(space))) > MAX_LABELS:
         raise InputError(
             f"That is up to {most:,} labels, and the limit is {MAX_LABELS}. Give fewer items or a lower -k."
@@ -44,7 +44,7 @@ def neighbours(space: Space, items: str | Iterable[str], path: StrPath | None = 
     for entry in sorted(space.thesaurus(k, items=asked) if k else (), key=lambda entry: -entry.similarity):
         groups.setdefault(rows[entry.neighbour], groups[rows[entry.item]])
     points = layout(similarities(space, np.array(list(groups))))
-    caption = f"Nearness shows similarity ({space._model.measure}), as far as two dimensions can."
+    caption = f"Nearness shows similarity ({space.model.measure}), as far as two dimensions can."
     with canvas(path) as figure:
         _draw(figure, points, [shown(labels[row]) for row in groups], list(groups.values()), len(own), caption)
     return figure

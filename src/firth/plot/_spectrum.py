@@ -4,14 +4,14 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from firth._arrays import Array
-from firth._blas import serial_blas
-from firth._errors import InputError
-from firth._output import StrPath
+from firth._base._arrays import Array
+from firth._base._errors import InputError
+from firth._base._output import StrPath
+from firth._runtime._blas import serial_blas
 from firth.plot._canvas import canvas, check_destination
 from firth.space._model import Model
 from firth.space._space import Space
-from firth.space._svd import _principal_axes, truncated_svd
+from firth.space._svd import principal_axes, truncated_svd
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -25,9 +25,9 @@ def spectrum(space: Space, path: StrPath | None = None) -> "Figure":
     They are those that an SVD found; or else those of the vectors, the first 100 if they are sparse.
     """
     check_destination(path)
-    if not space._model.lengths.any():
+    if not space.model.lengths.any():
         raise InputError("No item in this space has a vector, so it has no spectrum.")
-    values, subject = _singular_values(space._model)
+    values, subject = _singular_values(space.model)
     with canvas(path) as figure:
         from matplotlib import ticker
 
@@ -50,5 +50,5 @@ def _singular_values(model: Model) -> tuple[Array, str]:
     with serial_blas():
         if model.rows.vectors is None:
             return truncated_svd(model.rows.cells, len(model.rows), _SPARSE_DIMENSIONS, 5, 0)[0], "the sparse vectors"
-        squares = _principal_axes(model.matrix)[0]
+        squares = principal_axes(model.matrix)[0]
     return np.sqrt(squares[squares > squares[0] * 1e-10]), "the vectors"

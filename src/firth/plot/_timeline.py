@@ -5,8 +5,8 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from firth._errors import InputError
-from firth._output import StrPath
+from firth._base._errors import InputError
+from firth._base._output import StrPath
 from firth.plot._canvas import canvas, check_destination, fonts_for, shown
 
 if TYPE_CHECKING:

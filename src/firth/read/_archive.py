@@ -8,7 +8,7 @@ from pathlib import PurePosixPath
 from tempfile import TemporaryFile
 from zipfile import ZipFile, ZipInfo
 
-from firth.read._source import Source, unpacked_size, without_compression
+from firth.read._source import InputFile, unpacked_size, without_compression
 from firth.read._walk import STORE_FILES, is_litter
 
 MAX_ARCHIVE_NESTING = 4
@@ -30,7 +30,7 @@ class Unpacker:
     def __init__(self) -> None:
         self._unpacked = 0
 
-    def members(self, source: Source, depth: int) -> Iterator[tuple[Source, str]]:
+    def members(self, source: InputFile, depth: int) -> Iterator[tuple[InputFile, str]]:
         """Each member, with its path inside the archive."""
         if depth >= MAX_ARCHIVE_NESTING:
             raise source.error(f"archives are nested over {MAX_ARCHIVE_NESTING} deep. Unpack them first.")

@@ -77,7 +77,7 @@ _READINGS: dict[str, Callable[[Cell], Scalar | None]] = {
 }
 
 
-def _is_missing(cell: Cell) -> bool:
+def is_missing(cell: Cell) -> bool:
     return isinstance(cell, str) and (cell.lower() in _MISSING or cell in _SPREADSHEET_ERRORS)
 
 
@@ -98,7 +98,7 @@ class ColumnType:
         return self._readings[0] if self._fractions and len(self._readings) == 1 else None
 
     def observe(self, cell: Cell, line: int) -> None:
-        if (type(cell), cell) in self._seen or _is_missing(cell):
+        if (type(cell), cell) in self._seen or is_missing(cell):
             return
         if len(self._seen) < _REMEMBERED_CELLS and len(str(cell)) < 100:
             self._seen[type(cell), cell] = line

@@ -10,7 +10,7 @@ from operator import add
 
 from firth.read._decode import text_lines
 from firth.read._options import Options
-from firth.read._source import Source
+from firth.read._source import InputFile
 from firth.text._document import Annotation, Document
 
 # Without `# newdoc` a file is one document, which must not grow with the file.
@@ -27,7 +27,7 @@ _USUAL_IDS = tuple(map(str, range(1, 501)))
 Sentence = tuple[int, list[str], list[list[str]]]
 
 
-def _sentences(source: Source) -> Iterator[Sentence]:
+def _sentences(source: InputFile) -> Iterator[Sentence]:
     comments: list[str] = []
     rows: list[list[str]] = []
     number = 0
@@ -59,7 +59,7 @@ def _values(column: Sequence[str]) -> list[str]:
 class _Draft:
     """A document's columns, gathered sentence by sentence."""
 
-    def __init__(self, source: Source, identifier: str) -> None:
+    def __init__(self, source: InputFile, identifier: str) -> None:
         self._source = source
         self._id = identifier
         self.forms: list[str] = []
@@ -161,7 +161,7 @@ def _gap_after(misc: str) -> str:
     return "" if "|SpaceAfter=No" in f"|{misc}" else " "
 
 
-def read_conllu(source: Source, stem: str, options: Options) -> Iterator[Document]:
+def read_conllu(source: InputFile, stem: str, options: Options) -> Iterator[Document]:
     draft = _Draft(source, stem)
     count = 0
     marked = False

@@ -7,8 +7,8 @@ from collections.abc import Iterator
 from io import IncrementalNewlineDecoder
 from itertools import chain
 
-from firth._errors import InputError
-from firth.read._source import CHUNK_BYTES, Source
+from firth._base._errors import InputError
+from firth.read._source import CHUNK_BYTES, InputFile
 
 _LANGUAGES_BY_CODE_PAGE = {
     "cp874": "th",
@@ -63,7 +63,7 @@ def clean_text(text: str) -> str:
     return text
 
 
-def _choose_encoding(source: Source, sample: bytes, line: int) -> str:
+def _choose_encoding(source: InputFile, sample: bytes, line: int) -> str:
     from charset_normalizer import from_bytes
 
     code_page = source.code_page or code_page_of(source.language)
@@ -78,7 +78,7 @@ def _choose_encoding(source: Source, sample: bytes, line: int) -> str:
     return code_page
 
 
-def _decoded(source: Source) -> Iterator[str]:
+def _decoded(source: InputFile) -> Iterator[str]:
     """The candidates all agree on ASCII, so the choice waits for the first other byte, however late."""
     check_encoding(source.encoding)
     chunks = source.chunks()
@@ -116,7 +116,7 @@ def _decoded(source: Source) -> Iterator[str]:
         ) from error
 
 
-def _refuse_binary(source: Source, start: str) -> None:
+def _refuse_binary(source: InputFile, start: str) -> None:
     if start.count("\0") > 1 + len(start) // 200:
         raise source.error(
             "holds zero bytes, so it is not text. If it is UTF-16 without a byte-order mark, "
@@ -124,7 +124,7 @@ def _refuse_binary(source: Source, start: str) -> None:
         )
 
 
-def text_blocks(source: Source) -> Iterator[str]:
+def text_blocks(source: InputFile) -> Iterator[str]:
     newlines = IncrementalNewlineDecoder(None, translate=True)
     for index, block in enumerate(_decoded(source)):
         if index == 0:
@@ -136,7 +136,7 @@ def text_blocks(source: Source) -> Iterator[str]:
     yield newlines.decode("", final=True)
 
 
-def whole_text(source: Source) -> str:
+def whole_text(source: InputFile) -> str:
     blocks = []
     size = 0
     for block in text_blocks(source):
@@ -146,7 +146,7 @@ def whole_text(source: Source) -> str:
     return "".join(blocks)
 
 
-def text_lines(source: Source) -> Iterator[str]:
+def text_lines(source: InputFile) -> Iterator[str]:
     """Each line, without its line end."""
     unfinished: list[str] = []
     size = count = 0

@@ -9,7 +9,7 @@ from typing import Any
 
 from firth.read._cells import Cell
 from firth.read._decode import text_lines
-from firth.read._source import Source
+from firth.read._source import InputFile
 from firth.text._document import MAX_DOCUMENT_BYTES
 
 _DELIMITERS = "\t,;|"
@@ -25,7 +25,7 @@ def _parse(lines: Iterable[str], delimiter: str, strict: bool) -> Any:
     return csv.reader(ended, delimiter=delimiter, skipinitialspace=True, strict=strict)
 
 
-def _sample(source: Source) -> list[str]:
+def _sample(source: InputFile) -> list[str]:
     lines = []
     size = 0
     for line in text_lines(source):
@@ -53,7 +53,7 @@ def _fit(sample: list[str], delimiter: str) -> tuple[float, int]:
     return max(fits)
 
 
-def _choose_delimiter(source: Source, sample: list[str], expected: frozenset[str]) -> tuple[str, int]:
+def _choose_delimiter(source: InputFile, sample: list[str], expected: frozenset[str]) -> tuple[str, int]:
     usual = "\t" if source.suffix in (".tsv", ".tab") else ","
     filled = [line for line in sample if line.strip()]
     if filled and filled[0].strip('" ').casefold() in expected:
@@ -71,7 +71,7 @@ def _choose_delimiter(source: Source, sample: list[str], expected: frozenset[str
     return (best, fits[best][1]) if fits[best][0] else (usual, 1)
 
 
-def _tabs_are_quoted(source: Source, width: int) -> bool:
+def _tabs_are_quoted(source: InputFile, width: int) -> bool:
     """Spreadsheets quote the cells of a TSV file; most other programs mean a `"` as itself."""
     try:
         for row in _parse(text_lines(source), "\t", strict=True):
@@ -84,7 +84,7 @@ def _tabs_are_quoted(source: Source, width: int) -> bool:
     return True
 
 
-def delimited_rows(source: Source, expected: frozenset[str]) -> Iterator[tuple[int, list[Cell]]]:
+def delimited_rows(source: InputFile, expected: frozenset[str]) -> Iterator[tuple[int, list[Cell]]]:
     """Each row with the line it starts on. `expected` holds likely column names."""
     # The limit belongs to the whole process, so it is only ever raised.
     csv.field_size_limit(max(csv.field_size_limit(), MAX_DOCUMENT_BYTES))

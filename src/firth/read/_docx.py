@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 from typing import Any
 
-from firth._errors import import_extra
-from firth.read._markup import Paragraphs, local_name, titled
+from firth._base._errors import import_extra
+from firth.read._markup import ParagraphBuilder, local_name, titled
 from firth.read._options import Options
-from firth.read._source import Source
+from firth.read._source import InputFile
 from firth.text._document import Document
 
 # Tracked deletions, second copies for older versions of Word, formatting, and pronunciation guides.
@@ -14,7 +14,7 @@ _LEFT_OUT = frozenset({"del", "moveFrom", "Fallback", "pPr", "rPr", "rt"})
 _CHARACTERS = {"tab": " ", "ptab": " ", "noBreakHyphen": "-"}
 
 
-def _write(element: Any, paragraphs: Paragraphs) -> None:
+def _write(element: Any, paragraphs: ParagraphBuilder) -> None:
     """python-docx's own paragraphs leave out tracked insertions, content controls and text boxes."""
     name = local_name(element.tag)
     if name == "t":
@@ -31,10 +31,10 @@ def _write(element: Any, paragraphs: Paragraphs) -> None:
             paragraphs.end()
 
 
-def read_docx(source: Source, stem: str, options: Options) -> Iterator[Document]:
+def read_docx(source: InputFile, stem: str, options: Options) -> Iterator[Document]:
     docx = import_extra("docx", "formats", "Reading DOCX")
     package = source.whole_package()
-    paragraphs = Paragraphs()
+    paragraphs = ParagraphBuilder()
     with source.failing_as("is damaged, locked by a password or not a Word document"):
         document = docx.Document(package)
         _write(document.element.body, paragraphs)

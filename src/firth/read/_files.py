@@ -5,16 +5,16 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import ExitStack
 from typing import TYPE_CHECKING, get_args
 
-from firth._errors import FirthError, InputError, MissingExtraError
-from firth._report import note, plural, stage
+from firth._base._errors import FirthError, InputError, MissingExtraError
+from firth._base._report import note, plural, stage
 from firth.read._decode import check_encoding
 from firth.read._join import NAME_COLUMNS, MetadataJoin
 from firth.read._kinds import KIND_NAMES, KIND_OF_SUFFIX, kind_named, reader_for
 from firth.read._options import Options, Split
 from firth.read._records import as_names
-from firth.read._source import Source, StrPath, file_source, printable, without_compression
+from firth.read._source import InputFile, StrPath, file_source, printable, without_compression
 from firth.read._table import read_table
-from firth.read._walk import Found, distinct, find_files
+from firth.read._walk import FoundFile, distinct, find_files
 from firth.text._document import Document
 
 if TYPE_CHECKING:
@@ -94,12 +94,12 @@ class Files:
         if join and count:
             join.report()
 
-    def _open(self, file: Found, cleanup: ExitStack, language: str) -> Source:
+    def _open(self, file: FoundFile, cleanup: ExitStack, language: str) -> InputFile:
         if not file.named and not os.path.isfile(file.path):  # noqa: PTH113
             raise InputError(f"{printable(file.path)}: is a broken link, or not an ordinary file.")
         return file_source(str(file.path), cleanup, self._encoding, language)
 
-    def _join(self, files: list[Found], language: str) -> MetadataJoin | None:
+    def _join(self, files: list[FoundFile], language: str) -> MetadataJoin | None:
         if self._metadata is None:
             return None
         # The sheet is the metadata's unless there are workbooks of texts for it to belong to.
@@ -112,7 +112,7 @@ class Files:
 
     def _read(
         self,
-        source: Source,
+        source: InputFile,
         stem: str,
         taken: set[str],
         named: bool,
@@ -141,7 +141,7 @@ class Files:
         except (InputError, MissingExtraError) as error:
             self._skip(source.name, error, named, count)
 
-    def _kind_of(self, source: Source, named: bool) -> str:
+    def _kind_of(self, source: InputFile, named: bool) -> str:
         kind = self._kind or KIND_OF_SUFFIX.get(source.suffix)
         if kind:
             return kind
@@ -165,7 +165,7 @@ class Files:
         note(f"Skipped {'the rest of ' if kept else ''}{name}: {reason}")
 
 
-def _treebank_id(source: Source, given: str, stem: str, taken: set[str]) -> str:
+def _treebank_id(source: InputFile, given: str, stem: str, taken: set[str]) -> str:
     """Treebanks repeat a `# newdoc id` for another part or translation, which must not replace the first."""
     if given in taken:
         source.note("where a `# newdoc id` was in use already, the file's name was put before it.")
@@ -173,7 +173,7 @@ def _treebank_id(source: Source, given: str, stem: str, taken: set[str]) -> str:
     return distinct(given, taken)
 
 
-def _size(file: Found) -> int:
+def _size(file: FoundFile) -> int:
     try:
         return file.path.stat().st_size
     except OSError:

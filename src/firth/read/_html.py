@@ -4,17 +4,17 @@ import warnings
 from collections.abc import Iterator
 from typing import Any
 
-from firth._errors import import_extra
-from firth.read._markup import Paragraphs, local_name, markup_text, titled
+from firth._base._errors import import_extra
+from firth.read._markup import ParagraphBuilder, local_name, markup_text, titled
 from firth.read._options import Options
-from firth.read._source import Source
+from firth.read._source import InputFile
 from firth.text._document import Document
 
 # These are trafilatura's names for what it has extracted, not HTML's.
 _BLOCKS = frozenset({"p", "head", "item", "list", "cell", "row", "table", "quote", "div"})
 
 
-def _write(element: Any, paragraphs: Paragraphs) -> None:
+def _write(element: Any, paragraphs: ParagraphBuilder) -> None:
     name = local_name(element.tag)
     block = name in _BLOCKS or (name == "code" and element.getparent().tag == "body")
     if block:
@@ -29,7 +29,7 @@ def _write(element: Any, paragraphs: Paragraphs) -> None:
         paragraphs.end()
 
 
-def read_html(source: Source, stem: str, options: Options) -> Iterator[Document]:
+def read_html(source: InputFile, stem: str, options: Options) -> Iterator[Document]:
     # Its downloader, which is not used here, warns on import of a missing proxy library.
     with warnings.catch_warnings(action="ignore"):
         trafilatura = import_extra("trafilatura", "formats", "Reading HTML")
@@ -37,7 +37,7 @@ def read_html(source: Source, stem: str, options: Options) -> Iterator[Document]
     markup = markup_text(source)
     if not markup.strip():
         return
-    paragraphs = Paragraphs()
+    paragraphs = ParagraphBuilder()
     with source.failing_as("is not HTML that can be read"):
         parser = html.HTMLParser(encoding="utf-8", remove_comments=True, remove_pis=True, huge_tree=True)
         tree = html.document_fromstring(markup.encode(), parser)

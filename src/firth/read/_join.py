@@ -4,13 +4,13 @@ import posixpath
 import unicodedata
 from collections.abc import Iterable, Iterator
 
-from firth._errors import InputError
-from firth._report import note, plural
+from firth._base._errors import InputError
+from firth._base._report import note, plural
 from firth.read._cells import cell_text
 from firth.read._kinds import KIND_OF_SUFFIX
 from firth.read._rows import metadata_typer, named_rows
 from firth.read._source import without_compression
-from firth.read._table import Sheet
+from firth.read._table import SourceTable
 from firth.text._document import Document
 
 NAME_COLUMNS = ("file", "filename", "file name", "file_name", "path", "id", "_id", "doc_id", "name")
@@ -38,7 +38,7 @@ def _some(names: Iterable[str]) -> str:
 
 
 class MetadataJoin:
-    def __init__(self, table: Sheet, paths: Iterable[str]) -> None:
+    def __init__(self, table: SourceTable, paths: Iterable[str]) -> None:
         """The names are in the column that matches most of `paths`, or else in one called `file` or such."""
         self._name = table.name
         columns, stream = named_rows(table)

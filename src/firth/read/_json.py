@@ -8,21 +8,21 @@ from typing import Any, Self
 
 import orjson
 
-from firth._errors import InputError
-from firth._report import plural
+from firth._base._errors import InputError
+from firth._base._report import plural
 from firth.read._decode import text_blocks, text_lines
 from firth.read._options import Options, note_missing_ids
 from firth.read._records import (
     ID_NAMES,
     MAX_NESTING,
     TEXT_NAMES,
-    Layout,
     Record,
+    RecordLayout,
     flat_document,
     flatten,
     uniform_documents,
 )
-from firth.read._source import Source
+from firth.read._source import InputFile
 from firth.read._table import column_key
 from firth.read._values import looks_like_date
 from firth.text._document import Document
@@ -49,14 +49,14 @@ class _Written(float):
 _TOLERANT = json.JSONDecoder(parse_float=_Written, strict=False)
 
 
-def _invalid(source: Source, error: Exception, line: int) -> InputError:
+def _invalid(source: InputFile, error: Exception, line: int) -> InputError:
     if isinstance(error, RecursionError):
         return source.error(f"is nested over {MAX_NESTING} deep, which is the limit.", line)
     cause = getattr(error, "msg", str(error)).removesuffix(" at").removesuffix(" starting")
     return source.error(f"is not valid JSON ({cause}). Mend it, or name another format with --kind.", line)
 
 
-def streamed_values(source: Source) -> Iterator[tuple[int, Any]]:
+def streamed_values(source: InputFile) -> Iterator[tuple[int, Any]]:
     """The items of top-level arrays, and any other top-level values, each with its line."""
     blocks = text_blocks(source)
     buffer, position, line = "", 0, 1
@@ -106,7 +106,7 @@ def _is_rounded(value: Any, ids: Sequence[str]) -> bool:
     return any(type(item) is float and (abs(item) >= 1 << 63 or column_key(key) in ids) for key, item in value.items())
 
 
-def _line_values(source: Source, options: Options) -> Iterator[tuple[int, Any]]:
+def _line_values(source: InputFile, options: Options) -> Iterator[tuple[int, Any]]:
     ids = [column_key(options.id_column)] if options.id_column else ID_NAMES
     for number, line in enumerate(text_lines(source), 1):
         if not line or line.isspace():
@@ -135,7 +135,7 @@ def _unwrapped(values: Iterator[tuple[int, Any]], options: Options) -> Iterator[
     return chain(start, values)
 
 
-def _records(source: Source, values: Iterable[tuple[int, Any]]) -> Iterator[tuple[int, Record]]:
+def _records(source: InputFile, values: Iterable[tuple[int, Any]]) -> Iterator[tuple[int, Record]]:
     for line, value in values:
         if not isinstance(value, dict | str):
             raise source.error('each record must be a string or an object such as {"text": "..."}.', line)
@@ -145,7 +145,7 @@ def _records(source: Source, values: Iterable[tuple[int, Any]]) -> Iterator[tupl
             raise source.error(str(error), line) from None
 
 
-def _documents(source: Source, stem: str, options: Options, values: Iterator[tuple[int, Any]]) -> Iterator[Document]:
+def _documents(source: InputFile, stem: str, options: Options, values: Iterator[tuple[int, Any]]) -> Iterator[Document]:
     values = _unwrapped(values, options)
     opening = list(islice(values, _SAMPLE_RECORDS))
     if not (sample := [record for _, record in _records(source, opening)]):
@@ -186,7 +186,7 @@ def _groups(values: Iterator[tuple[int, Any]]) -> Iterator[list[tuple[int, Any]]
 
 
 def _one_by_one(
-    source: Source, group: list[tuple[int, Any]], layout: Layout, textless: list[int]
+    source: InputFile, group: list[tuple[int, Any]], layout: RecordLayout, textless: list[int]
 ) -> Iterator[Document]:
     """Adds the lines of records with no text to `textless`."""
     for line, record in _records(source, group):
@@ -201,18 +201,18 @@ def _one_by_one(
         yield document
 
 
-def _note_unread_dates(source: Source, name: str, sample: list[Document]) -> None:
+def _note_unread_dates(source: InputFile, name: str, sample: list[Document]) -> None:
     for document in sample:
         if isinstance(value := document.metadata.get(name), str) and looks_like_date(value):
             source.note(f"dates like {value} in {name!r} are kept as text. Write them as YYYY-MM-DD.")
             return
 
 
-def read_json_lines(source: Source, stem: str, options: Options) -> Iterator[Document]:
+def read_json_lines(source: InputFile, stem: str, options: Options) -> Iterator[Document]:
     if _NOT_LINES.match(next(text_blocks(source))):
         return read_json(source, stem, options)
     return _documents(source, stem, options, _line_values(source, options))
 
 
-def read_json(source: Source, stem: str, options: Options) -> Iterator[Document]:
+def read_json(source: InputFile, stem: str, options: Options) -> Iterator[Document]:
     return _documents(source, stem, options, streamed_values(source))

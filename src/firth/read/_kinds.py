@@ -3,14 +3,14 @@
 from collections.abc import Callable, Iterator
 from importlib import import_module
 
-from firth._errors import InputError
+from firth._base._errors import InputError
 from firth.read._options import Options
-from firth.read._source import Source
+from firth.read._source import InputFile
 from firth.read._workbook import WORKBOOK_SUFFIXES
 from firth.text._document import Document
 
 # The string is the stem of any ids that the reader has to make up.
-Reader = Callable[[Source, str, Options], Iterator[Document]]
+Reader = Callable[[InputFile, str, Options], Iterator[Document]]
 
 # Each kind's module, reader and suffixes. A module is imported when its format is first met.
 _KINDS = {

@@ -12,7 +12,7 @@ from firth.read._decode import clean_text, whole_text
 from firth.read._markup import titled
 from firth.read._options import Options
 from firth.read._plain import split_lines
-from firth.read._source import Source
+from firth.read._source import InputFile
 from firth.read._values import parse_date, parse_number
 from firth.text._document import Document, Value
 
@@ -41,7 +41,7 @@ def _inline_text(tokens: Sequence[Token]) -> Iterator[str]:
             yield token.content
 
 
-def _blocks(source: Source, tokens: Sequence[Token]) -> Iterator[str]:
+def _blocks(source: InputFile, tokens: Sequence[Token]) -> Iterator[str]:
     for token in tokens:
         # The parser drops whatever lies deeper.
         if token.level >= _MAX_NESTING - 1:
@@ -68,7 +68,7 @@ def _front_matter(block: str) -> dict[str, Value]:
     return metadata
 
 
-def read_markdown(source: Source, stem: str, options: Options) -> Iterator[Document]:
+def read_markdown(source: InputFile, stem: str, options: Options) -> Iterator[Document]:
     markup = whole_text(source).lstrip("\n")
     front = _FRONT_MATTER.match(markup)
     metadata = _front_matter(front[1]) if front else {}

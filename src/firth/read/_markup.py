@@ -6,14 +6,14 @@ from collections.abc import Iterator
 from contextlib import suppress
 
 from firth.read._decode import clean_text, whole_text
-from firth.read._source import Source
+from firth.read._source import InputFile
 from firth.text._document import Document
 
 _DECLARATION = re.compile(rb"""<(?:\?xml|meta)\b[^>]*?(?:encoding|charset)\s*=\s*["']?([\w.-]+)""", re.I)
 _LAYOUT = re.compile(r"[ \t\r\n]+")
 
 
-def markup_text(source: Source) -> str:
+def markup_text(source: InputFile) -> str:
     """A declared encoding stands in for the code page. It cannot overrule UTF-8: editors leave it stale."""
     if declared := _DECLARATION.search(next(source.chunks(), b"")[:8192]):
         with suppress(LookupError, UnicodeError):
@@ -24,13 +24,13 @@ def markup_text(source: Source) -> str:
     return whole_text(source)
 
 
-class Paragraphs:
+class ParagraphBuilder:
     """Gathers running text. Line ends in the markup are layout; only `line_break` makes a real one."""
 
     def __init__(self) -> None:
         self._done: list[str] = []
         self._pieces: list[str] = []
-        self._waiting: list[Paragraphs] = []
+        self._waiting: list[ParagraphBuilder] = []
         self._joining = False
 
     def write(self, text: str | None) -> None:
@@ -48,9 +48,9 @@ class Paragraphs:
     def line_break(self) -> None:
         self._pieces.append("\n")
 
-    def aside(self) -> "Paragraphs":
+    def aside(self) -> "ParagraphBuilder":
         """Somewhere to write a note, which will follow the paragraph and not interrupt it."""
-        self._waiting.append(Paragraphs())
+        self._waiting.append(ParagraphBuilder())
         return self._waiting[-1]
 
     def end(self) -> None:

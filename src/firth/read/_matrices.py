@@ -11,11 +11,11 @@ from typing import Any
 
 import numpy as np
 
-from firth._arrays import Array, Numbering
-from firth._report import plural
+from firth._base._arrays import Array, Numbering
+from firth._base._report import plural
 from firth.read._cells import Cell, ColumnType, cell_number, cell_text
 from firth.read._decode import text_blocks, text_lines
-from firth.read._source import Source
+from firth.read._source import InputFile
 from firth.read._table import Row, column_key, find_column, source_table
 from firth.read._workbook import WORKBOOK_SUFFIXES
 
@@ -24,13 +24,13 @@ _COUNT_HEADERS = ("count", "counts", "frequency", "freq", "n", "weight", "value"
 _MODE_HEADERS = {"row": 0, "word": 0, "target": 0, "item": 0, "context": 1, "column": 1, "feature": 1, "slot": 2}
 
 
-def is_matrix_market(source: Source) -> bool:
+def is_matrix_market(source: InputFile) -> bool:
     return (
         source.suffix not in WORKBOOK_SUFFIXES and next(text_blocks(source)).lstrip()[:14].lower() == "%%matrixmarket"
     )
 
 
-def read_matrix_market(source: Source) -> Any:
+def read_matrix_market(source: InputFile) -> Any:
     """A NumPy array or a SciPy one."""
     from scipy.io import mminfo, mmread
 
@@ -49,7 +49,7 @@ def read_matrix_market(source: Source) -> Any:
         return mmread(BytesIO(data))
 
 
-def read_labels(source: Source, count: int, *, at_least: bool = False) -> list[str]:
+def read_labels(source: InputFile, count: int, *, at_least: bool = False) -> list[str]:
     """One to a line. As in TensorBoard's metadata, several columns have a header, and the first is the label."""
     lines = [line for line in text_lines(source) if line.strip(" \t")]
     if lines and "\t" in lines[0].strip() and len(lines) != count:
@@ -68,7 +68,7 @@ class Tally:
     counts: Array
 
 
-def read_tally(source: Source) -> Tally:
+def read_tally(source: InputFile) -> Tally:
     """A table of row, context and count, or of row, context, slot and count."""
     at, names = _layout(source)
     reading = ColumnType("count")
@@ -89,13 +89,13 @@ def read_tally(source: Source) -> Tally:
     return Tally(list(map(list, labels)), list(map(np.array, numbers)), np.array(counts))
 
 
-def _rows(source: Source) -> Iterator[Row]:
+def _rows(source: InputFile) -> Iterator[Row]:
     table = source_table(source, workbook=source.suffix in WORKBOOK_SUFFIXES, header=False)
     for line, cells in table.rows:
         yield line, list[Cell](cell_text(cells[0]).split()) if len(cells) == 1 else cells
 
 
-def _start(source: Source) -> tuple[list[Cell] | None, Iterator[Row]]:
+def _start(source: InputFile) -> tuple[list[Cell] | None, Iterator[Row]]:
     """The header, if there is one, and the rows below it. Only titles may stand above the first count."""
     rows, header = _rows(source), None
     for line, cells in islice(rows, 20):
@@ -110,7 +110,7 @@ def _start(source: Source) -> tuple[list[Cell] | None, Iterator[Row]]:
     raise source.error("is neither Matrix Market nor a table whose lines are a row, a context and a count.")
 
 
-def _records(source: Source) -> Iterator[Row]:
+def _records(source: InputFile) -> Iterator[Row]:
     header, rows = _start(source)
     width = None
     for line, cells in rows:
@@ -120,7 +120,7 @@ def _records(source: Source) -> Iterator[Row]:
             yield line, cells
 
 
-def _layout(source: Source) -> tuple[int, list[int]]:
+def _layout(source: InputFile) -> tuple[int, list[int]]:
     """The column of counts, and those of labels."""
     header, sample = _start(source)[0], [cells for _, cells in islice(_records(source), 100)]
     names = [column_key(cell_text(cell)) for cell in header or ()]

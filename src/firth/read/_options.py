@@ -3,10 +3,10 @@
 from dataclasses import dataclass
 from typing import Literal
 
-from firth._errors import InputError
-from firth._report import plural
-from firth.read._records import Layout, Record, choose_layout
-from firth.read._source import Source
+from firth._base._errors import InputError
+from firth._base._report import plural
+from firth.read._records import Record, RecordLayout, choose_layout
+from firth.read._source import InputFile
 
 Split = Literal["file", "paragraph", "line"]
 
@@ -18,7 +18,7 @@ class Options:
     split: Split
     sheet: str | None
 
-    def layout(self, source: Source, columns: list[str], sample: list[Record]) -> Layout:
+    def layout(self, source: InputFile, columns: list[str], sample: list[Record]) -> RecordLayout:
         try:
             layout = choose_layout(columns, sample, self.text_columns, self.id_column)
         except InputError as error:
@@ -30,6 +30,6 @@ class Options:
         return layout
 
 
-def note_missing_ids(source: Source, layout: Layout, count: int) -> None:
+def note_missing_ids(source: InputFile, layout: RecordLayout, count: int) -> None:
     if layout.id and count:
         source.note(f"made ids from the file's name for {plural(count, 'row')} with no {layout.id!r}.")

@@ -9,11 +9,11 @@ from threading import Lock
 from types import ModuleType
 from typing import Any, NamedTuple
 
-from firth._errors import import_extra
-from firth._report import plural
+from firth._base._errors import import_extra
+from firth._base._report import plural
 from firth.read._decode import clean_text
 from firth.read._options import Options
-from firth.read._source import Source
+from firth.read._source import InputFile
 from firth.text._document import Document
 
 # PDFium may not be called from two threads at once, even for different documents.
@@ -72,7 +72,7 @@ def _rejoined(text: str) -> str:
     return _BROKEN_WORD.sub(rejoin, text).replace("\ufffe", "-")
 
 
-def read_pdf(source: Source, stem: str, options: Options) -> Iterator[Document]:
+def read_pdf(source: InputFile, stem: str, options: Options) -> Iterator[Document]:
     pdfium = import_extra("pypdfium2", "formats", "Reading PDF")
     content = source.whole()
     pieces: list[str] = []

@@ -4,11 +4,11 @@ from collections.abc import Iterable, Iterator
 
 from firth.read._decode import text_lines, whole_text
 from firth.read._options import Options
-from firth.read._source import Source
+from firth.read._source import InputFile
 from firth.text._document import Document
 
 
-def _paragraphs(source: Source, lines: Iterable[str]) -> Iterator[str]:
+def _paragraphs(source: InputFile, lines: Iterable[str]) -> Iterator[str]:
     paragraph: list[str] = []
     size = 0
     for number, line in enumerate(lines, 1):
@@ -23,14 +23,14 @@ def _paragraphs(source: Source, lines: Iterable[str]) -> Iterator[str]:
         yield "\n".join(paragraph)
 
 
-def split_lines(source: Source, stem: str, options: Options, lines: Iterable[str]) -> Iterator[Document]:
+def split_lines(source: InputFile, stem: str, options: Options, lines: Iterable[str]) -> Iterator[Document]:
     pieces = lines if options.split == "line" else _paragraphs(source, lines)
     for number, piece in enumerate(pieces, 1):
         if text := piece.strip():
             yield Document(f"{stem}:{number}", {"text": text})
 
 
-def read_text(source: Source, stem: str, options: Options) -> Iterator[Document]:
+def read_text(source: InputFile, stem: str, options: Options) -> Iterator[Document]:
     if options.split != "file":
         yield from split_lines(source, stem, options, text_lines(source))
     elif text := whole_text(source).strip():

@@ -6,11 +6,11 @@ from contextlib import ExitStack
 from html import unescape
 from itertools import islice
 
-from firth._report import some
+from firth._base._report import some
 from firth.read._cells import cell_number, cell_text
 from firth.read._decode import clean_text, text_lines, whole_text
 from firth.read._json import streamed_values
-from firth.read._source import Source, StrPath, file_source
+from firth.read._source import InputFile, StrPath, file_source
 from firth.read._table import Row, find_column, source_table
 from firth.read._workbook import WORKBOOK_SUFFIXES
 
@@ -38,7 +38,7 @@ def read_queries(path: StrPath, language: str, encoding: str | None = None, shee
     return queries
 
 
-def _entries(source: Source, sheet: str | None) -> Iterator[Entry]:
+def _entries(source: InputFile, sheet: str | None) -> Iterator[Entry]:
     if source.suffix in (*WORKBOOK_SUFFIXES, ".csv", ".tsv", ".tab"):
         return _in_table(source, sheet)
     opening = list(islice(filter(None, map(str.strip, text_lines(source))), _HEADER_ROWS))
@@ -51,7 +51,7 @@ def _entries(source: Source, sheet: str | None) -> Iterator[Entry]:
     return ((line, None, text.strip()) for line, text in enumerate(text_lines(source), 1) if text.strip())
 
 
-def _in_json(source: Source) -> Iterator[Entry]:
+def _in_json(source: InputFile) -> Iterator[Entry]:
     for line, value in streamed_values(source):
         record = {"text": value} if isinstance(value, str) else value if isinstance(value, dict) else {}
         names, values = list(record), list(record.values())
@@ -62,7 +62,7 @@ def _in_json(source: Source) -> Iterator[Entry]:
         yield line, None if id_at is None else clean_text("" if id_ is None else str(id_)), clean_text(values[text_at])
 
 
-def _in_topics(source: Source) -> Iterator[Entry]:
+def _in_topics(source: InputFile) -> Iterator[Entry]:
     text = whole_text(source)
     for topic in _TOPIC.finditer(text):
         line = text.count("\n", 0, topic.start()) + 1
@@ -75,7 +75,7 @@ def _in_topics(source: Source) -> Iterator[Entry]:
         yield line, str(int(id_)) if id_.isdecimal() else id_, " ".join(unescape(title[1]).split())
 
 
-def _in_table(source: Source, sheet: str | None) -> Iterator[Entry]:
+def _in_table(source: InputFile, sheet: str | None) -> Iterator[Entry]:
     workbook = source.suffix in WORKBOOK_SUFFIXES
     bare = list(source_table(source, workbook=workbook, header=False, sheet=sheet, expected=_TEXT_NAMES).rows)
     if not any(_is_header(cells, at) for at, (_, cells) in enumerate(bare[:_HEADER_ROWS])):
@@ -98,7 +98,7 @@ def _is_header(cells: Sequence[object], at: int) -> bool:
     return all(found) if at else found[0] or str(cells[0]).lower() in ID_NAMES[:3]
 
 
-def _without_header(source: Source, rows: list[Row]) -> Iterator[Entry]:
+def _without_header(source: InputFile, rows: list[Row]) -> Iterator[Entry]:
     if all(len(cells) == 1 for _, cells in rows):
         return ((line, None, cell_text(cells[0])) for line, cells in rows)
     is_number = [cell_number(cells[0]) is not None for _, cells in rows]

@@ -9,7 +9,7 @@ from functools import cached_property, lru_cache
 from itertools import repeat
 from typing import Any
 
-from firth._errors import InputError
+from firth._base._errors import InputError
 from firth.read._cells import cell_text
 from firth.read._decode import clean_text
 from firth.read._table import column_key
@@ -25,7 +25,7 @@ Record = Mapping[str, Any]
 
 
 @dataclass(frozen=True)
-class Layout:
+class RecordLayout:
     """`fields` maps each field's name to its column. `guessed` is a text column chosen by its contents."""
 
     fields: dict[str, str]
@@ -113,7 +113,7 @@ def _is_prose(column: str, sample: Sequence[Record]) -> bool:
 
 def choose_layout(
     columns: Sequence[str], sample: Sequence[Record], text_columns: Sequence[str], id_column: str | None
-) -> Layout:
+) -> RecordLayout:
     """Find the text and the id among `columns`. Where names do not settle it, the `sample` records may."""
     listed = ", ".join(columns[:30]) + (", …" if len(columns) > 30 else "")
     id_column = column_key(id_column) if id_column else None
@@ -123,10 +123,10 @@ def choose_layout(
                 raise InputError(f"has no column {name!r}. {flag} takes one of: {listed}.")
     identifier = id_column or next((name for name in (*ID_NAMES, "_id.$oid") if name in columns), None)
     if text_columns:
-        return Layout({name: name for name in text_columns}, identifier)
+        return RecordLayout({name: name for name in text_columns}, identifier)
     title = {"title": "title"} if "title" in columns else {}
     if "text" in columns:
-        return Layout({**title, "text": "text"}, identifier)
+        return RecordLayout({**title, "text": "text"}, identifier)
     others = [name for name in columns if name not in (identifier, "title")]
     candidates = [name for name in others if name in TEXT_NAMES]
     if not candidates and len(others) == 1 and any(isinstance(r.get(others[0]), str) for r in sample):
@@ -134,9 +134,9 @@ def choose_layout(
     candidates = candidates or [name for name in others if _is_prose(name, sample)]
     if len(candidates) == 1:
         obvious = others == candidates and candidates[0] in TEXT_NAMES
-        return Layout({**title, "text": candidates[0]}, identifier, None if obvious else candidates[0])
+        return RecordLayout({**title, "text": candidates[0]}, identifier, None if obvious else candidates[0])
     if title and not others:
-        return Layout(title, identifier)
+        return RecordLayout(title, identifier)
     raise InputError(f"it is not clear which column holds the text. Give --text-column one of: {listed}.")
 
 
@@ -154,7 +154,7 @@ def _scalar(value: Scalar) -> Scalar:
     return float(value) if isinstance(value, float) else value
 
 
-def _metadata(record: Record, layout: Layout) -> dict[str, Value]:
+def _metadata(record: Record, layout: RecordLayout) -> dict[str, Value]:
     metadata: dict[str, Value] = {}
     for name, value in record.items():
         if name in layout.used or value is None or value == "":
@@ -166,7 +166,7 @@ def _metadata(record: Record, layout: Layout) -> dict[str, Value]:
     return metadata
 
 
-def record_fields(record: Record, layout: Layout) -> dict[str, str]:
+def record_fields(record: Record, layout: RecordLayout) -> dict[str, str]:
     return _without_empty_title({name: _text(record.get(column)) for name, column in layout.fields.items()})
 
 
@@ -176,18 +176,18 @@ def _without_empty_title(fields: dict[str, str]) -> dict[str, str]:
     return fields
 
 
-def record_id(record: Record, layout: Layout) -> str | None:
+def record_id(record: Record, layout: RecordLayout) -> str | None:
     value = record.get(layout.id) if layout.id else None
     if isinstance(value, list):
         raise InputError(f"the id in {layout.id!r} is a list. Name another column with --id-column.")
     return _text(value).strip() or None
 
 
-def flat_document(record: Record, layout: Layout) -> Document:
+def flat_document(record: Record, layout: RecordLayout) -> Document:
     return Document(record_id(record, layout), record_fields(record, layout), _metadata(record, layout))
 
 
-def uniform_documents(records: list[Any], layout: Layout) -> Iterator[Document] | None:
+def uniform_documents(records: list[Any], layout: RecordLayout) -> Iterator[Document] | None:
     """What `flat_document` gives, but a column at a time, which is several times faster.
 
     None unless the records are flat and alike, and each has its text and any id.

@@ -3,12 +3,12 @@
 from collections.abc import Callable, Iterable, Iterator
 from itertools import chain, islice
 
-from firth._report import note, plural
+from firth._base._report import note, plural
 from firth.read._cells import Cell, ColumnType
 from firth.read._options import Options, note_missing_ids
 from firth.read._records import ID_NAMES, PROSE_WORDS, TEXT_NAMES, record_fields, record_id, unused_name
-from firth.read._source import Source
-from firth.read._table import Sheet, column_key, source_table
+from firth.read._source import InputFile
+from firth.read._table import SourceTable, column_key, source_table
 from firth.text._document import Document, Value
 
 NamedRow = tuple[int, dict[str, Cell]]
@@ -16,7 +16,7 @@ NamedRow = tuple[int, dict[str, Cell]]
 _SAMPLE_ROWS = 50
 
 
-def named_rows(table: Sheet) -> tuple[list[str], Iterator[NamedRow]]:
+def named_rows(table: SourceTable) -> tuple[list[str], Iterator[NamedRow]]:
     names: dict[str, None] = {}
     for column in table.columns:
         names[unused_name(column_key(column), names)] = None
@@ -41,7 +41,7 @@ def metadata_typer(
     }
 
 
-def _documents(source: Source, stem: str, options: Options, workbook: bool) -> Iterator[Document]:
+def _documents(source: InputFile, stem: str, options: Options, workbook: bool) -> Iterator[Document]:
     expected = options.text_columns or (*TEXT_NAMES, *ID_NAMES)
 
     def read() -> tuple[list[str], Iterator[NamedRow]]:
@@ -79,9 +79,9 @@ def _documents(source: Source, stem: str, options: Options, workbook: bool) -> I
         source.note(f"left out {plural(no_text, 'row')} with nothing in {names}.")
 
 
-def read_delimited(source: Source, stem: str, options: Options) -> Iterator[Document]:
+def read_delimited(source: InputFile, stem: str, options: Options) -> Iterator[Document]:
     return _documents(source, stem, options, workbook=False)
 
 
-def read_workbook(source: Source, stem: str, options: Options) -> Iterator[Document]:
+def read_workbook(source: InputFile, stem: str, options: Options) -> Iterator[Document]:
     return _documents(source, stem, options, workbook=True)

@@ -6,9 +6,9 @@ from dataclasses import replace
 from pathlib import Path
 from urllib.parse import urlsplit
 
-from firth._errors import InputError
-from firth._report import note, plural, some
-from firth._settings import checked_number
+from firth._base._errors import InputError
+from firth._base._report import note, plural, some
+from firth._base._settings import checked_number
 from firth.read._crawl._job import OTHER_HOST, Job
 from firth.text._document import MAX_DOCUMENT_BYTES, Document
 

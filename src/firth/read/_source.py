@@ -10,8 +10,8 @@ from pathlib import Path
 from shutil import copyfileobj
 from typing import IO, TYPE_CHECKING
 
-from firth._errors import FirthError, InputError
-from firth._report import Advance, note
+from firth._base._errors import FirthError, InputError
+from firth._base._report import Advance, note
 from firth.text._document import MAX_DOCUMENT_BYTES
 
 if TYPE_CHECKING:
@@ -27,7 +27,7 @@ COMPRESSION_SUFFIXES = (".gz", ".bz2", ".xz", ".zst")
 
 
 @dataclass
-class Source:
+class InputFile:
     """`name` is for messages. `open_raw` can be called again for a second pass.
 
     `packed_size` is the size on disk of the file, or of the outermost archive that holds it.
@@ -142,7 +142,7 @@ def spool(stream: IO[bytes], cleanup: ExitStack) -> Path:
     return path
 
 
-def file_source(given: StrPath, cleanup: ExitStack, encoding: str | None, language: str) -> Source:
+def file_source(given: StrPath, cleanup: ExitStack, encoding: str | None, language: str) -> InputFile:
     """A source for a file, a pipe or standard input (`-`)."""
     path = Path(given)
     name = "stdin" if given == "-" else printable(given)
@@ -154,6 +154,6 @@ def file_source(given: StrPath, cleanup: ExitStack, encoding: str | None, langua
         elif not path.is_file():
             with path.open("rb") as pipe:
                 path = spool(pipe, cleanup)
-        return Source(name, lambda: path.open("rb"), path.stat().st_size, encoding, language)
+        return InputFile(name, lambda: path.open("rb"), path.stat().st_size, encoding, language)
     except OSError as error:
         raise InputError(f"{name}: cannot be read ({error.strerror}).") from error

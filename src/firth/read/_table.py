@@ -9,11 +9,11 @@ from itertools import chain, islice, pairwise
 from firth.read._cells import Cell, cell_number, cell_text
 from firth.read._decode import text_lines
 from firth.read._delimited import delimited_rows
-from firth.read._source import Source, StrPath, file_source
+from firth.read._source import InputFile, StrPath, file_source
 from firth.read._values import looks_like_date
 from firth.read._workbook import WORKBOOK_SUFFIXES, workbook_rows
 
-__all__ = ["Cell", "Sheet", "cell_number", "cell_text", "find_column", "read_table", "read_words"]
+__all__ = ["Cell", "SourceTable", "cell_number", "cell_text", "find_column", "read_table", "read_words"]
 
 Row = tuple[int, list[Cell]]
 
@@ -22,7 +22,7 @@ _WORD_HEADERS = frozenset({"word", "words", "term", "terms", "item", "items", "l
 
 
 @dataclass
-class Sheet:
+class SourceTable:
     """`name` is the file's. Each row has its line or row number, and one cell for each column."""
 
     name: str
@@ -87,7 +87,7 @@ def _header_position(sample: list[Row], expected: frozenset[str]) -> int:
     return position
 
 
-def _body(source: Source, rows: Iterable[Row], kept: range, header: list[Cell] | None) -> Iterator[Row]:
+def _body(source: InputFile, rows: Iterable[Row], kept: range, header: list[Cell] | None) -> Iterator[Row]:
     for number, cells in rows:
         if _filled(cells[kept.stop :]) or _filled(cells[: kept.start]):
             raise source.error(
@@ -104,20 +104,20 @@ def _body(source: Source, rows: Iterable[Row], kept: range, header: list[Cell] |
 
 
 def source_table(
-    source: Source,
+    source: InputFile,
     *,
     workbook: bool,
     header: bool = True,
     sheet: str | None = None,
     expected: Iterable[str] = (),
-) -> Sheet:
+) -> SourceTable:
     """`expected` are likely column names, which help to tell the header from a title."""
     likely = frozenset(map(column_key, expected))
     every_row = workbook_rows(source, sheet) if workbook else delimited_rows(source, likely)
     rows = (row for row in every_row if _filled(row[1]))
     sample = list(islice(rows, _SAMPLE_ROWS))
     if not sample:
-        return Sheet(source.name, [], iter(()))
+        return SourceTable(source.name, [], iter(()))
     position = _header_position(sample, likely) if header else 0
     if position:
         source.note(f"took row {sample[position][0]} as the header, and left out what is above it.")
@@ -135,7 +135,7 @@ def source_table(
         " ".join(cell_text(labels[index] if labels else "").split()) or f"column{index + 1}"
         for index in range(len(kept))
     ]
-    return Sheet(source.name, columns, _body(source, chain(sample, rows), kept, labels))
+    return SourceTable(source.name, columns, _body(source, chain(sample, rows), kept, labels))
 
 
 def _closing(rows: Iterator[Row], cleanup: ExitStack) -> Iterator[Row]:
@@ -151,7 +151,7 @@ def read_table(
     language: str = "en",
     sheet: str | None = None,
     expected: Iterable[str] = (),
-) -> Sheet:
+) -> SourceTable:
     """Read CSV, TSV or a workbook. Text stays text, less its padding; empty rows are left out."""
     with ExitStack() as cleanup:
         source = file_source(path, cleanup, encoding, language)
@@ -159,7 +159,7 @@ def read_table(
         table = source_table(source, workbook=workbook, header=header, sheet=sheet, expected=expected)
         if not table.columns:
             raise source.error("is empty.")
-        return Sheet(table.name, table.columns, _closing(table.rows, cleanup.pop_all()))
+        return SourceTable(table.name, table.columns, _closing(table.rows, cleanup.pop_all()))
 
 
 def read_words(path: StrPath, *, encoding: str | None = None, language: str = "en") -> list[str]:

@@ -5,10 +5,10 @@ from collections.abc import Iterator
 from html.entities import name2codepoint
 from typing import Any
 
-from firth._errors import import_extra
-from firth.read._markup import Paragraphs, local_name, markup_text
+from firth._base._errors import import_extra
+from firth.read._markup import ParagraphBuilder, local_name, markup_text
 from firth.read._options import Options
-from firth.read._source import Source
+from firth.read._source import InputFile
 from firth.text._document import Document, Value
 
 _BLOCKS = frozenset(
@@ -23,7 +23,7 @@ _PREFERRED = {"choice": ("corr", "reg", "expan"), "app": ("lem", "rdg")}
 _ENTITY = re.compile(r"&(?!amp;|lt;|gt;|quot;)(\w+);")
 
 
-def _write(element: Any, paragraphs: Paragraphs) -> None:
+def _write(element: Any, paragraphs: ParagraphBuilder) -> None:
     name = local_name(element.tag)
     if name in _LEFT_OUT:
         return
@@ -74,7 +74,7 @@ def _header_metadata(tei: Any) -> dict[str, Value]:
     return metadata
 
 
-def read_tei(source: Source, stem: str, options: Options) -> Iterator[Document]:
+def read_tei(source: InputFile, stem: str, options: Options) -> Iterator[Document]:
     etree = import_extra("lxml.etree", "formats", "Reading TEI")
     markup = _with_html_entities(markup_text(source))
     parser = etree.XMLParser(
@@ -89,7 +89,7 @@ def read_tei(source: Source, stem: str, options: Options) -> Iterator[Document]:
     if not works:
         raise source.error(f"is XML but not TEI: its root is <{local_name(root.tag)}>. Convert it to text.")
     for number, work in enumerate(works, 1):
-        paragraphs = Paragraphs()
+        paragraphs = ParagraphBuilder()
         for part in work.iterfind("{*}text"):
             _write(part, paragraphs)
         if text := paragraphs.text():

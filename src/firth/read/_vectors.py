@@ -6,10 +6,10 @@ from itertools import chain, islice
 
 import numpy as np
 
-from firth._arrays import Array
-from firth._report import plural
+from firth._base._arrays import Array
+from firth._base._report import plural
 from firth.read._decode import check_encoding, text_lines
-from firth.read._source import Source
+from firth.read._source import InputFile
 
 MAX_DIMENSIONS = 10_000
 _LONGEST_WORD = 1 << 16
@@ -19,7 +19,7 @@ _SIZES = re.compile(r"[ \t]*([0-9]{1,12})[ \t]+([0-9]{1,12})[ \t\r]*")
 Entry = tuple[str | None, Array]
 
 
-def format_of(source: Source) -> str:
+def format_of(source: InputFile) -> str:
     """What the start of a file shows. Whether bare numbers begin with a label cannot be seen from one line."""
     first, _, rest = next(source.chunks(), b"").partition(b"\n")
     if sizes := _SIZES.fullmatch(first.decode("latin-1")):
@@ -38,7 +38,7 @@ def format_of(source: Source) -> str:
     return "projector" if is_bare else "glove"
 
 
-def read_entries(source: Source, format: str, limit: int | None) -> tuple[list[str] | None, Array]:
+def read_entries(source: InputFile, format: str, limit: int | None) -> tuple[list[str] | None, Array]:
     entries = _binary_entries(source) if format == "word2vec-binary" else _text_entries(source, format)
     labels, numbers = [], bytearray()
     for label, vector in islice(entries, limit):
@@ -53,7 +53,7 @@ def _is_number(text: str) -> bool:
     return bool(re.fullmatch(r"[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?", text))
 
 
-def _fields(source: Source) -> Iterator[tuple[int, list[str]]]:
+def _fields(source: InputFile) -> Iterator[tuple[int, list[str]]]:
     """Only spaces and tabs divide a line: published vocabularies have words with other white space in them."""
     source.is_verbatim = True
     for number, line in enumerate(text_lines(source), 1):
@@ -62,19 +62,19 @@ def _fields(source: Source) -> Iterator[tuple[int, list[str]]]:
             yield number, fields
 
 
-def _sizes(source: Source, header: str) -> tuple[int, int]:
+def _sizes(source: InputFile, header: str) -> tuple[int, int]:
     if not (sizes := _SIZES.fullmatch(header)):
         raise source.error("does not start as word2vec files do, with the number of words and of dimensions.")
     return int(sizes[1]), _checked_width(source, int(sizes[2]))
 
 
-def _checked_width(source: Source, width: int) -> int:
+def _checked_width(source: InputFile, width: int) -> int:
     if not 1 <= width <= MAX_DIMENSIONS:
         raise source.error(f"has {width:,} numbers to a vector, and must have from 1 to {MAX_DIMENSIONS:,}.")
     return width
 
 
-def _counted(source: Source, entries: Iterable[Entry], promised: int) -> Iterator[Entry]:
+def _counted(source: InputFile, entries: Iterable[Entry], promised: int) -> Iterator[Entry]:
     found = 0
     for entry in entries:
         found += 1
@@ -83,7 +83,7 @@ def _counted(source: Source, entries: Iterable[Entry], promised: int) -> Iterato
         raise source.error(f"holds {plural(found, 'vector')}, but its first line says {promised:,}. Is it cut short?")
 
 
-def _text_entries(source: Source, format: str) -> Iterator[Entry]:
+def _text_entries(source: InputFile, format: str) -> Iterator[Entry]:
     lines, labelled = _fields(source), format != "projector"
     if not (first := next(lines, None)):
         return iter(())
@@ -94,7 +94,7 @@ def _text_entries(source: Source, format: str) -> Iterator[Entry]:
     return (_entry(source, *line, width, labelled) for line in chain([first], lines))
 
 
-def _entry(source: Source, line: int, fields: list[str], width: int, labelled: bool) -> Entry:
+def _entry(source: InputFile, line: int, fields: list[str], width: int, labelled: bool) -> Entry:
     """A label may hold spaces, as some of GloVe's do, but a number at its end means that the line is too long."""
     label = fields[:-width]
     if len(fields) < width + labelled or (len(label) > labelled and (not labelled or _is_number(label[-1]))):
@@ -108,7 +108,7 @@ def _entry(source: Source, line: int, fields: list[str], width: int, labelled: b
     return " ".join(label) if labelled else None, vector
 
 
-def _binary_entries(source: Source) -> Iterator[Entry]:
+def _binary_entries(source: InputFile) -> Iterator[Entry]:
     check_encoding(source.encoding)
     chunks = source.chunks()
     header, _, rest = next(chunks, b"").partition(b"\n")
@@ -116,7 +116,7 @@ def _binary_entries(source: Source) -> Iterator[Entry]:
     return _counted(source, _unpacked(source, chain([rest], chunks), width), count)
 
 
-def _unpacked(source: Source, chunks: Iterable[bytes], width: int) -> Iterator[Entry]:
+def _unpacked(source: InputFile, chunks: Iterable[bytes], width: int) -> Iterator[Entry]:
     data, encoding = b"", source.encoding or "utf-8"
     for chunk in chunks:
         data, at = data + chunk, 0

@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path, PurePath
 
-from firth._errors import InputError
+from firth._base._errors import InputError
 from firth.read._source import printable, without_compression
 
 STORE_FILES = frozenset({"firth.json", "firth.lock"})
@@ -19,7 +19,7 @@ Skip = Callable[[str, InputError], None]
 
 
 @dataclass
-class Found:
+class FoundFile:
     """`depth` is how many of the path's last parts make the `stem` of its ids."""
 
     path: Path
@@ -54,7 +54,7 @@ def _walk(folder: Path, visited: set[str], skip: Skip) -> Iterator[Path]:
             yield folder / name
 
 
-def _matches(pattern: Path, skip: Skip) -> Iterator[Found]:
+def _matches(pattern: Path, skip: Skip) -> Iterator[FoundFile]:
     fixed = next(index for index, part in enumerate(pattern.parts) if _WILDCARD.search(part))
     visited: set[str] = set()
     for match in sorted(map(Path, glob.iglob(str(pattern), recursive=True))):  # noqa: PTH207
@@ -62,20 +62,20 @@ def _matches(pattern: Path, skip: Skip) -> Iterator[Found]:
         if any(map(is_litter, inner)) or any(map(_is_store, match.parents[: len(inner)])):
             continue
         for path in _walk(match, visited, skip) if match.is_dir() else [match]:
-            yield Found(path, len(path.parts) - fixed, named=False)
+            yield FoundFile(path, len(path.parts) - fixed, named=False)
 
 
-def _expand(given: str, skip: Skip) -> list[Found]:
+def _expand(given: str, skip: Skip) -> list[FoundFile]:
     path = Path(os.path.expanduser(given)) if not os.path.lexists(given) else Path(given)  # noqa: PTH111
     name = printable(given)
     if given == "-":
-        return [Found(path, 1, named=True)]
+        return [FoundFile(path, 1, named=True)]
     if given and os.path.isdir(path):  # noqa: PTH112
         if _is_store(path):
             raise InputError(f"{name}: is a firth store. Name the texts to read.")
-        return [Found(file, len(file.parts) - len(path.parts), False) for file in _walk(path, set(), skip)]
+        return [FoundFile(file, len(file.parts) - len(path.parts), False) for file in _walk(path, set(), skip)]
     if given and os.path.exists(path):  # noqa: PTH110
-        return [Found(path, 1, named=True)]
+        return [FoundFile(path, 1, named=True)]
     if _WILDCARD.search(given):
         if found := list(_matches(path, skip)):
             return found
@@ -83,7 +83,7 @@ def _expand(given: str, skip: Skip) -> list[Found]:
     raise InputError(f"{name[:200]}: there is no such file or folder.")
 
 
-def _name_apart(files: list[Found]) -> None:
+def _name_apart(files: list[FoundFile]) -> None:
     """Give each file a stem. Those that would share one take in their folders' names until they differ."""
     parts = [PurePath(os.path.abspath(file.path)).parts[1:] for file in files]  # noqa: PTH100
     whole = ["/".join(path) for path in parts]
@@ -113,9 +113,9 @@ def distinct(stem: str, taken: set[str]) -> str:
     return candidate
 
 
-def find_files(inputs: Sequence[str], skip: Skip, leave_out: str | None = None) -> list[Found]:
+def find_files(inputs: Sequence[str], skip: Skip, leave_out: str | None = None) -> list[FoundFile]:
     """Inputs keep their order; the files within each are sorted. A file reached twice is listed once."""
-    files: dict[str, Found] = {}
+    files: dict[str, FoundFile] = {}
     for given in inputs:
         for file in _expand(given, skip):
             first = files.setdefault(os.path.realpath(file.path), file)

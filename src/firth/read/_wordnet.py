@@ -8,8 +8,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple, TypeVar
 
-from firth._errors import InputError
-from firth._report import stage
+from firth._base._errors import InputError
+from firth._base._report import stage
 from firth.read._decode import text_lines
 from firth.read._source import StrPath, file_source
 
@@ -42,7 +42,7 @@ class Synset(NamedTuple):
     gloss: str
 
 
-class Entry(NamedTuple):
+class WordNetEntry(NamedTuple):
     """A lower-case word as one part of speech: `n`, `v`, `a` or `r`.
 
     `senses` are synset ids, commonest first. The first `attested` of them occur in WordNet's tagged texts.
@@ -57,7 +57,7 @@ class Entry(NamedTuple):
 @dataclass(frozen=True)
 class WordNet:
     synsets: dict[str, Synset]
-    entries: dict[str, list[Entry]]
+    entries: dict[str, list[WordNetEntry]]
 
     def senses(self, word: str) -> list[Synset]:
         """Those of every part of speech."""
@@ -124,7 +124,7 @@ def _synset(line: str) -> Synset:
     return Synset(_id(offset, pos), words, pointers, gloss.strip())
 
 
-def _entry(line: str) -> Entry:
+def _entry(line: str) -> WordNetEntry:
     word, pos, _, symbols, *rest = line.split()
     _, attested, *offsets = rest[int(symbols) :]
-    return Entry(word.replace("_", " "), pos, [_id(offset, pos) for offset in offsets], int(attested))
+    return WordNetEntry(word.replace("_", " "), pos, [_id(offset, pos) for offset in offsets], int(attested))

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, BinaryIO
 
 from firth.read._cells import Cell
 from firth.read._decode import clean_text
-from firth.read._source import Source
+from firth.read._source import InputFile
 from firth.read._values import simplest
 
 if TYPE_CHECKING:
@@ -43,7 +43,7 @@ def _awaits_calculation(package: BinaryIO) -> bool:
         return bool(re.search(rb'fullCalcOnLoad="(1|true)"', settings)) and has_formulas(book)
 
 
-def workbook_rows(source: Source, sheet: str | None) -> Iterator[tuple[int, list[Cell]]]:
+def workbook_rows(source: InputFile, sheet: str | None) -> Iterator[tuple[int, list[Cell]]]:
     """The rows of the named sheet, or else of the first visible one that holds a table."""
     from python_calamine import CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 

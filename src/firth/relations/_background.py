@@ -6,11 +6,11 @@ from typing import Any
 
 import numpy as np
 
-from firth._arrays import Array, Indexable, Strings, prefixed, under, unit
-from firth._blas import serial_blas
-from firth._report import quiet, stage
-from firth._tasks import run, slices
-from firth.contexts._word_vectors import Words, is_filled
+from firth._base._arrays import Array, Indexable, Strings, prefixed, under, unit
+from firth._base._report import quiet, stage
+from firth._runtime._blas import serial_blas
+from firth._runtime._tasks import run, slices
+from firth.contexts._word_vectors import WordVectors, is_filled
 from firth.contexts.pairs._members import Locator, Pair
 from firth.contexts.pairs._mining import mined
 from firth.contexts.pairs._patterns import Patterns, pair_rows, with_reverses
@@ -29,7 +29,7 @@ _ROWS_AT_ONCE = 8192
 
 
 @dataclass(frozen=True)
-class Seen:
+class SeenPatterns:
     """Some pairs' patterns: as weighted rows of unit length, and as `latent` vectors."""
 
     search: PairSearch
@@ -40,23 +40,25 @@ class Seen:
 class Background:
     """A pair–pattern space fitted on mined pairs, and a ridge regression to it from the members' vectors."""
 
-    def __init__(self, words: Words) -> None:
+    def __init__(self, words: WordVectors) -> None:
         self._words = words
         arrays = words.index.cached(("background", words.basis, PATTERNS, _STEPS), lambda: _fitted(words))
         self.codes, self.labels = arrays["codes"], list(Strings(under("labels", arrays)))
         self._centre, self._regression = arrays["centre"], arrays["regression"]
         self._states = [under(f"step{n}", arrays) for n in range(len(_STEPS))]
 
-    def seen(self, pairs: Sequence[Pair]) -> Seen:
-        search = PATTERNS._search(self._words.index, None, pairs)
+    def seen(self, pairs: Sequence[Pair]) -> SeenPatterns:
+        search = PATTERNS.search(self._words.index, None, pairs)
         if not len(self._centre):
-            return Seen(search, search.matrix(self.codes[:0]), np.zeros((len(pairs), 0), np.float32))
+            return SeenPatterns(search, search.matrix(self.codes[:0]), np.zeros((len(pairs), 0), np.float32))
         rows = pair_rows(search.matrix(self.codes), self.labels)
         for step, state in zip(_STEPS, self._states, strict=True):
-            step._apply(state, rows)
+            step.apply(state, rows)
         assert rows.vectors is not None
         vectors = unit(rows.vectors[:])
-        return Seen(search, side_by_side(rows.cells), unit(vectors - self._centre * is_filled(vectors)[:, None]))
+        return SeenPatterns(
+            search, side_by_side(rows.cells), unit(vectors - self._centre * is_filled(vectors)[:, None])
+        )
 
     def expected(self, first: Array, second: Array) -> Array:
         """Latent vectors from the members' alone."""
@@ -69,12 +71,12 @@ def _inputs(first: Array, second: Array) -> Array:
     return np.hstack([first, second, 8 * first * second, np.ones((len(first), 1), np.float32)])
 
 
-def _fitted(words: Words) -> dict[str, Indexable]:
+def _fitted(words: WordVectors) -> dict[str, Indexable]:
     index = words.index
     with stage("Learning relations"), quiet():
         # Whole words, since their endings decide the patterns.
         pairs = mined(Locator.of(index, "word"), PATTERNS.mine) if index.token_count else []
-        search = PATTERNS._search(index, "word", pairs)
+        search = PATTERNS.search(index, "word", pairs)
         codes, labels = search.commonest(PATTERNS.patterns)
         arrays: dict[str, Indexable] = {"codes": codes, **prefixed("labels", Strings.of(labels).arrays)}
         none, counts = words.vectors([]), with_reverses(search.matrix(codes))
@@ -93,7 +95,7 @@ def _fitted(words: Words) -> dict[str, Indexable]:
         return arrays | {"centre": centre, "regression": _ridge(words, members, targets - centre)}
 
 
-def _ridge(words: Words, members: Array, targets: Array) -> Array:
+def _ridge(words: WordVectors, members: Array, targets: Array) -> Array:
     def moments(part: slice) -> Array:
         known = np.flatnonzero((members[part] >= 0).all(axis=1)) + part.start
         inputs = _inputs(*map(words.units, members[known].T))

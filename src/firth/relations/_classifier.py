@@ -6,16 +6,16 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from firth._arrays import Array, Indexable, Strings, prefixed, under
-from firth._blas import serial_blas
-from firth._errors import InputError
-from firth._report import note, stage
-from firth._tasks import slices
+from firth._api._models import SavedModel
+from firth._base._arrays import Array, Indexable, Strings, prefixed, under
+from firth._base._errors import InputError
+from firth._base._report import note, stage
+from firth._runtime._blas import serial_blas
+from firth._runtime._tasks import slices
 from firth.contexts.pairs._members import Pair
-from firth.relations._evidence import Evidence
+from firth.relations._evidence import PairEvidence
 from firth.relations._spelling import spelling_rows
 from firth.relations._vectors import member_vectors, trust
-from firth.store._pack import Pack
 
 KIND = "relations"
 MAX_EXAMPLES = 200_000
@@ -26,7 +26,7 @@ _COMMONEST_PATTERNS, _SPELLING_COLUMNS = 250, 61
 _PAIRS_AT_ONCE = 50_000
 
 
-def features(evidence: Evidence, pairs: Sequence[Pair]) -> tuple[Array, Array]:
+def features(evidence: PairEvidence, pairs: Sequence[Pair]) -> tuple[Array, Array]:
     """A row for each pair, and which pairs are known."""
     (first, second, known), seen = member_vectors(evidence.words, pairs), evidence.background.seen(pairs)
     half, spelling = seen.weights.shape[1] // 2, spelling_rows(pairs, evidence.index.language).tocoo()
@@ -34,7 +34,7 @@ def features(evidence: Evidence, pairs: Sequence[Pair]) -> tuple[Array, Array]:
     changes = np.zeros((len(pairs), _SPELLING_COLUMNS), np.float32)
     changes[spelling.row, spelling.col % _SPELLING_COLUMNS] = spelling.data
     rows = evidence.words.rows([member for pair in pairs for member in pair]).reshape(-1, 2)
-    counts = np.column_stack([evidence.space._model.rows.frequencies[:][rows] * (rows >= 0), seen.search.frequencies])
+    counts = np.column_stack([evidence.space.model.rows.frequencies[:][rows] * (rows >= 0), seen.search.frequencies])
     cosines = (first * second).sum(axis=1, keepdims=True)
     blocks = [
         *(first, second, 8 * first * second, np.abs(first - second) / 2, cosines, np.log1p(counts) / 10, changes),
@@ -79,17 +79,17 @@ def probabilities(arrays: Mapping[str, Indexable], inputs: Array) -> Array:
 
 
 @dataclass(frozen=True)
-class Classifier:
+class RelationClassifier:
     """It keeps its examples, so that it can be trained again after the store has changed."""
 
-    evidence: Evidence
+    evidence: PairEvidence
     examples: list[Pair]
     classes: Array
     labels: list[str]
     arrays: Mapping[str, Indexable]
 
     @classmethod
-    def trained(cls, evidence: Evidence, examples: Sequence[Pair], labels: Sequence[str]) -> "Classifier":
+    def trained(cls, evidence: PairEvidence, examples: Sequence[Pair], labels: Sequence[str]) -> "RelationClassifier":
         if len(examples) > MAX_EXAMPLES:
             raise InputError(f"That is {len(examples):,} examples, and the limit is {MAX_EXAMPLES:,}.")
         if len(set(labels)) < 2:
@@ -103,32 +103,26 @@ class Classifier:
             note(f"Left out {(~known).sum():,} of the {len(known):,} examples for unknown words, such as {first}.")
         return cls(evidence, list(examples), classes, names.tolist(), fitted(inputs[known], classes[known]))
 
-    def packed(self) -> tuple[dict[str, Indexable], Mapping[str, object]]:
+    def packed(self) -> SavedModel:
         members = Strings.of(member for pair in self.examples for member in pair)
         arrays = {"classes": self.classes, **prefixed("examples", members.arrays), **prefixed("fitted", self.arrays)}
-        details = {
-            "kind": KIND,
-            "labels": self.labels,
-            "space": self.evidence.space_name,
-            "basis": _basis(self.evidence),
-        }
-        return arrays, details
+        return SavedModel(KIND, self.evidence.space_name, self.labels, arrays, {"basis": _basis(self.evidence)})
 
     @classmethod
-    def unpacked(cls, evidence: Evidence, pack: Pack) -> "Classifier":
+    def unpacked(cls, evidence: PairEvidence, saved: SavedModel) -> "RelationClassifier":
         members, labels, classes = (
-            list(Strings(under("examples", pack.arrays))),
-            pack.details["labels"],
-            pack.arrays["classes"][:],
+            list(Strings(under("examples", saved.arrays))),
+            saved.labels,
+            saved.arrays["classes"][:],
         )
-        examples, arrays = list(zip(members[::2], members[1::2], strict=True)), under("fitted", pack.arrays)
-        if pack.details["basis"] != _basis(evidence):
+        examples, arrays = list(zip(members[::2], members[1::2], strict=True)), under("fitted", saved.arrays)
+        if saved.details["basis"] != _basis(evidence):
 
             def again() -> Mapping[str, Indexable]:
                 note("The store has changed, so the classifier is trained again from its examples.")
                 return cls.trained(evidence, examples, [labels[n] for n in classes.tolist()]).arrays
 
-            arrays = dict(evidence.index.cached((pack.seal["checksum"], _basis(evidence)), again))
+            arrays = dict(evidence.index.cached((saved.checksum, _basis(evidence)), again))
         return cls(evidence, examples, classes, labels, arrays)
 
     def probabilities(self, pairs: Sequence[Pair]) -> Array:
@@ -140,5 +134,5 @@ class Classifier:
         return np.vstack(found)
 
 
-def _basis(evidence: Evidence) -> str:
+def _basis(evidence: PairEvidence) -> str:
     return f"{evidence.index.basis} {evidence.words.basis}"

@@ -7,13 +7,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from firth._arrays import Array
-from firth._errors import InputError
-from firth._report import note, some, stage
+from firth._base._arrays import Array
+from firth._base._errors import InputError
+from firth._base._report import note, some, stage
 from firth.contexts.pairs._members import Pair
 from firth.contexts.pairs._mining import mined
 from firth.contexts.pairs._search import reverse
-from firth.relations._evidence import Evidence
+from firth.relations._evidence import PairEvidence
 from firth.relations._finding import PHRASES
 from firth.relations._paraphrases import Paraphraser
 from firth.relations._rules import Rule
@@ -28,7 +28,7 @@ _LEAST_VARIETY = 0.25
 
 
 @dataclass(frozen=True)
-class Clustered:
+class ClusteredRelation:
     """`label` has the patterns that mark the cluster out. `typicality` is the mean similarity with its other items."""
 
     cluster: int | None
@@ -49,11 +49,11 @@ class Question:
     relation: str
 
 
-def varied_pairs(evidence: Evidence, count: int) -> list[Pair]:
+def varied_pairs(evidence: PairEvidence, count: int) -> list[Pair]:
     """Mined pairs, but last those that are set phrases, or names, or that repeat an earlier pair's word."""
     _check_size(count)
     pool = mined(evidence.locator, _POOL * count)
-    search = PHRASES._search(evidence.index, None, pool)
+    search = PHRASES.search(evidence.index, None, pool)
     variety = np.diff(search.matrix(np.unique(search.occurrences.codes)).indptr) / search.frequencies.clip(1)
     ordinary, used, good, rest = (
         _lower_case_words(evidence, {word for pair in pool for word in pair}),
@@ -68,7 +68,7 @@ def varied_pairs(evidence: Evidence, count: int) -> list[Pair]:
     return (good + rest)[:count]
 
 
-def pair_clusters(evidence: Evidence, pairs: Sequence[Pair], count: int | None) -> list[Clustered]:
+def pair_clusters(evidence: PairEvidence, pairs: Sequence[Pair], count: int | None) -> list[ClusteredRelation]:
     _check_size(len(pairs))
     background = evidence.background
     seen = background.seen(pairs)
@@ -82,13 +82,15 @@ def pair_clusters(evidence: Evidence, pairs: Sequence[Pair], count: int | None) 
         merits = (weights[own].sum(axis=0) / len(own) - usual * (len(own) < len(known))) * is_worded
         merits *= np.sqrt((weights[own] > 0).sum(axis=0))
         label = " | ".join(_varied([patterns[n] for n in np.argsort(-merits, kind="stable")[:50] if merits[n] > 0]))
-        rows += [Clustered(number, label, names[known[n]], value) for n, value in zip(own, typicality, strict=True)]
+        rows += [
+            ClusteredRelation(number, label, names[known[n]], value) for n, value in zip(own, typicality, strict=True)
+        ]
     if unknown := [names[n] for n in np.flatnonzero(~vectors.known)]:
         note(f"No cluster for the pairs with unknown words: {some(unknown)}.")
-    return rows + [Clustered(None, "", name, None) for name in unknown]
+    return rows + [ClusteredRelation(None, "", name, None) for name in unknown]
 
 
-def _lower_case_words(evidence: Evidence, words: set[str]) -> set[str]:
+def _lower_case_words(evidence: PairEvidence, words: set[str]) -> set[str]:
     """Those of the words that are mostly written with no capital."""
     balance = Counter[str]()
     for segment in evidence.index.segments:
@@ -109,14 +111,14 @@ def _varied(patterns: list[str]) -> list[str]:
     return chosen[:_NAMES]
 
 
-def pattern_clusters(paraphraser: Paraphraser, rules: list[Rule], count: int | None) -> list[Clustered]:
+def pattern_clusters(paraphraser: Paraphraser, rules: list[Rule], count: int | None) -> list[ClusteredRelation]:
     """A cluster is named by its most typical pattern."""
     _check_size(len(rules))
     with stage("Comparing patterns"):
         table = np.array([paraphraser.similarities(rule, rules) for rule in rules]).reshape(len(rules), len(rules))
     names = list(map(paraphraser.rules.label, rules))
     return [
-        Clustered(number, names[own[0]], names[n], value)
+        ClusteredRelation(number, names[own[0]], names[n], value)
         for number, (own, typicality) in enumerate(_groups(table, count), 1)
         for n, value in zip(own, typicality, strict=True)
     ]
@@ -139,9 +141,9 @@ def _groups(table: Array, count: int | None) -> list[tuple[list[int], list[float
     return sorted(groups, key=lambda group: (-np.mean(group[1]), group[0]))
 
 
-def questions_from(clustered: Sequence[Clustered], k: int, seed: int) -> list[Question]:
+def questions_from(clustered: Sequence[ClusteredRelation], k: int, seed: int) -> list[Question]:
     """The stem and answer are from the more typical half of one cluster, and each distractor from another."""
-    groups: dict[int, list[Clustered]] = {}
+    groups: dict[int, list[ClusteredRelation]] = {}
     for row in clustered:
         if row.cluster is not None:
             groups.setdefault(row.cluster, []).append(row)

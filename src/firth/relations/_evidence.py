@@ -3,37 +3,40 @@
 from collections.abc import Sequence
 from functools import cached_property
 
-from firth._api._state import State
-from firth._errors import InputError
-from firth.contexts._word_vectors import Words
+from firth._api._commit import Commit
+from firth._api._word_space import WordSpace
+from firth._base._errors import InputError
+from firth.contexts._word_vectors import WordVectors
 from firth.contexts.pairs._members import Locator, Pair
 from firth.relations._background import Background
 from firth.relations._vectors import PairVectors, joined
 from firth.space._space import Space
 
 
-class Evidence:
+class PairEvidence:
     """The space is opened only if it is needed."""
 
-    def __init__(self, state: State, space: str) -> None:
-        self.state, self.index, self.space_name = state, state.index, space
+    def __init__(self, commit: Commit, space: str) -> None:
+        self.commit, self.index, self.space_name = commit, commit.index, space
         self.locator = Locator.of(self.index)
 
     @classmethod
-    def of(cls, state: State, space: str) -> "Evidence":
-        return state.index.memo.get((cls, space), lambda: cls(state, space))
+    def of(cls, commit: Commit, space: str) -> "PairEvidence":
+        return commit.index.memo.get((cls, space), lambda: cls(commit, space))
 
     @cached_property
+    def word_space(self) -> WordSpace:
+        return WordSpace.of(self.commit, self.space_name)
+
+    @property
     def space(self) -> Space:
-        if (recipe := self.state.recipe(self.space_name)) and recipe.rows != "words":
-            raise InputError(f"Relations need a space of words, and {self.space_name} holds {recipe.rows}.")
-        return self.state.space(self.space_name, lambda: self.index)
+        return self.word_space.space
 
-    @cached_property
-    def words(self) -> Words:
-        if self.space._model.rows.vectors is None:
+    @property
+    def words(self) -> WordVectors:
+        if not self.word_space.is_reduced:
             raise InputError("Relations need a word space with a reduction, such as the default one.")
-        return Words(self.index, self.space, self.state.pack(self.space_name).seal["checksum"])
+        return self.word_space.words
 
     @cached_property
     def background(self) -> Background:

@@ -7,14 +7,14 @@ from itertools import compress
 
 import numpy as np
 
-from firth._arrays import Array
-from firth._errors import InputError
-from firth._report import note, some
+from firth._base._arrays import Array
+from firth._base._errors import InputError
+from firth._base._report import note, some
 from firth.contexts.pairs._members import Pair
 from firth.contexts.pairs._mining import mined_numbers
 from firth.contexts.pairs._patterns import Patterns
 from firth.corpus._analyser import places_in
-from firth.relations._evidence import Evidence
+from firth.relations._evidence import PairEvidence
 from firth.relations._paraphrases import Paraphraser
 from firth.relations._rules import Rule, Rules, absence
 
@@ -23,7 +23,7 @@ _SLOTS = ("X", "Y")
 
 
 @dataclass(frozen=True)
-class Found:
+class FoundPair:
     """The pair `x`:`y` is seen `frequency` times in `patterns`, as in `line`."""
 
     x: str
@@ -35,7 +35,7 @@ class Found:
     line: str
 
 
-def by_pattern(evidence: Evidence, query: str, k: int, paraphrases: int, paths: bool) -> list[Found]:
+def by_pattern(evidence: PairEvidence, query: str, k: int, paraphrases: int, paths: bool) -> list[FoundPair]:
     """A pair's score is Σ similarity × log(1 + frequency) over the patterns, times the rarity of its open members."""
     rules, content = Rules.of(evidence.locator, paths=paths), evidence.locator.content
     if not (reading := _reading(rules, query)):
@@ -77,7 +77,7 @@ def by_pattern(evidence: Evidence, query: str, k: int, paraphrases: int, paths: 
         x, y = pair[::-1] if is_y_first else pair
         line, frequency = rules.quote(instance), sum(len(same) for _, same in sources[key])
         patterns = [rules.label(Rule(r.pattern, r.is_reversed != is_y_first)) for r, _ in sources[key]]
-        rows.append(Found(x, y, float(scores[key]), frequency, " | ".join(patterns), line.id, line.text))
+        rows.append(FoundPair(x, y, float(scores[key]), frequency, " | ".join(patterns), line.id, line.text))
     return rows
 
 
@@ -100,7 +100,7 @@ def _reading(rules: Rules, query: str) -> tuple[Rule, tuple[str, str], bool] | N
     return min(options, key=lambda option: rules.locator.content_words_in(rules.label(option[0])[2:-2]), default=None)
 
 
-def by_examples(evidence: Evidence, examples: Sequence[Pair], fixed: tuple[str, str], k: int) -> list[Found]:
+def by_examples(evidence: PairEvidence, examples: Sequence[Pair], fixed: tuple[str, str], k: int) -> list[FoundPair]:
     """Mined pairs, by their mean similarity with the examples. The words' vectors alone pick a few hundred first."""
     words, content = evidence.words, evidence.locator.content
     given = evidence.vectors(examples)
@@ -123,14 +123,14 @@ def by_examples(evidence: Evidence, examples: Sequence[Pair], fixed: tuple[str, 
     own = set(zip(*(evidence.locator.members([pair[slot] for pair in examples]) for slot in (0, 1)), strict=True))
     best = [n for n in shortlist.tolist() if ((int(content.terms[x[n]]),), (int(content.terms[y[n]]),)) not in own]
     pairs = [(fixed[0] or labels[x[n]], fixed[1] or labels[y[n]]) for n in best]
-    pairs = list(compress(pairs, PHRASES._search(evidence.index, None, pairs).frequencies))
+    pairs = list(compress(pairs, PHRASES.search(evidence.index, None, pairs).frequencies))
     table = evidence.vectors([*pairs, *examples]).table(np.arange(len(pairs)), len(pairs) + np.flatnonzero(given.known))
     scores = table.mean(axis=1)
     chosen = np.argsort(-scores.round(9), kind="stable")[:k].tolist()
-    search, rows = PHRASES._search(evidence.index, None, [pairs[n] for n in chosen]), []
+    search, rows = PHRASES.search(evidence.index, None, [pairs[n] for n in chosen]), []
     for at, n in enumerate(chosen):
         patterns = list(search.patterns(at))
         line = search.occurrences.quote(patterns[0][2], evidence.index.segments) if patterns else None
         seen, quoted = " | ".join(label for label, _, _ in patterns[:3]), (line.id, line.text) if line else ("", "")
-        rows.append(Found(pairs[n][0], pairs[n][1], float(scores[n]), int(search.frequencies[at]), seen, *quoted))
+        rows.append(FoundPair(pairs[n][0], pairs[n][1], float(scores[n]), int(search.frequencies[at]), seen, *quoted))
     return rows

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from firth._errors import InputError
+from firth._base._errors import InputError
 from firth.contexts.pairs._members import Locator
 from firth.corpus._segment import Segment
 from firth.relations._rules import between_slots

@@ -5,7 +5,7 @@ from itertools import compress
 
 import numpy as np
 
-from firth._arrays import Array
+from firth._base._arrays import Array
 from firth.contexts.pairs._meetings import Frame, in_parses
 from firth.contexts.pairs._members import Locator
 from firth.contexts.pairs._search import Occurrences, coded, mixed

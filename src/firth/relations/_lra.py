@@ -7,16 +7,16 @@ from typing import Literal
 
 import numpy as np
 
-from firth._arrays import Array, unit
-from firth._blas import serial_blas
-from firth._errors import InputError
-from firth._report import quiet, stage
-from firth._tasks import slices
+from firth._base._arrays import Array, unit
+from firth._base._errors import InputError
+from firth._base._report import quiet, stage
+from firth._runtime._blas import serial_blas
+from firth._runtime._tasks import slices
 from firth.contexts.pairs._members import Pair
 from firth.contexts.pairs._patterns import Patterns, pair_rows, with_reverses
 from firth.read._wordnet import WordNet, read_wordnet
-from firth.relations._evidence import Evidence
-from firth.relations._methods import Method, Scorer, Share, shared_patterns
+from firth.relations._evidence import PairEvidence
+from firth.relations._methods import PairScorer, PatternShare, RelationMethod, shared_patterns
 from firth.space._model import Model
 from firth.space._retrieval_weights import LogEntropy
 from firth.space._sparse import side_by_side
@@ -26,7 +26,7 @@ _WORDS_AT_ONCE = 256
 
 
 @dataclass(frozen=True)
-class LRA(Method):
+class LRA(RelationMethod):
     """Latent relational analysis, fitted to the pairs that are given.
 
     Each member is swapped in turn for its `alternates` nearest words in the `thesaurus`, and the `kept` commonest of
@@ -50,24 +50,24 @@ class LRA(Method):
     def __post_init__(self) -> None:
         SVD(self.dimensions)
         self._patterns()
-        self._check_number("alternates", 0, 100, whole=True)
-        self._check_number("kept", 0, 20, whole=True)
-        self._check_choice("thesaurus", ("space", "wordnet"))
+        self.check_number("alternates", 0, 100, whole=True)
+        self.check_number("kept", 0, 20, whole=True)
+        self.check_choice("thesaurus", ("space", "wordnet"))
 
     def _patterns(self) -> Patterns:
         return Patterns(least=self.least, most=self.most, patterns=self.patterns)
 
-    def _scorer(self, evidence: Evidence, pairs: Sequence[Pair]) -> Scorer:
+    def _scorer(self, evidence: PairEvidence, pairs: Sequence[Pair]) -> PairScorer:
         return _Analysis(self, evidence, self._versions(evidence, pairs))
 
-    def _versions(self, evidence: Evidence, pairs: Sequence[Pair]) -> list[list[Pair]]:
+    def _versions(self, evidence: PairEvidence, pairs: Sequence[Pair]) -> list[list[Pair]]:
         """Each pair, and then its alternates."""
         if not self.alternates or not self.kept:
             return [[pair] for pair in pairs]
         near = self._similar_words(evidence, list(dict.fromkeys(member for pair in pairs for member in pair)))
         offered = [[*((c, b) for c in near[a]), *((a, d) for d in near[b])] for a, b in pairs]
         every = list(dict.fromkeys([*pairs, *(pair for own in offered for pair in own)]))
-        search = self._patterns()._search(evidence.index, None, every)
+        search = self._patterns().search(evidence.index, None, every)
         frequencies, links = (dict(zip(every, a.tolist(), strict=True)) for a in (search.frequencies, search.forwards))
         versions = []
         for pair, own in zip(pairs, offered, strict=True):
@@ -80,13 +80,13 @@ class LRA(Method):
             )
         return versions
 
-    def _similar_words(self, evidence: Evidence, members: list[str]) -> dict[str, list[str]]:
+    def _similar_words(self, evidence: PairEvidence, members: list[str]) -> dict[str, list[str]]:
         if self.thesaurus == "wordnet":
             if evidence.index.language != "en":
                 raise InputError("WordNet is English, and this store is not. Leave out thesaurus=wordnet.")
             return {member: _wordnet().synonyms(member)[: self.alternates] for member in members}
         words, near = evidence.words, {}
-        model, own = words.space._model, dict(zip(members, evidence.locator.members(members), strict=True))
+        model, own = words.space.model, dict(zip(members, evidence.locator.members(members), strict=True))
         spare = min(2 * self.alternates + 5, len(model.rows))
         with stage("Finding alternates"), serial_blas():
             for part in slices(len(members), _WORDS_AT_ONCE):
@@ -108,14 +108,14 @@ def _wordnet() -> WordNet:
     return read_wordnet()
 
 
-class _Analysis(Scorer):
-    def __init__(self, settings: LRA, evidence: Evidence, versions: list[list[Pair]]) -> None:
+class _Analysis(PairScorer):
+    def __init__(self, settings: LRA, evidence: PairEvidence, versions: list[list[Pair]]) -> None:
         self._versions, self._pairs = versions, sorted({pair for own in versions for pair in own})
         numbers = {pair: n for n, pair in enumerate(self._pairs)}
         self._rows = np.full((len(versions), settings.kept + 1), -1)
         for n, own in enumerate(versions):
             self._rows[n, : len(own)] = [numbers[pair] for pair in own]
-        self._search = settings._patterns()._search(evidence.index, None, self._pairs)
+        self._search = settings._patterns().search(evidence.index, None, self._pairs)
         self._codes, self._labels = self._search.commonest(settings.patterns)
         counts = self._search.matrix(self._codes)
         # The last row stays empty, for the alternates that a pair lacks.
@@ -151,12 +151,14 @@ class _Analysis(Scorer):
     def why_unknown(self, pair: int) -> str:
         return "" if self._has_vector[pair].any() else f"{':'.join(self._versions[pair][0])}: no patterns"
 
-    def explain(self, first: int, second: int, k: int) -> list[Share]:
+    def explain(self, first: int, second: int, k: int) -> list[PatternShare]:
         """The versions whose cosines are averaged, and the patterns that the closest two share."""
         cosines = self._cosines(first, second)
         used = sorted(np.argwhere(~np.isnan(cosines)).tolist(), key=lambda cell: -cosines[*cell])
         names = (f"{':'.join(self._versions[first][i])} and {':'.join(self._versions[second][j])}" for i, j in used)
-        rows = [Share(name, cosines[*cell] / len(used), "versions") for name, cell in zip(names, used, strict=True)]
+        rows = [
+            PatternShare(name, cosines[*cell] / len(used), "versions") for name, cell in zip(names, used, strict=True)
+        ]
         closest = int(self._rows[first, used[0][0]]), int(self._rows[second, used[0][1]])
         shared = shared_patterns(self._search, self._codes, self._labels, self._weights[self._places], closest, k)
         return rows + [replace(row, share=None) for row in shared]

@@ -4,18 +4,18 @@ from itertools import combinations, permutations
 
 import numpy as np
 
-from firth._arrays import Array
-from firth._report import note, some
-from firth.relations._evidence import Evidence
-from firth.relations._methods import Method
-from firth.relations._rows import Mapped
+from firth._base._arrays import Array
+from firth._base._report import note, some
+from firth.relations._evidence import PairEvidence
+from firth.relations._methods import RelationMethod
+from firth.relations._rows import MappedTerm
 
 MAX_TERMS = 30
 _MOST_TO_ENUMERATE = 8
 _STARTS = 30
 
 
-def mapped(evidence: Evidence, method: Method, source: list[str], target: list[str]) -> list[Mapped]:
+def mapped(evidence: PairEvidence, method: RelationMethod, source: list[str], target: list[str]) -> list[MappedTerm]:
     target = sorted(target)  # Their order must not break a tie.
     known = evidence.words.vectors(source + target)
     if unknown := [term for term, vector in zip(source + target, known, strict=True) if not vector.any()]:
@@ -30,7 +30,7 @@ def mapped(evidence: Evidence, method: Method, source: list[str], target: list[s
     for at, fits in enumerate(table[every[:, None], every, chosen[:, None], chosen]):
         best = int(np.where(every == at, -np.inf, fits).argmax())
         support = f"{source[at]}:{source[best]} as {target[chosen[at]]}:{target[chosen[best]]}"
-        rows.append(Mapped(source[at], target[chosen[at]], float(fits.sum() / (len(source) - 1)), support))
+        rows.append(MappedTerm(source[at], target[chosen[at]], float(fits.sum() / (len(source) - 1)), support))
     return rows
 
 

@@ -7,11 +7,11 @@ from typing import Any
 
 import numpy as np
 
-from firth._arrays import Array
-from firth._settings import Settings
+from firth._base._arrays import Array
+from firth._base._settings import Settings
 from firth.contexts.pairs._members import Pair
 from firth.contexts.pairs._search import PairSearch, reverse
-from firth.relations._evidence import Evidence
+from firth.relations._evidence import PairEvidence
 from firth.relations._vectors import PairVectors, joined, offsets
 
 # Which kind of evidence each block of a pair's vector is.
@@ -19,7 +19,7 @@ _KINDS = {"patterns": "patterns", "latent": "patterns", "spelling": "spelling", 
 
 
 @dataclass(frozen=True)
-class Share:
+class PatternShare:
     """`kind` is `pattern` for one that both pairs have, with a line for each, or else names a part of the method."""
 
     context: str
@@ -31,7 +31,7 @@ class Share:
     id_b: str = ""
 
 
-class Scorer(ABC):
+class PairScorer(ABC):
     """Compares the pairs that it was made for, by their numbers."""
 
     @abstractmethod
@@ -51,39 +51,39 @@ class Scorer(ABC):
         """Empty for a pair that is known."""
 
     @abstractmethod
-    def explain(self, first: int, second: int, k: int) -> list[Share]: ...
+    def explain(self, first: int, second: int, k: int) -> list[PatternShare]: ...
 
 
 @dataclass(frozen=True)
-class Method(Settings, ABC):
+class RelationMethod(Settings, ABC):
     @abstractmethod
-    def _scorer(self, evidence: Evidence, pairs: Sequence[Pair]) -> Scorer: ...
+    def _scorer(self, evidence: PairEvidence, pairs: Sequence[Pair]) -> PairScorer: ...
 
 
 @dataclass(frozen=True)
-class Joined(Method):
+class Joined(RelationMethod):
     """Patterns, the word space and spelling together."""
 
     _spec = "joined"
 
-    def _scorer(self, evidence: Evidence, pairs: Sequence[Pair]) -> Scorer:
+    def _scorer(self, evidence: PairEvidence, pairs: Sequence[Pair]) -> PairScorer:
         seen = evidence.background.seen(pairs)
         return _ByVectors(evidence, pairs, joined(evidence.words, evidence.background, pairs, seen), seen.search)
 
 
 @dataclass(frozen=True)
-class Offset(Method):
+class Offset(RelationMethod):
     """The cosine between the differences of the members' vectors."""
 
     _spec = "offset"
 
-    def _scorer(self, evidence: Evidence, pairs: Sequence[Pair]) -> Scorer:
+    def _scorer(self, evidence: PairEvidence, pairs: Sequence[Pair]) -> PairScorer:
         return _ByVectors(evidence, pairs, offsets(evidence.words, pairs), None)
 
 
-class _ByVectors(Scorer):
+class _ByVectors(PairScorer):
     def __init__(
-        self, evidence: Evidence, pairs: Sequence[Pair], vectors: PairVectors, search: PairSearch | None
+        self, evidence: PairEvidence, pairs: Sequence[Pair], vectors: PairVectors, search: PairSearch | None
     ) -> None:
         self._evidence, self._pairs, self._vectors, self._search = evidence, pairs, vectors, search
 
@@ -103,7 +103,7 @@ class _ByVectors(Scorer):
             return ""
         return self._evidence.why_unknown(self._pairs[pair]) or f"{':'.join(self._pairs[pair])}: equal vectors"
 
-    def explain(self, first: int, second: int, k: int) -> list[Share]:
+    def explain(self, first: int, second: int, k: int) -> list[PatternShare]:
         shares = {
             name: float(share[0]) for name, share in self._vectors.shares(np.array([first]), np.array([second])).items()
         }
@@ -113,12 +113,12 @@ class _ByVectors(Scorer):
             rows = shared_patterns(self._search, background.codes, background.labels, weights, (first, second), k)
             rest = shares.pop("patterns") - sum(row.share or 0 for row in rows)
             shares["remainder"] = rest * (abs(rest) > 1e-7)
-        return rows + [Share("", share, name) for name, share in shares.items() if share or name == "offset"]
+        return rows + [PatternShare("", share, name) for name, share in shares.items() if share or name == "offset"]
 
 
 def shared_patterns(
     search: PairSearch, codes: Array, labels: Sequence[str], weights: Any, pairs: tuple[int, int], k: int
-) -> list[Share]:
+) -> list[PatternShare]:
     """Those with the highest products of `weights`."""
     products, rows = (weights[[pairs[0]]].astype(np.float64) * weights[[pairs[1]]]).toarray()[0], []
     for column in np.argsort(-products, kind="stable")[: min(k, np.count_nonzero(products))].tolist():
@@ -127,5 +127,5 @@ def shared_patterns(
         assert a
         assert b
         label = reverse(labels[pattern]) if is_reversed else labels[pattern]
-        rows.append(Share(label, float(products[column]), "pattern", a.text, b.text, a.id, b.id))
+        rows.append(PatternShare(label, float(products[column]), "pattern", a.text, b.text, a.id, b.id))
     return rows

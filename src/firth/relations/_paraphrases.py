@@ -5,13 +5,13 @@ from typing import Any
 
 import numpy as np
 
-from firth._arrays import Array, Strings
+from firth._base._arrays import Array, Strings
 from firth.relations._rules import Rule, Rules
 from firth.space._association import PPMI
 from firth.space._measures import LinMeasure
 from firth.space._model import Model
 from firth.space._rows import Block, Rows
-from firth.space._scoring import Scorer
+from firth.space._scoring import RowScorer
 
 
 class Paraphraser:
@@ -43,7 +43,7 @@ class Paraphraser:
         return rule.pattern + self.size * rule.is_reversed, rule.pattern + self.size * (not rule.is_reversed)
 
     def _slot_similarities(self, slot: int, others: Array) -> Array:
-        scores: Array = Scorer.of(self._model, LinMeasure(), [slot]).scores(others)[0]
+        scores: Array = RowScorer.of(self._model, LinMeasure(), [slot]).scores(others)[0]
         return np.nan_to_num(scores).clip(0)
 
     def similarities(self, rule: Rule, others: list[Rule]) -> Array:

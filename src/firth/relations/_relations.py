@@ -6,24 +6,26 @@ from typing import Any
 
 import numpy as np
 
-from firth._api._corpus import DEFAULT_SPACE, Corpus
-from firth._api._state import check_name
-from firth._errors import InputError, UnknownItemError
-from firth._report import note, plural, some
-from firth._settings import checked_count, checked_number, checked_words
-from firth._specs import parse_spec
-from firth._table import Table
-from firth._tasks import slices
+from firth._api._arguments import checked_corpus
+from firth._api._commit import DEFAULT_SPACE, check_name
+from firth._api._corpus import Corpus
+from firth._api._models import open_model, save_model
+from firth._base._errors import InputError, UnknownItemError
+from firth._base._report import note, plural, some
+from firth._base._settings import checked_count, checked_number, checked_words
+from firth._base._specs import parse_spec
+from firth._base._table import Table
+from firth._runtime._tasks import slices
 from firth.contexts.pairs._members import Pair, members_of, pair_of
 from firth.contexts.pairs._patterns import Patterns
 from firth.relations import _classifier, _clusters, _finding, _hearst, _mapping
-from firth.relations._clusters import Clustered, Question
-from firth.relations._evidence import Evidence
-from firth.relations._finding import Found
+from firth.relations._clusters import ClusteredRelation, Question
+from firth.relations._evidence import PairEvidence
+from firth.relations._finding import FoundPair
 from firth.relations._lra import LRA
-from firth.relations._methods import Method, Share
+from firth.relations._methods import PatternShare, RelationMethod
 from firth.relations._paraphrases import Paraphraser
-from firth.relations._rows import Chosen, Classified, Compared, Mapped, Paraphrase, Phrase
+from firth.relations._rows import Chosen, ClassifiedPair, ComparedPairs, MappedTerm, PairPattern, Paraphrase
 from firth.relations._rules import Rule, Rules, absence, between_slots
 from firth.relations._taxonomy import Taxonomy, links_of
 
@@ -42,21 +44,20 @@ class Relations:
     """
 
     def __init__(self, corpus: Corpus, *, space: str = DEFAULT_SPACE) -> None:
-        if not isinstance(corpus, Corpus):
-            raise InputError(f"Give a Corpus, such as firth.Corpus.open(store), not {corpus!r}.")
-        self._corpus, self._space = corpus, space
+        self._corpus = checked_corpus(corpus)
+        self._space = space
 
-    def _evidence(self) -> Evidence:
-        return Evidence.of(self._corpus._state(), self._space)
+    def _evidence(self) -> PairEvidence:
+        return PairEvidence.of(self._corpus.store.commit(), self._space)
 
-    def patterns(self, pair: Typed, k: int = 20, *, wildcards: bool = False, paths: bool = False) -> Table[Phrase]:
+    def patterns(self, pair: Typed, k: int = 20, *, wildcards: bool = False, paths: bool = False) -> Table[PairPattern]:
         """The `k` commonest phrases of up to three words between the members, in either order, each with a line."""
         index, k = self._evidence().index, checked_count(k)
-        search = Patterns(least=0, wildcards=wildcards, commas=True, paths=paths)._search(index, None, [pair_of(pair)])
-        rows = Table[Phrase](Phrase)
+        search = Patterns(least=0, wildcards=wildcards, commas=True, paths=paths).search(index, None, [pair_of(pair)])
+        rows = Table[PairPattern](PairPattern)
         for label, frequency, occurrences in list(search.patterns(0))[:k]:
             line = search.occurrences.quote(occurrences, index.segments)
-            rows.append(Phrase(label, frequency, line.id, line.text))
+            rows.append(PairPattern(label, frequency, line.id, line.text))
         if not rows:
             note(f"The text never has {' and '.join(pair_of(pair))} {'linked' if paths else 'within three words'}.")
         return rows
@@ -68,9 +69,9 @@ class Relations:
             raise UnknownItemError(f"There is no similarity. {row.status}.", row.status.partition(": ")[0], row.status)
         return row.similarity
 
-    def compare(self, comparisons: Iterable[tuple[Typed, Typed]], *, method: str = "joined") -> Table[Compared]:
+    def compare(self, comparisons: Iterable[tuple[Typed, Typed]], *, method: str = "joined") -> Table[ComparedPairs]:
         """`similarity` for many at once. Only with `lra` does a score depend on the others."""
-        chosen, evidence, rows = _method(method), self._evidence(), Table[Compared](Compared)
+        chosen, evidence, rows = _method(method), self._evidence(), Table[ComparedPairs](ComparedPairs)
         given = _twos(comparisons, 'A comparison is two pairs, as in ("mason:stone", "potter:clay")')
         both = list(map(_comparable, given))
         for part in slices(len(both), max(len(both), 1) if isinstance(chosen, LRA) else _COMPARISONS_AT_ONCE):
@@ -92,10 +93,10 @@ class Relations:
                 else:
                     faults = filter(None, (scorer.why_unknown(numbers[pair]) for couple in own for pair in couple))
                     result = None, "", "; ".join(dict.fromkeys(faults))  # type: ignore[assignment]
-                rows.append(Compared(":".join(a), ":".join(b), *result))
+                rows.append(ComparedPairs(":".join(a), ":".join(b), *result))
         return rows
 
-    def explain(self, a: Typed, b: Typed, k: int = 10, *, method: str = "joined") -> Table[Share]:
+    def explain(self, a: Typed, b: Typed, k: int = 10, *, method: str = "joined") -> Table[PatternShare]:
         """The `k` patterns that add most, each with a line for both pairs, and the other parts of the similarity.
 
         The shares sum to it. With `lra` they belong to the pairs' versions, and the patterns are evidence only.
@@ -107,7 +108,7 @@ class Relations:
         )
         if reason := scorer.why_unknown(first) or scorer.why_unknown(second):
             raise UnknownItemError(f"There is no similarity. {reason}.", reason.partition(": ")[0], reason)
-        return Table(Share, scorer.explain(first, second, checked_count(k)))
+        return Table(PatternShare, scorer.explain(first, second, checked_count(k)))
 
     def choose(self, questions: Iterable[tuple[Typed, Sequence[Typed]]], *, method: str = "joined") -> Table[Chosen]:
         """For each stem and its choices, the most analogous choice, if one score stands alone at the top."""
@@ -129,14 +130,15 @@ class Relations:
                 )
         return rows
 
-    def cluster(self, pairs: Iterable[Typed] | int = 500, count: int | None = None) -> Table[Clustered]:
+    def cluster(self, pairs: Iterable[Typed] | int = 500, count: int | None = None) -> Table[ClusteredRelation]:
         """Group some pairs, or that many mined from the corpus, into `count` clusters; by default √(pairs / 2)."""
         evidence = self._evidence()
         given = (
             _clusters.varied_pairs(evidence, checked_count(pairs)) if not isinstance(pairs, Iterable) else _pairs(pairs)
         )
         return Table(
-            Clustered, _clusters.pair_clusters(evidence, list(dict.fromkeys(given)), count and checked_count(count))
+            ClusteredRelation,
+            _clusters.pair_clusters(evidence, list(dict.fromkeys(given)), count and checked_count(count)),
         )
 
     def questions(
@@ -162,25 +164,25 @@ class Relations:
             rows.append(Paraphrase(rules.label(other), similarity, rules.frequency(other), x, y, line.id, line.text))
         return rows
 
-    def compare_patterns(self, comparisons: Iterable[tuple[str, str]], *, paths: bool = False) -> Table[Compared]:
+    def compare_patterns(self, comparisons: Iterable[tuple[str, str]], *, paths: bool = False) -> Table[ComparedPairs]:
         """DIRT's similarity between each two patterns."""
-        rules, rows = Rules.of(self._evidence().locator, paths=paths), Table[Compared](Compared)
+        rules, rows = Rules.of(self._evidence().locator, paths=paths), Table[ComparedPairs](ComparedPairs)
         both = _twos(comparisons, 'A comparison is two patterns, as in ("X solves Y", "X cracks Y")')
         found = {pattern: _rule(rules, pattern) for pattern in dict.fromkeys(p for own in both for p in own)}
         for a, b in both:
             if (first := found[a]) and (second := found[b]):
                 rows.append(
-                    Compared(a, b, float(Paraphraser.of(rules).similarities(first, [second])[0]), "fillers", "ok")
+                    ComparedPairs(a, b, float(Paraphraser.of(rules).similarities(first, [second])[0]), "fillers", "ok")
                 )
             else:
                 rows.append(
-                    Compared(a, b, None, "", "; ".join(f"{p}: absent or too rare" for p in (a, b) if not found[p]))
+                    ComparedPairs(a, b, None, "", "; ".join(f"{p}: absent or too rare" for p in (a, b) if not found[p]))
                 )
         return rows
 
     def cluster_patterns(
         self, patterns: Iterable[str] | int = 300, count: int | None = None, *, paths: bool = False
-    ) -> Table[Clustered]:
+    ) -> Table[ClusteredRelation]:
         """Group some patterns, or that many of the commonest, by DIRT's similarity."""
         rules = Rules.of(self._evidence().locator, paths=paths)
         if not isinstance(patterns, Iterable):
@@ -192,7 +194,7 @@ class Relations:
                 note(f"Left out, as absent or too rare: {some(lacking)}.")
             chosen = list(dict.fromkeys(filter(None, found.values())))
         return Table(
-            Clustered, _clusters.pattern_clusters(Paraphraser.of(rules), chosen, count and checked_count(count))
+            ClusteredRelation, _clusters.pattern_clusters(Paraphraser.of(rules), chosen, count and checked_count(count))
         )
 
     def train(self, name: str, examples: Iterable[tuple[Typed, str]]) -> None:
@@ -206,25 +208,24 @@ class Relations:
         ]:
             raise InputError(f"The example {unlabelled[0]} has no label.")
         pairs, labels = [pair_of(pair) for pair, _ in given], [str(label) for _, label in given]
-        packed = _classifier.Classifier.trained(self._evidence(), pairs, labels).packed()
-        with self._corpus._changing() as (state, change):
-            state.saving_model(name, *packed, change).commit(change)
+        packed = _classifier.RelationClassifier.trained(self._evidence(), pairs, labels).packed()
+        save_model(self._corpus.store, name, packed)
 
-    def _classifier(self, name: str) -> _classifier.Classifier:
-        state = self._corpus._state()
-        pack = state.model(name, _classifier.KIND)
-        if pack.details["space"] not in state.spaces:
-            raise InputError(f"The model {name} needs the space {pack.details['space']}. Build it, or train again.")
-        return _classifier.Classifier.unpacked(Evidence.of(state, pack.details["space"]), pack)
+    def _classifier(self, name: str) -> _classifier.RelationClassifier:
+        commit = self._corpus.store.commit()
+        saved = open_model(commit, name, _classifier.KIND)
+        if saved.space is None or saved.space not in commit.spaces:
+            raise InputError(f"The model {name} needs the space {saved.space}. Build it, or train again.")
+        return _classifier.RelationClassifier.unpacked(PairEvidence.of(commit, saved.space), saved)
 
-    def classify(self, name: str, pairs: Iterable[Typed]) -> Table[Classified]:
+    def classify(self, name: str, pairs: Iterable[Typed]) -> Table[ClassifiedPair]:
         """Each pair's likeliest label, by a saved model."""
-        model, given, rows = self._classifier(name), _pairs(pairs), Table[Classified](Classified)
+        model, given, rows = self._classifier(name), _pairs(pairs), Table[ClassifiedPair](ClassifiedPair)
         for pair, chances in zip(given, model.probabilities(given), strict=True):
             if np.isnan(chances[0]):
-                rows.append(Classified(":".join(pair), None, None, model.evidence.why_unknown(pair)))
+                rows.append(ClassifiedPair(":".join(pair), None, None, model.evidence.why_unknown(pair)))
             else:
-                rows.append(Classified(":".join(pair), model.labels[chances.argmax()], float(chances.max()), "ok"))
+                rows.append(ClassifiedPair(":".join(pair), model.labels[chances.argmax()], float(chances.max()), "ok"))
         return rows
 
     def search(
@@ -236,7 +237,7 @@ class Relations:
         paraphrases: int = 0,
         keep: tuple[str, str] | None = None,
         paths: bool = False,
-    ) -> Table[Found]:
+    ) -> Table[FoundPair]:
         """The words that fill `X causes cancer`, or the pairs that are `like` some examples.
 
         - `query`: with `like`, it may fix one member, as in `X:japan`.
@@ -264,7 +265,7 @@ class Relations:
             found = [
                 r for r, own in zip(found, chances, strict=True) if own.any() and model.labels[own.argmax()] == keep[1]
             ]
-        return Table(Found, found[:k])
+        return Table(FoundPair, found[:k])
 
     def taxonomy(
         self,
@@ -290,16 +291,16 @@ class Relations:
             note(f"No link{f' under {under!r}' * bool(under)} is stated at least {plural(least, 'time')}.")
         return Taxonomy(links, relation, language)
 
-    def map(self, source: Sequence[str], target: Sequence[str], *, method: str = "joined") -> Table[Mapped]:
+    def map(self, source: Sequence[str], target: Sequence[str], *, method: str = "joined") -> Table[MappedTerm]:
         """Match each source term with its own target term, so that the relations between them are most alike."""
         a, b = (_terms(terms) for terms in (source, target))
         if not 2 <= len(a) <= len(b) <= _mapping.MAX_TERMS:
             raise InputError(f"Give from 2 to {_mapping.MAX_TERMS} source terms, and at least as many target terms.")
-        return Table(Mapped, _mapping.mapped(self._evidence(), _method(method), a, b))
+        return Table(MappedTerm, _mapping.mapped(self._evidence(), _method(method), a, b))
 
 
-def _method(spec: str) -> Method:
-    return parse_spec(spec, Method._kinds(), "method")
+def _method(spec: str) -> RelationMethod:
+    return parse_spec(spec, RelationMethod.kinds(), "method")
 
 
 def _pairs(typed: Iterable[Typed]) -> list[Pair]:

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 
 @dataclass(frozen=True)
-class Phrase:
+class PairPattern:
     pattern: str
     frequency: int
     id: str
@@ -12,7 +12,7 @@ class Phrase:
 
 
 @dataclass(frozen=True)
-class Compared:
+class ComparedPairs:
     """`evidence` is what the score rests on: `patterns`, `vectors`, `spelling`. `status` says why there is none."""
 
     a: str
@@ -45,7 +45,7 @@ class Paraphrase:
 
 
 @dataclass(frozen=True)
-class Classified:
+class ClassifiedPair:
     pair: str
     label: str | None
     probability: float | None
@@ -53,7 +53,7 @@ class Classified:
 
 
 @dataclass(frozen=True)
-class Mapped:
+class MappedTerm:
     """`similarity` is the mean over the term's relations with the others, and `support` is the best of them."""
 
     source: str

@@ -6,10 +6,10 @@ from functools import cached_property
 
 import numpy as np
 
-from firth._arrays import Array, Indexable, Strings, offsets_of, prefixed, under
-from firth._errors import InputError
-from firth._report import stage
-from firth._tasks import run
+from firth._base._arrays import Array, Indexable, Strings, offsets_of, prefixed, under
+from firth._base._errors import InputError
+from firth._base._report import stage
+from firth._runtime._tasks import run
 from firth.contexts._evidence import quotation
 from firth.contexts.pairs._members import Locator, Member
 from firth.contexts.pairs._patterns import require_parses

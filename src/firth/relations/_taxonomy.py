@@ -6,10 +6,10 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from urllib.parse import quote
 
-from firth._errors import InputError
-from firth._output import StrPath, replacing
-from firth._report import stage
-from firth._table import Table
+from firth._base._errors import InputError
+from firth._base._output import StrPath, replacing
+from firth._base._report import stage
+from firth._base._table import Table
 from firth.contexts._evidence import quotation
 from firth.contexts.pairs._members import Locator, Member
 from firth.relations._hearst import Statement, statements

@@ -7,10 +7,10 @@ from typing import Any
 import numpy as np
 from xxhash import xxh3_64_intdigest
 
-from firth._arrays import Array, unit
-from firth.contexts._word_vectors import Words, is_filled
+from firth._base._arrays import Array, unit
+from firth.contexts._word_vectors import WordVectors, is_filled
 from firth.contexts.pairs._members import Pair
-from firth.relations._background import Background, Seen
+from firth.relations._background import Background, SeenPatterns
 from firth.relations._spelling import spelling_rows
 from firth.text._fold import fold
 
@@ -57,23 +57,23 @@ class PairVectors:
         return totals * self.known[first][:, None] * self.known[second]
 
 
-def member_vectors(words: Words, pairs: Sequence[Pair]) -> tuple[Array, Array, Array]:
+def member_vectors(words: WordVectors, pairs: Sequence[Pair]) -> tuple[Array, Array, Array]:
     """The first members', the second members', and which pairs have both."""
     both = words.vectors([member for pair in pairs for member in pair])
     return both[::2], both[1::2], is_filled(both[::2]) & is_filled(both[1::2])
 
 
-def offsets(words: Words, pairs: Sequence[Pair]) -> PairVectors:
+def offsets(words: WordVectors, pairs: Sequence[Pair]) -> PairVectors:
     first, second, known = member_vectors(words, pairs)
     return PairVectors({"offset": (vectors := unit(second - first))}, known & vectors.any(axis=1))
 
 
-def trust(seen: Seen) -> Array:
+def trust(seen: SeenPatterns) -> Array:
     shares: Array = np.sqrt(seen.search.frequencies / (seen.search.frequencies + _HALF_TRUSTED), dtype=np.float32)
     return shares[:, None]
 
 
-def joined(words: Words, background: Background, pairs: Sequence[Pair], seen: Seen) -> PairVectors:
+def joined(words: WordVectors, background: Background, pairs: Sequence[Pair], seen: SeenPatterns) -> PairVectors:
     """Evidence that a pair lacks counts as 0, so a pair that the text shows often can be nearer to others."""
     from scipy import sparse
 

@@ -5,8 +5,8 @@ from itertools import chain
 
 import numpy as np
 
-from firth._arrays import Array
-from firth._tasks import run, slices
+from firth._base._arrays import Array
+from firth._runtime._tasks import run, slices
 from firth.corpus._analyser import places_in
 from firth.search._collection import Collection
 from firth.search._weights import in_documents

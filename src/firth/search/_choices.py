@@ -5,11 +5,11 @@ from dataclasses import dataclass, field
 from functools import partial
 from typing import TYPE_CHECKING
 
-from firth._arrays import Array
-from firth._errors import InputError
-from firth._memo import Memo
-from firth._report import some
-from firth._settings import checked_number
+from firth._base._arrays import Array
+from firth._base._errors import InputError
+from firth._base._memo import Memo
+from firth._base._report import some
+from firth._base._settings import checked_number
 from firth.corpus._analyser import FUNCTION_WORDS, Analyser
 from firth.corpus._columns import plain
 from firth.corpus._index import Index
@@ -19,8 +19,8 @@ from firth.search._expansion import neighbours
 from firth.search._latent import Translations
 from firth.search._pagerank import Links, prior
 from firth.search._rankers import Ranker
-from firth.search._reader import Reader
-from firth.search._scoring import Method
+from firth.search._reader import QueryReader
+from firth.search._scoring import ScoringMethod
 from firth.text._fold import language_code
 from firth.text._terms import TermMap, Terms, language_stop_words
 
@@ -36,8 +36,8 @@ class Plan:
     """`allowed` is a mask of the documents that may be hits."""
 
     collection: Collection
-    reader: Reader
-    method: Method
+    reader: QueryReader
+    method: ScoringMethod
     allowed: Array | None
 
 
@@ -83,7 +83,7 @@ class Choices:
         weights = {names[plain(n)]: w for n, w in {**self.ranker._fields, **self.fields}.items() if plain(n) in names}
         collection = Collection.of(index, analyser, weights)
         translations = self._translations(self.aligned(), analyser) if self.aligned else None
-        reader = Reader(
+        reader = QueryReader(
             collection, self._stop_words(translations.other.analyser.language if translations else index.language)
         )
         expand = partial(neighbours, self.space(), reader, each=self.expand) if self.expand else None
@@ -92,7 +92,7 @@ class Choices:
             weighted = self._priors.get(index.basis, lambda: self.pagerank * prior(collection, self.links))
         allowed = collection.joined([s.live_mask for s in select(index, where).segments]) if where else None
         return Plan(
-            collection, reader, Method(self.ranker, self.feedback or 0, expand, translations, weighted), allowed
+            collection, reader, ScoringMethod(self.ranker, self.feedback or 0, expand, translations, weighted), allowed
         )
 
     def _stop_words(self, language: str) -> set[str]:

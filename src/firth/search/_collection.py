@@ -5,10 +5,10 @@ from functools import cached_property
 
 import numpy as np
 
-from firth._arrays import Array, offsets_of
-from firth._memo import Memo
-from firth._report import stage
-from firth._tasks import run
+from firth._base._arrays import Array, offsets_of
+from firth._base._memo import Memo
+from firth._base._report import stage
+from firth._runtime._tasks import run
 from firth.corpus._analyser import Analyser
 from firth.corpus._index import Index
 from firth.corpus._segment import Segment

@@ -5,11 +5,11 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from firth._arrays import Array
+from firth._base._arrays import Array
 from firth.search._collection import Collection
-from firth.search._matching import Clause
-from firth.search._query import Text, Word
-from firth.search._reader import Reader
+from firth.search._matching import MatchedClause
+from firth.search._query import QueryText, QueryWord
+from firth.search._reader import QueryReader
 from firth.search._weights import weighed
 from firth.space._retrieval_weights import TfIdf
 from firth.space._sparse import Sparse
@@ -24,12 +24,14 @@ _NEIGHBOUR_SHARE = 0.3
 _SPARE_NEIGHBOURS = 10
 
 
-def neighbours(space: "Space", reader: Reader, clauses: Sequence[Clause], each: int) -> dict[Text, float]:
-    typed, boosts = {clause.text for clause in clauses}, dict[Text, float]()
+def neighbours(
+    space: "Space", reader: QueryReader, clauses: Sequence[MatchedClause], each: int
+) -> dict[QueryText, float]:
+    typed, boosts = {clause.text for clause in clauses}, dict[QueryText, float]()
     for clause in clauses:
         if clause.text.term is None or clause.text.field or clause.text.words[0] not in space:
             continue
-        found: dict[Text, float] = {}
+        found: dict[QueryText, float] = {}
         for neighbour in space.similar(clause.text.words[0], each + _SPARE_NEIGHBOURS, measure="cosine"):
             text = reader.phrase(neighbour.item)
             if text.slots and text not in typed and not reader.is_stop_word(text) and neighbour.similarity > 0:
@@ -39,7 +41,7 @@ def neighbours(space: "Space", reader: Reader, clauses: Sequence[Clause], each: 
     return boosts
 
 
-def telling_terms(collection: Collection, documents: Mapping[int, float]) -> dict[Text, float]:
+def telling_terms(collection: Collection, documents: Mapping[int, float]) -> dict[QueryText, float]:
     """The heaviest terms in a weighted sum of the documents' tf-idf vectors. Their boosts sum to 1."""
     contents = [_contents(collection, document) for document in documents]
     terms, columns = np.unique(np.concatenate([terms for terms, _, _ in contents]), return_inverse=True)
@@ -54,7 +56,7 @@ def telling_terms(collection: Collection, documents: Mapping[int, float]) -> dic
     for column, first in zip(best.tolist(), np.unique(columns, return_index=True)[1][best].tolist(), strict=True):
         part, form = places[first].tolist()
         word = tidy(collection.segments[part].forms[form], collection.analyser.language)
-        boosts[Text((Word(int(terms[column])),), (word,))] = float(totals[column] / totals[best].sum())
+        boosts[QueryText((QueryWord(int(terms[column])),), (word,))] = float(totals[column] / totals[best].sum())
     return boosts
 
 

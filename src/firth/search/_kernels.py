@@ -1,7 +1,7 @@
 import numpy as np
 
-from firth._arrays import Array
-from firth._jit import kernel
+from firth._base._arrays import Array
+from firth._runtime._jit import kernel
 
 # Partial sums are in single precision, so a document is given up only if it falls short by more than their error.
 _SLACK = 0.999

@@ -6,12 +6,12 @@ from typing import Any
 
 import numpy as np
 
-from firth._arrays import Array
-from firth._blas import serial_blas
+from firth._base._arrays import Array
+from firth._runtime._blas import serial_blas
 from firth.corpus._analyser import Analyser, places_in
 from firth.search._collection import Collection
-from firth.search._matching import Clause
-from firth.search._query import Word
+from firth.search._matching import MatchedClause
+from firth.search._query import QueryWord
 from firth.search._weights import block_of, one_row, weighed
 from firth.space._retrieval_weights import TfIdf
 from firth.space._sparse import Sparse, side_by_side
@@ -55,13 +55,13 @@ class Latent:
             **collection.index.cached(settings, lambda: _fitted(collection, training, dimensions)),
         )
 
-    def directions(self, clauses: Sequence[Clause]) -> tuple[list[str], Array]:
+    def directions(self, clauses: Sequence[MatchedClause]) -> tuple[list[str], Array]:
         """A direction for each word of the clauses that has one. They sum to the query's unit vector."""
         own = [
             (w, c)
             for c in clauses
             for w, slot in zip(c.text.words, c.text.slots, strict=True)
-            if isinstance(slot, Word)
+            if isinstance(slot, QueryWord)
         ]
         places, is_known = places_in(self.terms, self.analyser.terms([word for word, _ in own]))
         known = [entry for entry, kept in zip(own, is_known, strict=True) if kept]
@@ -89,7 +89,7 @@ def _fitted(collection: Collection, training: list[Collection], dimensions: int)
 
     def weighted(matrix: Any) -> Sparse:
         cells = Sparse.of(matrix)
-        rewrite(cells, TfIdf("ltc")._formula(Matrix(block_of(cells), dict(learnt))))
+        rewrite(cells, TfIdf("ltc").formula(Matrix(block_of(cells), dict(learnt))))
         return cells
 
     cells, is_across = weighted(counts[:, chosen]), len(training) > 1

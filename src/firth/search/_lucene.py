@@ -10,8 +10,8 @@ from luqum import tree
 from luqum.exceptions import ParseError
 from luqum.thread import parse
 
-from firth._errors import InputError
-from firth._report import note, some
+from firth._base._errors import InputError
+from firth._base._report import note, some
 from firth.corpus._columns import column_names, meant
 from firth.search import _filters
 from firth.search._query import (
@@ -23,11 +23,11 @@ from firth.search._query import (
     Fuzzy,
     Group,
     Node,
+    QueryText,
     Slot,
-    Text,
     Wildcard,
 )
-from firth.search._reader import Reader, UnreadableError
+from firth.search._reader import QueryReader, UnreadableError
 from firth.text._characters import is_unspaced
 from firth.text._fold import fold
 
@@ -48,7 +48,7 @@ _WILDCARD = re.compile(r"(?<!\\)[*?]")
 class Translator:
     """Unless it is `strict`, a question mark that ends a word is a question's."""
 
-    def __init__(self, reader: Reader, strict: bool) -> None:
+    def __init__(self, reader: QueryReader, strict: bool) -> None:
         self._reader, self._strict, self._query = reader, strict, ""
         self._collection = reader.collection
 
@@ -168,32 +168,32 @@ class Translator:
         note(f"{problem}, so it was searched for among the plain words.")
         return Group(should=(*self._reader.optional(typed), *filter(None, [inner])))
 
-    def _quoted(self, item: Any, field: str | None) -> Text | None:
+    def _quoted(self, item: Any, field: str | None) -> QueryText | None:
         if re.search(r"\w\*|\*\w", typed := item.value[1:-1]):
             return self._wildcard(typed, field)
         return self._phrase(_unescaped(typed), field)
 
-    def _phrase(self, typed: str, field: str | None) -> Text | None:
+    def _phrase(self, typed: str, field: str | None) -> QueryText | None:
         text = self._reader.phrase(typed)
         return replace(text, field=field) if text.slots else None
 
-    def _wildcard(self, typed: str, field: str | None) -> Text | None:
+    def _wildcard(self, typed: str, field: str | None) -> QueryText | None:
         slots, words = list[Slot](), list[str]()
         for piece in re.split(r"[-/\s]", typed.replace("\\", "").rstrip(".,;!")):
             if len(self._reader.phrase(bare := piece.strip("*")).slots) > 1 and any(map(is_unspaced, bare)):
                 piece = bare
             pattern = Wildcard(fold(piece, self._collection.analyser.language))
-            text = Text((pattern,), (piece,)) if _WILDCARD.search(piece) else self._reader.phrase(piece)
+            text = QueryText((pattern,), (piece,)) if _WILDCARD.search(piece) else self._reader.phrase(piece)
             slots, words = [*slots, *text.slots], [*words, *text.words]
-        return Text(tuple(slots), tuple(words), field=field) if slots else None
+        return QueryText(tuple(slots), tuple(words), field=field) if slots else None
 
-    def _fuzzy(self, item: Any, field: str | None) -> Text | None:
+    def _fuzzy(self, item: Any, field: str | None) -> QueryText | None:
         edits = 2 if str(item).rstrip().endswith("~") else item.degree
         if edits not in (0, 1, 2):
             raise InputError(f"A fuzzy word may have 0, 1 or 2 edits, as in {item.term.value}~1, not {edits}.")
         words, language = self._reader.phrase(item.term.unescaped_value).words, self._collection.analyser.language
         slots = tuple(Fuzzy(fold(word, language), int(edits)) for word in words)
-        return Text(slots, tuple(f"{word}~{edits}" for word in words), field=field) if slots else None
+        return QueryText(slots, tuple(f"{word}~{edits}" for word in words), field=field) if slots else None
 
     def _value(self, typed: str, column: str | None) -> Node:
         is_quoted = typed.startswith('"')

@@ -5,21 +5,21 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from firth._arrays import Array
+from firth._base._arrays import Array
 from firth.corpus._columns import column_of
 from firth.search._collection import Collection
 from firth.search._positions import Finder
-from firth.search._query import Everything, Filter, Group, Node, Text, leaves
+from firth.search._query import Everything, Filter, Group, Node, QueryText, leaves
 
 
 @dataclass
-class Clause:
+class MatchedClause:
     """A text with its `counts` in all the `documents` that hold it. It scores in those that `scoring` picks.
 
     The query has it `times` times, and `boost` is the sum of their boosts. `kind` says where it came from.
     """
 
-    text: Text
+    text: QueryText
     documents: Array
     counts: Array
     boost: float
@@ -33,18 +33,18 @@ class Matcher:
 
     def __init__(self, collection: Collection) -> None:
         self.collection, self.finder = collection, Finder(collection)
-        self._rows: dict[Text, tuple[Array, Array]] = {}
+        self._rows: dict[QueryText, tuple[Array, Array]] = {}
 
-    def match(self, query: Node) -> tuple[Array, list[Clause]]:
-        self.fetch(leaf for leaf in leaves(query) if isinstance(leaf, Text))
+    def match(self, query: Node) -> tuple[Array, list[MatchedClause]]:
+        self.fetch(leaf for leaf in leaves(query) if isinstance(leaf, QueryText))
         return self.mask(query), list(self._clauses(query, 1, None))
 
-    def added(self, boosts: dict[Text, float], kind: str) -> list[Clause]:
+    def added(self, boosts: dict[QueryText, float], kind: str) -> list[MatchedClause]:
         self.fetch(boosts)
-        return [Clause(text, *self._rows[text], boost, kind=kind) for text, boost in boosts.items()]
+        return [MatchedClause(text, *self._rows[text], boost, kind=kind) for text, boost in boosts.items()]
 
-    def fetch(self, texts: Iterable[Text]) -> dict[Text, tuple[Array, Array]]:
-        words: dict[str | None, list[Text]] = {}
+    def fetch(self, texts: Iterable[QueryText]) -> dict[QueryText, tuple[Array, Array]]:
+        words: dict[str | None, list[QueryText]] = {}
         for text in dict.fromkeys(texts):
             if text not in self._rows and text.term is None:
                 self._rows[text] = self.finder.row(text).row(0)
@@ -62,7 +62,7 @@ class Matcher:
     def _mark(self, node: Node, mask: Array) -> None:
         collection = self.collection
         match node:
-            case Text():
+            case QueryText():
                 mask[self._rows[node][0]] = True
             case Everything(name):
                 mask |= name is None or collection.within(name).lengths > 0
@@ -77,20 +77,22 @@ class Matcher:
                     own &= self.mask(child)
                 mask |= own & ~self.mask(Group(should=node.excluded))
 
-    def _clauses(self, node: Node, boost: float, gate: Array | None) -> Iterator[Clause]:
+    def _clauses(self, node: Node, boost: float, gate: Array | None) -> Iterator[MatchedClause]:
         """A clause scores only where each group around it matches. Repeats within a group become one."""
-        if isinstance(node, Text):
+        if isinstance(node, QueryText):
             documents, counts = self._rows[node]
-            yield Clause(node, documents, counts, boost, scoring=slice(None) if gate is None else gate[documents])
+            yield MatchedClause(
+                node, documents, counts, boost, scoring=slice(None) if gate is None else gate[documents]
+            )
         elif isinstance(node, Group):
             if not node.is_optional:
                 gate = self.mask(node) if gate is None else gate & self.mask(node)
-            texts: dict[Text, Clause] = {}
+            texts: dict[QueryText, MatchedClause] = {}
             for child in (*node.must, *node.should):
-                if isinstance(child, Text) and child in texts:
+                if isinstance(child, QueryText) and child in texts:
                     texts[child].boost += boost * node.boost
                     texts[child].times += 1
-                elif isinstance(child, Text):
+                elif isinstance(child, QueryText):
                     (texts[child],) = self._clauses(child, boost * node.boost, gate)
             yield from texts.values()
             for child in (*node.must, *node.should):

@@ -7,8 +7,8 @@ from typing import Any
 
 import numpy as np
 
-from firth._arrays import Array
-from firth._errors import InputError
+from firth._base._arrays import Array
+from firth._base._errors import InputError
 from firth.corpus._columns import column_of, known_column, plain
 from firth.search._collection import Collection
 from firth.search._documents import field_text

@@ -4,9 +4,9 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from firth._arrays import Array
-from firth._errors import InputError
-from firth._report import note, some
+from firth._base._arrays import Array
+from firth._base._errors import InputError
+from firth._base._report import note, some
 from firth.corpus._columns import column_names, column_of
 from firth.search._collection import Collection
 

@@ -5,11 +5,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from firth._arrays import Array
+from firth._base._arrays import Array
 
 
 @dataclass
-class Part:
+class ScorePart:
     """`values` has a number for each of `documents`, which are in order, or for every document."""
 
     term: str
@@ -23,7 +23,7 @@ class Part:
             yield self.term, self.kind, float(self.values[at])
 
 
-class LatentPart(Part):
+class LatentPart(ScorePart):
     """The product of each document's vector with the sum of some named directions."""
 
     def __init__(self, terms: list[str], directions: Array, vectors: Array) -> None:
@@ -37,7 +37,7 @@ class LatentPart(Part):
             yield term, self.kind, float(share)
 
 
-def totals_of(parts: Iterable[Part], size: int) -> Array:
+def totals_of(parts: Iterable[ScorePart], size: int) -> Array:
     totals = np.zeros(size)
     for part in parts:
         if part.documents is None:

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from firth._arrays import Array
+from firth._base._arrays import Array
 from firth.search._collection import Collection
-from firth.search._query import Slot, Text, Word
+from firth.search._query import QueryText, QueryWord, Slot
 from firth.search._spellings import spelt_like
 from firth.space._sparse import Sparse
 
@@ -20,7 +20,7 @@ class Finder:
         self._collection = collection
         self._forms: dict[Slot, list[tuple[Array, Array]]] = {}
 
-    def row(self, text: Text) -> Sparse:
+    def row(self, text: QueryText) -> Sparse:
         """How much of the text each document holds."""
         collection = self._collection.within(text.field)
         passages, counts = [np.empty(0, np.int64)], [np.empty(0, np.float32)]
@@ -31,7 +31,7 @@ class Finder:
         offsets = np.array([0, sum(map(len, counts))])
         return collection.by_document(offsets, np.concatenate(passages), np.concatenate(counts), repeats=True)
 
-    def occurrences(self, text: Text, part: int, tokens: slice | None = None) -> tuple[Array, Array]:
+    def occurrences(self, text: QueryText, part: int, tokens: slice | None = None) -> tuple[Array, Array]:
         """A row of positions for each slot, in a segment or in some of its tokens; and what each match is worth."""
         segment, known = self._collection.segments[part], {}
         for slot in dict.fromkeys(text.slots):
@@ -50,7 +50,7 @@ class Finder:
 
     def _forms_of(self, slot: Slot) -> list[tuple[Array, Array]]:
         if slot not in self._forms:
-            if isinstance(slot, Word):
+            if isinstance(slot, QueryWord):
                 found = [postings.forms(slot.term) for postings in self._collection.postings]
                 self._forms[slot] = [(forms, np.ones(len(forms), np.float32)) for forms in found]
             else:

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from firth._arrays import Array
+from firth._base._arrays import Array
 from firth.corpus._analyser import Analyser, places_in
 from firth.corpus._segment import Segment
 

@@ -14,7 +14,7 @@ MAX_SLOP = 10_000
 MAX_BOOST = 1_000_000
 
 
-class Word(NamedTuple):
+class QueryWord(NamedTuple):
     term: int
 
 
@@ -29,11 +29,11 @@ class Fuzzy:
     edits: int
 
 
-Slot = Word | Wildcard | Fuzzy
+Slot = QueryWord | Wildcard | Fuzzy
 
 
 @dataclass(frozen=True, slots=True)
-class Text:
+class QueryText:
     """One word, or several in a row that may be `slop` moves out of place. `words` are the slots as they were typed."""
 
     slots: tuple[Slot, ...]
@@ -44,7 +44,7 @@ class Text:
     @property
     def term(self) -> int | None:
         """Its term, if it is a single word."""
-        return self.slots[0].term if len(self.slots) == 1 and isinstance(self.slots[0], Word) else None
+        return self.slots[0].term if len(self.slots) == 1 and isinstance(self.slots[0], QueryWord) else None
 
     @property
     def label(self) -> str:
@@ -81,10 +81,10 @@ class Group:
         return not self.must and not self.excluded
 
 
-Node = Text | Filter | Everything | Group
+Node = QueryText | Filter | Everything | Group
 
 
-def leaves(node: Node) -> Iterator[Text | Filter | Everything]:
+def leaves(node: Node) -> Iterator[QueryText | Filter | Everything]:
     if isinstance(node, Group):
         for child in (*node.must, *node.should, *node.excluded):
             yield from leaves(child)
@@ -96,7 +96,7 @@ def is_bag_of_words(node: Node) -> bool:
     """Whether it sets no condition, so that a document may match through words that were not typed."""
     if isinstance(node, Group):
         return node.is_optional and all(map(is_bag_of_words, node.should))
-    return isinstance(node, Text) and node.field is None and (node.term is not None or is_character_pair(node))
+    return isinstance(node, QueryText) and node.field is None and (node.term is not None or is_character_pair(node))
 
 
 def open_but_for(query: Node) -> Group | None:
@@ -108,5 +108,5 @@ def open_but_for(query: Node) -> Group | None:
     return Group(should=query.excluded) if all(map(is_bag_of_words, query.should)) else None
 
 
-def is_character_pair(text: Text) -> bool:
+def is_character_pair(text: QueryText) -> bool:
     return len(text.words) == 2 and all(len(word) == 1 and is_unspaced(word) for word in text.words)

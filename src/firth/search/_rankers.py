@@ -8,14 +8,14 @@ from typing import ClassVar
 
 import numpy as np
 
-from firth._arrays import Array, offsets_of
-from firth._errors import InputError
-from firth._settings import Settings
+from firth._base._arrays import Array, offsets_of
+from firth._base._errors import InputError
+from firth._base._settings import Settings
 from firth.search._collection import Collection
 from firth.search._latent import Latent, Translations, unit_sum
-from firth.search._matching import Clause
-from firth.search._parts import LatentPart, Part, totals_of
-from firth.search._query import Text
+from firth.search._matching import MatchedClause
+from firth.search._parts import LatentPart, ScorePart, totals_of
+from firth.search._query import QueryText
 from firth.search._weights import in_documents, in_query
 from firth.space._retrieval_weights import BM25, TfIdf
 from firth.space._sparse import Sparse
@@ -24,11 +24,11 @@ from firth.space._weighting import Weighting
 
 
 @dataclass
-class Evidence:
+class QueryEvidence:
     """What a ranker has to go on. `trusted` documents, with their weights, came first in an earlier pass."""
 
     collection: Collection
-    clauses: list[Clause]
+    clauses: list[MatchedClause]
     translations: Translations | None = None
     trusted: dict[int, float] = field(default_factory=dict)
 
@@ -40,22 +40,22 @@ class Ranker(Settings, ABC):
     _fields: ClassVar[dict[str, float]] = {}
 
     @abstractmethod
-    def _parts(self, evidence: Evidence) -> list[Part]: ...
+    def _parts(self, evidence: QueryEvidence) -> list[ScorePart]: ...
 
-    def _first_pass(self, evidence: Evidence) -> list[Part]:
+    def _first_pass(self, evidence: QueryEvidence) -> list[ScorePart]:
         """What picks the documents for feedback."""
         return self._parts(evidence)
 
-    def _pairs(self, clauses: Sequence[Clause]) -> dict[Text, float]:
+    def _pairs(self, clauses: Sequence[MatchedClause]) -> dict[QueryText, float]:
         """Phrases to add to the query, with their boosts."""
         return {}
 
 
-def _part(clause: Clause, values: Array) -> Part:
-    return Part(clause.text.label, clause.kind, values[clause.scoring], clause.documents[clause.scoring])
+def _part(clause: MatchedClause, values: Array) -> ScorePart:
+    return ScorePart(clause.text.label, clause.kind, values[clause.scoring], clause.documents[clause.scoring])
 
 
-def _weighted_parts(evidence: Evidence, weighting: Weighting, boosts: Sequence[float]) -> list[Part]:
+def _weighted_parts(evidence: QueryEvidence, weighting: Weighting, boosts: Sequence[float]) -> list[ScorePart]:
     clauses, weights = evidence.clauses, dict[int, Array]()
     for name in {clause.text.field for clause in clauses}:
         own = [n for n, clause in enumerate(clauses) if clause.text.field == name]
@@ -79,7 +79,7 @@ class ByBM25(Ranker):
     def __post_init__(self) -> None:
         BM25(self.k1, self.b)
 
-    def _parts(self, evidence: Evidence) -> list[Part]:
+    def _parts(self, evidence: QueryEvidence) -> list[ScorePart]:
         return _weighted_parts(evidence, BM25(self.k1, self.b), [clause.boost for clause in evidence.clauses])
 
 
@@ -102,12 +102,12 @@ class ByTfIdf(Ranker):
             raise InputError(f"Give one SMART scheme, or two as in lnc.ltc, not {self.scheme!r}.")
         return TfIdf(schemes[0], slope=self.slope), TfIdf(schemes[-1], slope=self.slope)
 
-    def _parts(self, evidence: Evidence) -> list[Part]:
+    def _parts(self, evidence: QueryEvidence) -> list[ScorePart]:
         of_documents, of_query = self._weightings()
         found = [clause for clause in evidence.clauses if len(clause.documents)]
         times, having = np.array([c.times for c in found]), np.array([len(c.documents) for c in found])
         boosts = in_query(evidence.collection, of_query, times, having) * np.array([c.boost for c in found]) / times
-        return _weighted_parts(Evidence(evidence.collection, found), of_documents, boosts.tolist())
+        return _weighted_parts(QueryEvidence(evidence.collection, found), of_documents, boosts.tolist())
 
 
 @dataclass(frozen=True)
@@ -119,9 +119,9 @@ class ByLikelihood(Ranker):
     mu: float = 1000
 
     def __post_init__(self) -> None:
-        self._check_number("mu", 0.001, 1e9)
+        self.check_number("mu", 0.001, 1e9)
 
-    def _parts(self, evidence: Evidence) -> list[Part]:
+    def _parts(self, evidence: QueryEvidence) -> list[ScorePart]:
         parts, sizes = [], dict[str | None, float]()
         for clause in evidence.clauses:
             if len(clause.documents):
@@ -131,7 +131,7 @@ class ByLikelihood(Ranker):
                 sizes[name] = sizes.get(name, 0) + clause.boost
         for name, size in sizes.items():
             parts.append(
-                Part(name or "", "length", -size * np.log1p(evidence.collection.within(name).lengths / self.mu))
+                ScorePart(name or "", "length", -size * np.log1p(evidence.collection.within(name).lengths / self.mu))
             )
         return parts
 
@@ -146,14 +146,14 @@ class ByLSI(Ranker):
     dimensions: int | None = None
 
     def __post_init__(self) -> None:
-        self._check_number("dimensions", 1, MAX_DIMENSIONS, whole=True, optional=True)
+        self.check_number("dimensions", 1, MAX_DIMENSIONS, whole=True, optional=True)
 
-    def _parts(self, evidence: Evidence) -> list[Part]:
+    def _parts(self, evidence: QueryEvidence) -> list[ScorePart]:
         latent = _latent(evidence, self.dimensions)
         return [LatentPart(*latent.directions(evidence.clauses), latent.vectors)]
 
 
-def _latent(evidence: Evidence, dimensions: int | None = None) -> Latent:
+def _latent(evidence: QueryEvidence, dimensions: int | None = None) -> Latent:
     usual = 500 if evidence.translations else 100
     return Latent.of(evidence.collection, dimensions or usual, evidence.translations)
 
@@ -170,16 +170,16 @@ class ByBlend(Ranker):
     _SLOP, _PAIR_BOOST, _MOST_PAIRS = 6, 0.3, 64
     _LATENT_SHARE, _LATENT_SHARE_ACROSS_LANGUAGES = 0.6, 3
 
-    def _pairs(self, clauses: Sequence[Clause]) -> dict[Text, float]:
+    def _pairs(self, clauses: Sequence[MatchedClause]) -> dict[QueryText, float]:
         words = [c.text for c in clauses if c.text.term is not None and c.text.field is None and c.boost == c.times]
         pairs = pairwise(words[: self._MOST_PAIRS + 1])
-        return {Text(a.slots + b.slots, a.words + b.words, self._SLOP): self._PAIR_BOOST for a, b in pairs}
+        return {QueryText(a.slots + b.slots, a.words + b.words, self._SLOP): self._PAIR_BOOST for a, b in pairs}
 
-    def _first_pass(self, evidence: Evidence) -> list[Part]:
+    def _first_pass(self, evidence: QueryEvidence) -> list[ScorePart]:
         # Across languages, the typed words alone find too little to go on.
         return self._parts(evidence) if evidence.translations else self._LEXICAL._parts(evidence)
 
-    def _parts(self, evidence: Evidence) -> list[Part]:
+    def _parts(self, evidence: QueryEvidence) -> list[ScorePart]:
         parts = self._LEXICAL._parts(evidence)
         highest = totals_of(parts, evidence.collection.size).max(initial=0) or 1
         for part in parts:

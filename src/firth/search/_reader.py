@@ -5,11 +5,11 @@ from collections.abc import Collection as Listed
 from collections.abc import Sequence
 from itertools import chain, compress, filterfalse, pairwise
 
-from firth._errors import InputError
-from firth._report import note
+from firth._base._errors import InputError
+from firth._base._report import note
 from firth.search._annotated import units_of
 from firth.search._collection import Collection
-from firth.search._query import MAX_CHARACTERS, MAX_CLAUSES, Group, Node, Text, Word, leaves
+from firth.search._query import MAX_CHARACTERS, MAX_CLAUSES, Group, Node, QueryText, QueryWord, leaves
 from firth.text._characters import is_unspaced
 from firth.text._fold import each, fold
 from firth.text._scan import SPACE, TIGHT
@@ -24,7 +24,7 @@ class UnreadableError(InputError):
     """The text is not in Lucene's syntax, so it may be meant as plain words."""
 
 
-class Reader:
+class QueryReader:
     """`stop_words` are folded. They are left out only where they are optional, and other words remain."""
 
     def __init__(self, collection: Collection, stop_words: Listed[str]) -> None:
@@ -78,32 +78,32 @@ class Reader:
             note(f"Searched for the plain words, with no operators or signs, as this is not Lucene's syntax. {problem}")
             return Group(should=self.without_stop_words(self.optional(re.sub(_OPERATORS, " ", query))))
 
-    def optional(self, text: str) -> list[Text]:
+    def optional(self, text: str) -> list[QueryText]:
         """Characters written without spaces are sought in pairs, and alone too unless they are a single pair."""
         units = self._units(text)
         self._learn([word for words, _ in units for word in words])
-        runs: list[list[Text]] = []
+        runs: list[list[QueryText]] = []
         for words, gap in units:
             if not (runs and gap == TIGHT and _is_character(words[0]) and _is_character(runs[-1][-1].words[0])):
                 runs.append([])
             runs[-1].append(self._text(words))
         bag = []
         for run in runs:
-            bag += [Text(a.slots + b.slots, a.words + b.words) for a, b in pairwise(run)] + run * (len(run) != 2)
+            bag += [QueryText(a.slots + b.slots, a.words + b.words) for a, b in pairwise(run)] + run * (len(run) != 2)
         return bag
 
-    def phrase(self, text: str) -> Text:
+    def phrase(self, text: str) -> QueryText:
         self._learn(words := [word for unit, _ in self._units(text) for word in unit])
         return self._text(words)
 
-    def _text(self, words: Sequence[str]) -> Text:
-        return Text(tuple(Word(self._terms[word]) for word in words), tuple(words))
+    def _text(self, words: Sequence[str]) -> QueryText:
+        return QueryText(tuple(QueryWord(self._terms[word]) for word in words), tuple(words))
 
     def without_stop_words(self, nodes: Sequence[Node]) -> tuple[Node, ...]:
         return tuple([node for node in nodes if not self.is_stop_word(node)] or nodes)
 
     def is_stop_word(self, node: Node) -> bool:
-        return type(node) is Text and len(node.words) == 1 and node.words[0] in self._stopped
+        return type(node) is QueryText and len(node.words) == 1 and node.words[0] in self._stopped
 
     def _units(self, text: str) -> list[tuple[tuple[str, ...], int]]:
         """Each word, or the words of a contraction, with the break before it."""
@@ -126,4 +126,4 @@ def _is_character(word: str) -> bool:
 
 
 def _size(node: Node) -> int:
-    return sum(len(leaf.slots) if isinstance(leaf, Text) else 1 for leaf in set(leaves(node)))
+    return sum(len(leaf.slots) if isinstance(leaf, QueryText) else 1 for leaf in set(leaves(node)))

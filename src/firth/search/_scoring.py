@@ -5,14 +5,14 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from firth._arrays import Array
+from firth._base._arrays import Array
 from firth.search._expansion import telling_terms
 from firth.search._latent import Translations
-from firth.search._matching import Clause, Matcher
+from firth.search._matching import MatchedClause, Matcher
 from firth.search._order import best_first
-from firth.search._parts import LatentPart, Part, totals_of
-from firth.search._query import Node, Text, open_but_for
-from firth.search._rankers import Evidence, Ranker
+from firth.search._parts import LatentPart, ScorePart, totals_of
+from firth.search._query import Node, QueryText, open_but_for
+from firth.search._rankers import QueryEvidence, Ranker
 
 # Against the typed words together, which count 1.
 _FEEDBACK_SHARE = 0.8
@@ -22,12 +22,12 @@ _LEAST_COSINE = 1e-4
 
 
 @dataclass(frozen=True)
-class Method:
+class ScoringMethod:
     """`prior` is each document's, as a share of the highest score."""
 
     ranker: Ranker
     feedback: int = 0
-    expand: Callable[[list[Clause]], dict[Text, float]] | None = None
+    expand: Callable[[list[MatchedClause]], dict[QueryText, float]] | None = None
     translations: Translations | None = None
     prior: Array | None = None
 
@@ -44,18 +44,18 @@ class Scores:
     matched: Array
     direct: Array
     totals: Array
-    clauses: list[Clause]
-    parts: list[Part]
+    clauses: list[MatchedClause]
+    parts: list[ScorePart]
 
 
-def scores_of(matcher: Matcher, query: Node, method: Method) -> Scores:
+def scores_of(matcher: Matcher, query: Node, method: ScoringMethod) -> Scores:
     collection, ranker, excluded = matcher.collection, method.ranker, open_but_for(query)
     matched, typed = matcher.match(query)
-    evidence = Evidence(collection, [*typed, *matcher.added(ranker._pairs(typed), "near")], method.translations)
+    evidence = QueryEvidence(collection, [*typed, *matcher.added(ranker._pairs(typed), "near")], method.translations)
     if method.expand:
         evidence.clauses += matcher.added(method.expand(typed), "neighbour")
 
-    def widen(parts: list[Part]) -> None:
+    def widen(parts: list[ScorePart]) -> None:
         if excluded:
             for clause in evidence.clauses[len(typed) :]:
                 matched[clause.documents] = True
@@ -81,7 +81,7 @@ def scores_of(matcher: Matcher, query: Node, method: Method) -> Scores:
     widen(parts)
     totals = totals_of(parts, collection.size)
     if method.prior is not None and matched.any():
-        parts.append(Part("", "pagerank", (abs(totals[matched].max()) or 1) * method.prior))
+        parts.append(ScorePart("", "pagerank", (abs(totals[matched].max()) or 1) * method.prior))
         totals += parts[-1].values
     return Scores(
         matcher,

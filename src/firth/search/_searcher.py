@@ -6,19 +6,19 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from firth._arrays import Array, offsets_of
-from firth._errors import InputError
-from firth._report import note, plural, some, stage
-from firth._settings import checked_number
-from firth._table import Table
-from firth._tasks import slices
-from firth.corpus._index import Index
+from firth._base._arrays import Array, offsets_of
+from firth._base._errors import InputError
+from firth._base._report import note, plural, some, stage
+from firth._base._settings import checked_number
+from firth._base._table import Table
+from firth._runtime._tasks import slices
+from firth.corpus._index import Index, Where
 from firth.search._batch import leaders
 from firth.search._choices import Choices, Plan
 from firth.search._collection import Collection
 from firth.search._expansion import telling_terms
 from firth.search._hits import Hits
-from firth.search._matching import Clause, Matcher
+from firth.search._matching import MatchedClause, Matcher
 from firth.search._order import best_first, ranks_of, sort_spec
 from firth.search._query import Group, Node, open_but_for
 from firth.search._rankers import ByBM25
@@ -27,8 +27,6 @@ from firth.search._scoring import Scores, scores_of
 from firth.search._spellings import close_spellings
 from firth.space._retrieval_weights import BM25
 from firth.text._fold import fold
-
-Where = str | Sequence[str]
 
 _QUERIES_AT_ONCE = 4096
 # Below this many queries × documents, loading the compiled search takes longer than it saves.
@@ -52,7 +50,7 @@ class Searcher:
     """
 
     def __init__(self, current: Callable[[], Index], choices: Choices) -> None:
-        self._current, self._choices = current, choices
+        self.engine = Engine(current, choices)
 
     def search(
         self,
@@ -69,7 +67,7 @@ class Searcher:
 
         `like` has the ids of documents to find more of. A query must then match as well.
         """
-        plan, syntax = self._plan(where), _checked(syntax)
+        plan, syntax = self.engine.plan(where), _checked(syntax)
         node = plan.reader.read(query, syntax)
         hits = _hits(plan, node, k, start, sort, like)
         if node == Group() and not like:
@@ -84,26 +82,32 @@ class Searcher:
         self, queries: Mapping[str, str] | Iterable[str], k: int = 1000, *, where: Where = (), syntax: str = "plain"
     ) -> Table[Ranked]:
         """The `k` best ids and scores for each of many queries, which are numbered from 1 unless they have ids."""
-        return Table(Ranked, self._stream(queries, k, where, syntax))
+        return Table(Ranked, self.engine.stream(queries, k, where, syntax))
 
-    def _filtered(self, query: str, filters: Sequence[str], k: int, start: int, sort: Sequence[str]) -> Hits:
+
+class Engine:
+    """What a `Searcher` offers firth's own packages: filters, streams and pages. `current` gives the latest index."""
+
+    def __init__(self, current: Callable[[], Index], choices: Choices) -> None:
+        self.current = current
+        self._choices = choices
+
+    def filtered(self, query: str, filters: Sequence[str], k: int, start: int, sort: Sequence[str]) -> Hits:
         """Each filter is a query that hits must match, and that changes no score."""
-        plan = self._plan(())
+        plan = self.plan(())
         for text in filters:
             plan = replace(plan, allowed=_scored(plan, plan.reader.read(text, "lucene"))[1])
         return _hits(plan, plan.reader.read(query, "lucene"), k, start, sort, ())
 
-    def _plan(self, where: Where) -> Plan:
-        return self._choices.applied(self._current(), where)
+    def plan(self, where: Where) -> Plan:
+        return self._choices.applied(self.current(), where)
 
-    def _stream(
-        self, queries: Mapping[str, str] | Iterable[str], k: int, where: Where, syntax: str
-    ) -> Iterator[Ranked]:
+    def stream(self, queries: Mapping[str, str] | Iterable[str], k: int, where: Where, syntax: str) -> Iterator[Ranked]:
         k, given = checked_number("k", k, 1, whole=True), [queries] if isinstance(queries, str) else queries
         named = [
             (str(name), text) for name, text in (given.items() if isinstance(given, Mapping) else enumerate(given, 1))
         ]
-        plan, syntax, unanswered = self._plan(where), _checked(syntax), list[str]()
+        plan, syntax, unanswered = self.plan(where), _checked(syntax), list[str]()
         is_fast = len(named) * plan.collection.size >= _WORTH_COMPILING
         with stage("Searching", len(named)) as advance:
             for part in slices(len(named), _QUERIES_AT_ONCE):
@@ -120,11 +124,11 @@ class Searcher:
                 yield from _ranked(plan.collection, names, [found[n] for n in range(len(names))], k)
         _note_unanswered(unanswered, len(named))
 
-    def _pages(
+    def pages(
         self, queries: Mapping[str, str], k: int, *, start: int, sort: Sequence[str], where: Where, syntax: str
     ) -> Iterator[tuple[str, Hits]]:
         """What `search` gives for each query, all from one commit, and with no notes about single words."""
-        plan, unanswered = self._plan(where), list[str]()
+        plan, unanswered = self.plan(where), list[str]()
         with stage("Searching", len(queries)) as advance:
             for name, text in queries.items():
                 with _blaming(name):
@@ -204,7 +208,7 @@ def _note_unanswered(names: list[str], asked: int) -> None:
         note(f"No hits for {len(names):,} of the {asked:,} queries: {some(names)}.")
 
 
-def _note_unknown(collection: Collection, clauses: list[Clause]) -> None:
+def _note_unknown(collection: Collection, clauses: list[MatchedClause]) -> None:
     unknown = list({clause.text.label: clause.text for clause in clauses if not len(clause.documents)}.values())
     for text in unknown[:_MOST_NAMED]:
         is_word = text.term is not None

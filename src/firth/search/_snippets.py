@@ -6,11 +6,11 @@ from operator import add
 
 import numpy as np
 
-from firth._arrays import Array
+from firth._base._arrays import Array
 from firth.corpus._lines import one_line
 from firth.corpus._segment import Segment
 from firth.search._documents import passages_of
-from firth.search._matching import Clause, Matcher
+from firth.search._matching import MatchedClause, Matcher
 from firth.text._scan import SENTENCE
 
 _TOKENS, _LEAD = 32, 8
@@ -20,7 +20,7 @@ Highlights = list[tuple[int, int]]
 
 
 def snippet(
-    matcher: Matcher, clauses: Sequence[Clause], document: int, title: str | None, only: str | None = None
+    matcher: Matcher, clauses: Sequence[MatchedClause], document: int, title: str | None, only: str | None = None
 ) -> tuple[str, Highlights]:
     """The text, and the start and end in characters of each matching run. The `title` field serves only alone."""
     collection = matcher.collection

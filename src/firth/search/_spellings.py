@@ -6,8 +6,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from firth._arrays import Array
-from firth._errors import InputError
+from firth._base._arrays import Array
+from firth._base._errors import InputError
 from firth.corpus._concordance import glob
 from firth.corpus._segment import Segment
 from firth.search._query import Fuzzy, Wildcard

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from firth._arrays import Array, Indexable, Strings, under
+from firth._base._arrays import Array, Indexable, Strings, under
 from firth.search._collection import Collection
 from firth.space._retrieval_weights import TfIdf
 from firth.space._rows import Block, Rows
@@ -24,7 +24,7 @@ def rows_of(block: Block) -> Rows:
 
 def weighed(cells: Sparse, weighting: Weighting, learnt: dict[str, Indexable], lengths: Array | None = None) -> Array:
     """A weight for each cell."""
-    formula = weighting._formula(Matrix(block_of(cells, lengths), learnt))
+    formula = weighting.formula(Matrix(block_of(cells, lengths), learnt))
     parts = each_part(cells, lambda part: formula(part).astype(np.float32))
     return np.concatenate([np.empty(0, np.float32), *parts])
 
@@ -49,7 +49,7 @@ def one_row(counts: Array) -> Sparse:
 def _learnt(collection: Collection, weighting: Weighting) -> dict[str, Indexable]:
     def fit() -> dict[str, Indexable]:
         every_row = collection.rows(collection.every_term())
-        return under("0", weighting._fit(rows_of(block_of(every_row, collection.lengths))))
+        return under("0", weighting.learn(rows_of(block_of(every_row, collection.lengths))))
 
     def start() -> dict[str, Indexable]:
         if isinstance(weighting, TfIdf) and (weighting.scheme[0] in "aL" or weighting.scheme[2] != "n"):

@@ -7,14 +7,14 @@ from typing import Any, Literal
 
 import numpy as np
 
-from firth._arrays import Array, offsets_of
-from firth._errors import InputError
-from firth._settings import checked_number
-from firth._tasks import run, slices
+from firth._base._arrays import Array, offsets_of
+from firth._base._errors import InputError
+from firth._base._settings import checked_number
+from firth._runtime._tasks import run, slices
 from firth.space._rows import Rows
 from firth.space._sparse import side_by_side
 from firth.space._step import Size, Stage, State, Step, Values
-from firth.space._weighting import Cells, Formula, Matrix, Weighting, ratio, squared_lengths, squares, sums
+from firth.space._weighting import Formula, Matrix, WeightedCells, Weighting, ratio, squared_lengths, squares, sums
 
 
 @dataclass(frozen=True)
@@ -28,14 +28,14 @@ class Threshold(Weighting):
     top: int | None = None
 
     def __post_init__(self) -> None:
-        self._check_number("minimum", 0, 1e30)
-        self._check_number("top", 1, whole=True, optional=True)
+        self.check_number("minimum", 0, 1e30)
+        self.check_number("top", 1, whole=True, optional=True)
 
     def _gives(self, given: Values) -> Values:
         return min(given, Values.NON_NEGATIVE)
 
-    def _formula(self, matrix: Matrix) -> Formula:
-        def formula(cells: Cells) -> Array:
+    def formula(self, matrix: Matrix) -> Formula:
+        def formula(cells: WeightedCells) -> Array:
             is_kept = cells.values > self.minimum
             if self.top:
                 starts = np.repeat(offsets_of(cells.lengths)[:-1], cells.lengths)
@@ -60,15 +60,15 @@ class Select(Weighting):
     by: Literal["frequency", "rows", "variance", "information"] = "frequency"
 
     def __post_init__(self) -> None:
-        self._check_number("count", 1, whole=True)
-        self._check_choice("by", ("frequency", "rows", "variance", "information"))
+        self.check_number("count", 1, whole=True)
+        self.check_choice("by", ("frequency", "rows", "variance", "information"))
 
     def _gives(self, given: Values) -> Values:
         if self.by == "information":
             given.require(Values.COUNTS, "Selection by information")
         return given
 
-    def _formula(self, matrix: Matrix) -> Formula:
+    def formula(self, matrix: Matrix) -> Formula:
         is_kept = matrix.margin("kept", lambda: _best(self._merits(matrix), self.count), of_rows=False)
         return lambda cells: cells.values * is_kept(cells)
 
@@ -110,20 +110,20 @@ class Decorrelate(Weighting):
     contexts: int = 5000
 
     def __post_init__(self) -> None:
-        self._check_number("minimum", 0.01, 1)
-        self._check_number("contexts", 2, 50_000, whole=True)
+        self.check_number("minimum", 0.01, 1)
+        self.check_number("contexts", 2, 50_000, whole=True)
 
     def _memory(self, size: Size) -> int:
         return 32 * size.cells
 
-    def _formula(self, matrix: Matrix) -> Formula:
+    def formula(self, matrix: Matrix) -> Formula:
         from scipy import sparse
 
         width, found = matrix.block.cells.width, cache(lambda: self._correlations(matrix))
         pairs, values = matrix.learn("pairs", lambda: found()[0]), matrix.learn("correlations", lambda: found()[1])
         correlations = sparse.csr_array((values, tuple(pairs)), shape=(width, width))
 
-        def formula(cells: Cells) -> Array:
+        def formula(cells: WeightedCells) -> Array:
             layout = cells.columns.astype(np.int64), offsets_of(cells.lengths)
             present = sparse.csr_array((np.ones(len(cells.values)), *layout), shape=(len(cells.lengths), width))
             weights: Array = cells.values / (present + present * (present @ correlations)).sorted_indices().data
@@ -157,14 +157,14 @@ class Balance(Step):
     """
 
     _spec = "balance"
-    _stage = Stage.WEIGHTING
+    stage = Stage.WEIGHTING
 
     shares: Sequence[float]
 
     def __post_init__(self) -> None:
         if not isinstance(self.shares, Iterable):
             raise InputError(f"Balance takes a list of shares, one for each block, not {self.shares!r}.")
-        self._set("shares", tuple(checked_number("A block's share", share, 1e-6, 1e6) for share in self.shares))
+        self.set_field("shares", tuple(checked_number("A block's share", share, 1e-6, 1e6) for share in self.shares))
 
     def _gives(self, given: Values) -> Values:
         return max(given, Values.NON_NEGATIVE)
@@ -173,10 +173,10 @@ class Balance(Step):
         if len(self.shares) != blocks:
             raise InputError(f"Balance needs one share for each context: {blocks}, not {len(self.shares)}.")
 
-    def _fit(self, rows: Rows) -> State:
+    def learn(self, rows: Rows) -> State:
         scales = ratio(np.array(self.shares), np.sqrt([squared_lengths(cells).sum() for cells in rows.cells]))
         return {"scales": scales / next(iter(scales[scales > 0]), 1)}
 
-    def _apply(self, state: State, rows: Rows) -> None:
+    def apply(self, state: State, rows: Rows) -> None:
         for cells, scale in zip(rows.cells, state["scales"][:].tolist(), strict=True):
             np.multiply(cells.values[:], scale, out=cells.values[:])

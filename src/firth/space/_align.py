@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from firth._errors import InputError
+from firth._base._errors import InputError
 from firth.space._rows import Block, Rows
 from firth.space._sparse import Sparse
 

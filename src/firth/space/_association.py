@@ -6,9 +6,9 @@ from typing import Literal
 
 import numpy as np
 
-from firth._arrays import Array
+from firth._base._arrays import Array
 from firth.space._step import Values
-from firth.space._weighting import Cells, Formula, Matrix, Weighting, ratio
+from firth.space._weighting import Formula, Matrix, WeightedCells, Weighting, ratio
 
 # Rounding must not turn independence into a weight.
 _ROUNDING = 1e-6
@@ -16,7 +16,7 @@ _ROUNDING = 1e-6
 
 @dataclass(frozen=True)
 class _Information(Weighting):
-    _needs = Values.COUNTS
+    needs = Values.COUNTS
 
     smoothing: float = 1.0
     _: KW_ONLY
@@ -25,21 +25,21 @@ class _Information(Weighting):
     discount: bool = False
 
     def __post_init__(self) -> None:
-        self._check_number("smoothing", 0, 1)
-        self._check_number("shift", 1e-6, 1e6)
-        self._check_number("laplace", 0, 1e6)
-        self._check_flags("discount")
+        self.check_number("smoothing", 0, 1)
+        self.check_number("shift", 1e-6, 1e6)
+        self.check_number("laplace", 0, 1e6)
+        self.check_flags("discount")
 
     @abstractmethod
     def _is_kept(self, pmi: Array) -> Array: ...
 
-    def _formula(self, matrix: Matrix) -> Formula:
+    def formula(self, matrix: Matrix) -> Formula:
         row_totals, width = matrix.totals(of_rows=True), matrix.block.cells.width
         by_row = row_totals.map(lambda t: ratio(1 / self.shift, t + self.laplace * width).astype(np.float32))
         by_column = matrix.margin("inverses", lambda: self._inverse_probabilities(matrix), of_rows=False)
         column_totals = matrix.totals(of_rows=False) if self.discount else None
 
-        def formula(cells: Cells) -> Array:
+        def formula(cells: WeightedCells) -> Array:
             ratios = (cells.values + np.float32(self.laplace)) * by_row(cells) * by_column(cells)
             pmi: Array = np.log(ratios, out=np.zeros_like(ratios), where=ratios > 0)
             if column_totals:
@@ -97,7 +97,7 @@ class PPMI(_Information):
 
     def __post_init__(self) -> None:
         super().__post_init__()
-        self._check_number("threshold", 0, 1e6)
+        self.check_number("threshold", 0, 1e6)
 
     def _is_kept(self, pmi: Array) -> Array:
         return pmi > self.threshold + _ROUNDING
@@ -107,13 +107,13 @@ class PPMI(_Information):
 class _Association(Weighting):
     """A cell with O below E is dropped or, if `signed`, negative."""
 
-    _needs = Values.COUNTS
+    needs = Values.COUNTS
 
     _: KW_ONLY
     signed: bool = False
 
     def __post_init__(self) -> None:
-        self._check_flags("signed")
+        self.check_flags("signed")
 
     def _gives(self, given: Values) -> Values:
         return Values.ANY if self.signed else Values.NON_NEGATIVE
@@ -121,10 +121,10 @@ class _Association(Weighting):
     @abstractmethod
     def _score(self, observed: Array, expected: Array, row: Array, column: Array, total: float) -> Array: ...
 
-    def _formula(self, matrix: Matrix) -> Formula:
+    def formula(self, matrix: Matrix) -> Formula:
         rows, columns, total = matrix.totals(of_rows=True), matrix.totals(of_rows=False), matrix.total
 
-        def formula(cells: Cells) -> Array:
+        def formula(cells: WeightedCells) -> Array:
             observed, row, column = cells.values.astype(np.float64), rows(cells), columns(cells)
             expected = ratio(row * column, total)
             excess = ratio(observed - expected, expected)
@@ -164,7 +164,7 @@ class TScore(_Association):
 
     def __post_init__(self) -> None:
         super().__post_init__()
-        self._check_choice("variance", ("observed", "expected"))
+        self.check_choice("variance", ("observed", "expected"))
 
     def _score(self, observed: Array, expected: Array, row: Array, column: Array, total: float) -> Array:
         return ratio(observed - expected, np.sqrt(observed if self.variance == "observed" else expected))
@@ -199,8 +199,8 @@ class Dice(Weighting):
     """Dice's coefficient, 2 O / (row total + column total)."""
 
     _spec = "dice"
-    _needs = Values.COUNTS
+    needs = Values.COUNTS
 
-    def _formula(self, matrix: Matrix) -> Formula:
+    def formula(self, matrix: Matrix) -> Formula:
         rows, columns = matrix.totals(of_rows=True), matrix.totals(of_rows=False)
         return lambda cells: ratio(2 * cells.values, rows(cells) + columns(cells))

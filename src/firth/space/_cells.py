@@ -5,11 +5,11 @@ from typing import Any
 
 import numpy as np
 
-from firth._arrays import Array
+from firth._base._arrays import Array
 
 
 @dataclass
-class Cells:
+class RowValues:
     """Values in double precision: a matrix or, with `lengths` and `columns`, sparse rows laid end to end."""
 
     values: Array
@@ -18,7 +18,7 @@ class Cells:
     columns: Array | None = None
 
     @classmethod
-    def of(cls, matrix: Any) -> "Cells":
+    def of(cls, matrix: Any) -> "RowValues":
         """The rows of a NumPy array or a SciPy `csr_array`."""
         if isinstance(matrix, np.ndarray):
             return cls(matrix.astype(np.float64), matrix.shape[1])

@@ -6,10 +6,10 @@ from typing import Literal
 
 import numpy as np
 
-from firth._arrays import Array
-from firth._errors import InputError
-from firth._report import note
-from firth._table import Table
+from firth._base._arrays import Array
+from firth._base._errors import InputError
+from firth._base._report import note
+from firth._base._table import Table
 from firth.space._model import Model
 from firth.space._random import RandomReduction
 from firth.space._step import Stage, State
@@ -33,7 +33,7 @@ def top_items(model: Model, k: int) -> Table[Loading]:
     if model.rows.vectors is None:
         raise InputError("This space is sparse: its dimensions are its contexts. Build one with --reduce, such as nmf.")
     fitted = zip(model.steps, model.states, strict=True)
-    step, state = next(((step, state) for step, state in fitted if step._stage == Stage.REDUCTION), (None, {}))
+    step, state = next(((step, state) for step, state in fitted if step.stage == Stage.REDUCTION), (None, {}))
     items, labels = model.rows.vectors[:], list(model.rows.labels)
     strengths = _strengths(state, items)
     contexts = _contexts(state)

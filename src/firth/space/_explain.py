@@ -13,13 +13,13 @@ from typing import Literal
 
 import numpy as np
 
-from firth._arrays import Array
-from firth._errors import InputError
-from firth._report import note
+from firth._base._arrays import Array
+from firth._base._errors import InputError
+from firth._base._report import note
 from firth.space._measures import Cosine, Dot, Measure
 from firth.space._model import Model
 from firth.space._rows import column_label
-from firth.space._scoring import Scorer, cells_of
+from firth.space._scoring import RowScorer, cells_of
 from firth.space._source import Source
 
 Kind = Literal["direct", "indirect", "spelling", "remainder", "evidence"]
@@ -29,7 +29,7 @@ Split = dict[Context, float]
 
 
 @dataclass(frozen=True)
-class Share:
+class ContextShare:
     """One part of a similarity, with a line of text, and its document's id, for each of the two items.
 
     A context is `indirect` if only one item occurs with it: it counts because the other item occurs with
@@ -45,10 +45,10 @@ class Share:
     id_b: str | None = None
 
 
-def explain(model: Model, source: Source, measure: Measure, a: int, b: int, k: int) -> list[Share]:
+def explain(model: Model, source: Source, measure: Measure, a: int, b: int, k: int) -> list[ContextShare]:
     if not model.rows.blocks:
         raise InputError("Imported vectors come without their contexts, so their similarities cannot be explained.")
-    scorer = Scorer.of(model, measure, [a])
+    scorer = RowScorer.of(model, measure, [a])
     similarity = float(scorer.scores(np.array([b]))[0][0])
     if model.rows.vectors is None and not measure._is_distance:
         splits = [_sparse_split(scorer, b, similarity)] * 2
@@ -64,8 +64,8 @@ def explain(model: Model, source: Source, measure: Measure, a: int, b: int, k: i
     rows = [_line(model, source, (a, b), context, shares[context], splits) for context in listed]
     blended = similarity - sum(shares.values()) if model.blend else 0
     if model.blend:
-        rows.append(Share(f"({model.blend})", blended, "spelling"))
-    return [*rows, Share("(other contexts)", similarity - blended - sum(shares[c] for c in listed), "remainder")]
+        rows.append(ContextShare(f"({model.blend})", blended, "spelling"))
+    return [*rows, ContextShare("(other contexts)", similarity - blended - sum(shares[c] for c in listed), "remainder")]
 
 
 def _greatest(split: Split, k: int) -> list[Context]:
@@ -74,16 +74,16 @@ def _greatest(split: Split, k: int) -> list[Context]:
 
 def _line(
     model: Model, source: Source, rows: tuple[int, int], context: Context, share: float | None, splits: list[Split]
-) -> Share:
+) -> ContextShare:
     counted = [context in split for split in splits]
     quotes = [source.quote(model.rows.labels[r], *context, is_counted=c) for r, c in zip(rows, counted, strict=True)]
     is_direct = all(quote or is_counted for quote, is_counted in zip(quotes, counted, strict=True))
     lines, ids = [q.text if q else None for q in quotes], [q.id if q else None for q in quotes]
     kind: Kind = "evidence" if share is None else "direct" if is_direct else "indirect"
-    return Share(column_label(*context), share, kind, *lines, *ids)
+    return ContextShare(column_label(*context), share, kind, *lines, *ids)
 
 
-def _sparse_split(scorer: Scorer, other: int, similarity: float) -> Split:
+def _sparse_split(scorer: RowScorer, other: int, similarity: float) -> Split:
     cells = cells_of(scorer.model, np.array([other]))
     assert cells.columns is not None
     terms = np.sum(scorer.terms(cells)[0], axis=0)

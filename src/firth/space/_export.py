@@ -8,12 +8,12 @@ from typing import BinaryIO
 
 import numpy as np
 
-from firth._arrays import Array
-from firth._errors import InputError
-from firth._exchange import check_format, labels_beside
-from firth._output import StrPath, replacing
-from firth._report import note
-from firth._tasks import slices
+from firth._base._arrays import Array
+from firth._base._errors import InputError
+from firth._base._exchange import check_format, labels_beside
+from firth._base._output import StrPath, replacing
+from firth._base._report import note
+from firth._runtime._tasks import slices
 from firth.space._model import Model
 
 

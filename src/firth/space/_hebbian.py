@@ -5,10 +5,10 @@ from typing import Self
 
 import numpy as np
 
-from firth._arrays import Array
-from firth._blas import serial_blas
-from firth._report import stage
-from firth._tasks import run, slices
+from firth._base._arrays import Array
+from firth._base._report import stage
+from firth._runtime._blas import serial_blas
+from firth._runtime._tasks import run, slices
 from firth.space._reduction import Reduction, passes_for
 from firth.space._rows import Rows
 from firth.space._sparse import Sparse, side_by_side
@@ -46,11 +46,11 @@ class HebbianSVD(Reduction):
 
     def __post_init__(self) -> None:
         super().__post_init__()
-        self._check_number("power", 0, 2)
-        self._check_flags("missing")
-        self._check_number("decay", 1e-6, 0.5)
-        self._check_number("passes", 1, 100_000, whole=True, optional=True)
-        self._check_number("seed", 0, whole=True)
+        self.check_number("power", 0, 2)
+        self.check_flags("missing")
+        self.check_number("decay", 1e-6, 0.5)
+        self.check_number("passes", 1, 100_000, whole=True, optional=True)
+        self.check_number("seed", 0, whole=True)
 
     def _resolved(self, rows: Rows) -> Self:
         limits = (15, 500) if self.missing else (6, 30)

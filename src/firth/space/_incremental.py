@@ -5,9 +5,9 @@ from dataclasses import KW_ONLY, dataclass
 
 import numpy as np
 
-from firth._arrays import Array
-from firth._report import stage
-from firth._tasks import slices
+from firth._base._arrays import Array
+from firth._base._report import stage
+from firth._runtime._tasks import slices
 from firth.space._reduction import Reduction
 from firth.space._rows import Rows
 from firth.space._sparse import Sparse
@@ -34,8 +34,8 @@ class IncrementalSVD(Reduction):
 
     def __post_init__(self) -> None:
         super().__post_init__()
-        self._check_number("power", 0, 2)
-        self._check_number("batch", 1, 5000, whole=True)
+        self.check_number("power", 0, 2)
+        self.check_number("batch", 1, 5000, whole=True)
 
     def _learn(self, rows: Rows) -> State:
         nothing = svd_state(np.zeros(0), np.zeros((rows.width, 0), np.float32), self.power)

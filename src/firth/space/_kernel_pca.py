@@ -6,11 +6,11 @@ from typing import Any, Literal
 
 import numpy as np
 
-from firth._arrays import Array, prefixed, under
-from firth._blas import serial_blas
-from firth._errors import InputError
-from firth._report import note, stage
-from firth._tasks import slices
+from firth._base._arrays import Array, prefixed, under
+from firth._base._errors import InputError
+from firth._base._report import note, stage
+from firth._runtime._blas import serial_blas
+from firth._runtime._tasks import slices
 from firth.space._reduction import MAX_SEED, Reduction, row_lengths
 from firth.space._rows import Rows
 from firth.space._sparse import Sparse, side_by_side
@@ -43,11 +43,11 @@ class KernelPCA(Reduction):
 
     def __post_init__(self) -> None:
         super().__post_init__()
-        self._check_choice("kernel", ("rbf", "polynomial"))
-        self._check_number("gamma", 0.001, 100)
-        self._check_number("degree", 1, 5, whole=True)
-        self._check_number("basis", 2, MAX_BASIS, whole=True)
-        self._check_number("seed", 0, MAX_SEED, whole=True)
+        self.check_choice("kernel", ("rbf", "polynomial"))
+        self.check_number("gamma", 0.001, 100)
+        self.check_number("degree", 1, 5, whole=True)
+        self.check_number("basis", 2, MAX_BASIS, whole=True)
+        self.check_number("seed", 0, MAX_SEED, whole=True)
         if self.dimensions >= self.basis:
             raise InputError(f"KernelPCA needs a basis of more rows than its {self.dimensions:,} dimensions.")
 

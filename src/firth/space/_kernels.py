@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from firth._arrays import Array
-from firth._jit import kernel
-from firth.space._lanes import LANES, add_in_any_order, add_product, load, store
+from firth._base._arrays import Array
+from firth._runtime._jit import kernel
+from firth.space._simd import LANES, add_in_any_order, add_product, load, store
 
 TILE_BITS = 10
 

@@ -10,10 +10,10 @@ from typing import Any, ClassVar, Literal
 
 import numpy as np
 
-from firth._errors import InputError
-from firth._settings import Settings
-from firth._specs import parse_spec
-from firth.space._cells import Cells, Side
+from firth._base._errors import InputError
+from firth._base._settings import Settings
+from firth._base._specs import parse_spec
+from firth.space._cells import RowValues, Side
 from firth.space._step import Values
 from firth.space._terms import COMMON, MIXTURE, PRODUCT, SKEW
 
@@ -28,14 +28,14 @@ class Measure(Settings):
     The key ranks rows as the measure does, but is cheap and does not magnify rounding errors.
     """
 
-    _needs: ClassVar[Values] = Values.NON_NEGATIVE
+    needs: ClassVar[Values] = Values.NON_NEGATIVE
     _term: ClassVar[int] = PRODUCT
     _symmetric: ClassVar[bool] = True
     _is_distance: ClassVar[bool] = False
     # Some of x's cells add to the key at most their length, or twice their share of x's mass.
     _bound: ClassVar[Literal["length", "mass"] | None] = None
 
-    def _side(self, cells: Cells, is_query: bool) -> Side:
+    def _side(self, cells: RowValues, is_query: bool) -> Side:
         return Side([cells.values])
 
     def _key(self, sums: list[Any], x: Any, y: Any) -> Any:
@@ -55,9 +55,9 @@ class Cosine(Measure):
     x·y / (|x| |y|)
     """
 
-    _spec, _needs, _bound = "cosine", Values.ANY, "length"
+    _spec, needs, _bound = "cosine", Values.ANY, "length"
 
-    def _side(self, cells: Cells, is_query: bool) -> Side:
+    def _side(self, cells: RowValues, is_query: bool) -> Side:
         return Side([cells.divided(np.sqrt(cells.total(cells.values**2)))])
 
     def _finish(self, key: Any) -> Any:
@@ -70,7 +70,7 @@ class Dot(Measure):
     x·y
     """
 
-    _spec, _needs = "dot", Values.ANY
+    _spec, needs = "dot", Values.ANY
 
 
 class Euclidean(Measure):
@@ -79,9 +79,9 @@ class Euclidean(Measure):
     -√Σ(xᵢ - yᵢ)²
     """
 
-    _spec, _needs, _is_distance = "euclidean", Values.ANY, True
+    _spec, needs, _is_distance = "euclidean", Values.ANY, True
 
-    def _side(self, cells: Cells, is_query: bool) -> Side:
+    def _side(self, cells: RowValues, is_query: bool) -> Side:
         return Side([cells.values], cells.total(cells.values**2) / 2)
 
     def _key(self, sums: list[Any], x: Any, y: Any) -> Any:
@@ -100,9 +100,9 @@ class Manhattan(Measure):
     -Σ|xᵢ - yᵢ|
     """
 
-    _spec, _needs, _term, _is_distance = "manhattan", Values.ANY, COMMON, True
+    _spec, needs, _term, _is_distance = "manhattan", Values.ANY, COMMON, True
 
-    def _side(self, cells: Cells, is_query: bool) -> Side:
+    def _side(self, cells: RowValues, is_query: bool) -> Side:
         return Side([cells.values], cells.total(np.abs(cells.values)))
 
     def _key(self, sums: list[Any], x: Any, y: Any) -> Any:
@@ -117,7 +117,7 @@ class Bhattacharyya(Measure):
 
     _spec, _bound = "bhattacharyya", "length"
 
-    def _side(self, cells: Cells, is_query: bool) -> Side:
+    def _side(self, cells: RowValues, is_query: bool) -> Side:
         return Side([np.sqrt(cells.proportions())])
 
 
@@ -148,9 +148,9 @@ class KullbackLeibler(Measure):
     smoothing: float = 0.01
 
     def __post_init__(self) -> None:
-        self._check_number("smoothing", 1e-9, 0.99)
+        self.check_number("smoothing", 1e-9, 0.99)
 
-    def _side(self, cells: Cells, is_query: bool) -> Side:
+    def _side(self, cells: RowValues, is_query: bool) -> Side:
         floor, kept = self.smoothing / cells.width, (1 - self.smoothing) * cells.proportions()
         logs = np.log1p(kept / floor)
         if is_query:
@@ -169,7 +169,7 @@ class JensenShannon(Measure):
 
     _spec, _term, _is_distance = "jensen-shannon", MIXTURE, True
 
-    def _side(self, cells: Cells, is_query: bool) -> Side:
+    def _side(self, cells: RowValues, is_query: bool) -> Side:
         return Side([cells.proportions()])
 
     def _finish(self, key: Any) -> Any:
@@ -190,9 +190,9 @@ class SkewDivergence(Measure):
     alpha: float = 0.99
 
     def __post_init__(self) -> None:
-        self._check_number("alpha", 0.001, 0.999999)
+        self.check_number("alpha", 0.001, 0.999999)
 
-    def _side(self, cells: Cells, is_query: bool) -> Side:
+    def _side(self, cells: RowValues, is_query: bool) -> Side:
         return Side([cells.proportions() * (1 if is_query else self.alpha / (1 - self.alpha))])
 
     def _finish(self, key: Any) -> Any:
@@ -209,11 +209,11 @@ class _Intersection(Measure):
     binary: bool = False
 
     def __post_init__(self) -> None:
-        self._check_flags("binary")
+        self.check_flags("binary")
 
     _term = COMMON
 
-    def _side(self, cells: Cells, is_query: bool) -> Side:
+    def _side(self, cells: RowValues, is_query: bool) -> Side:
         return _with_mass(cells, _present(cells) if self.binary else cells.values)
 
 
@@ -268,9 +268,9 @@ class JaccardMI(_JaccardKey):
     |X ∩ Y| / |X ∪ Y|, where X is the contexts with xᵢ > 0.
     """
 
-    _spec, _needs = "jaccard-mi", Values.ANY
+    _spec, needs = "jaccard-mi", Values.ANY
 
-    def _side(self, cells: Cells, is_query: bool) -> Side:
+    def _side(self, cells: RowValues, is_query: bool) -> Side:
         return _with_mass(cells, _present(cells))
 
 
@@ -282,7 +282,7 @@ class LinMeasure(Measure):
 
     _spec = "lin"
 
-    def _side(self, cells: Cells, is_query: bool) -> Side:
+    def _side(self, cells: RowValues, is_query: bool) -> Side:
         both = [cells.values, _present(cells)]
         return Side(both if is_query else both[::-1], cells.total(cells.values) + _TINY)
 
@@ -298,7 +298,7 @@ class WeedsPrecision(Measure):
 
     _spec, _symmetric = "precision", False
 
-    def _side(self, cells: Cells, is_query: bool) -> Side:
+    def _side(self, cells: RowValues, is_query: bool) -> Side:
         return Side([_present(cells) if is_query else cells.proportions()])
 
 
@@ -310,7 +310,7 @@ class WeedsRecall(Measure):
 
     _spec, _symmetric = "recall", False
 
-    def _side(self, cells: Cells, is_query: bool) -> Side:
+    def _side(self, cells: RowValues, is_query: bool) -> Side:
         return Side([cells.proportions() if is_query else _present(cells)])
 
 
@@ -322,7 +322,7 @@ class WeedsHarmonicMean(Measure):
 
     _spec = "harmonic-mean"
 
-    def _side(self, cells: Cells, is_query: bool) -> Side:
+    def _side(self, cells: RowValues, is_query: bool) -> Side:
         both = [cells.proportions(), _present(cells)]
         return Side(both if is_query else both[::-1])
 
@@ -330,18 +330,18 @@ class WeedsHarmonicMean(Measure):
         return 2 * sums[0] * sums[1] / (sums[0] + sums[1] + _TINY)
 
 
-def _present(cells: Cells) -> Any:
+def _present(cells: RowValues) -> Any:
     return (cells.values > 0).astype(np.float64)
 
 
-def _with_mass(cells: Cells, values: Any) -> Side:
+def _with_mass(cells: RowValues, values: Any) -> Side:
     return Side([values], cells.total(values) + _TINY)
 
 
 def measure_of(spec: str, values: Values) -> Measure:
     """The measure that a spec names, if it suits such values."""
-    measure = parse_spec(spec, Measure._kinds(), "measure")
-    values.require(measure._needs, f"The measure {measure._spec}")
+    measure = parse_spec(spec, Measure.kinds(), "measure")
+    values.require(measure.needs, f"The measure {measure.spec_name()}")
     if isinstance(measure, JaccardMI) and values == Values.COUNTS:
         raise InputError("The measure jaccard-mi needs a weighting such as PPMI. For counts, use jaccard:binary.")
     return measure

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from firth._arrays import Array, Numbering, Strings, offsets_of
+from firth._base._arrays import Array, Numbering, Strings, offsets_of
 from firth.space._align import aligned_block
 from firth.space._rows import Block, Rows
 from firth.space._sparse import Sparse, side_by_side

@@ -7,12 +7,13 @@ from typing import Any
 
 import numpy as np
 
-from firth._arrays import Array, Indexable, prefixed, under
-from firth._blas import serial_blas
-from firth._tasks import release_memory
+from firth._base._arrays import Array, Indexable, prefixed, under
+from firth._runtime._blas import serial_blas
+from firth._runtime._tasks import release_memory
+from firth.space._measures import Measure, measure_of
 from firth.space._rows import Rows
 from firth.space._sparse import side_by_side
-from firth.space._step import Size, Stage, State, Step, require_room
+from firth.space._step import Size, Stage, State, Step, check_steps, require_room
 from firth.space._weighting import ratio, squared_lengths
 
 Learner = Callable[[Sequence[Step], Rows], State]
@@ -38,8 +39,8 @@ class Model:
             for step in steps:
                 release_memory()
                 resolved.append(step := step._resolved(rows))
-                states.append(learn(resolved, rows) if learn else step._fit(rows))
-                step._apply(states[-1], rows)
+                states.append(learn(resolved, rows) if learn else step.learn(rows))
+                step.apply(states[-1], rows)
         return cls.of(rows, resolved, states, measure)
 
     @classmethod
@@ -52,7 +53,7 @@ class Model:
     def replay(self, rows: Rows) -> Any:
         """The vectors of other counts over the same contexts. Uses up `rows`."""
         for step, state in zip(self.steps, self.states, strict=True):
-            step._apply(state, rows)
+            step.apply(state, rows)
         return side_by_side(rows.cells) if rows.vectors is None else rows.vectors
 
     @cached_property
@@ -66,7 +67,12 @@ class Model:
 
     @property
     def blend(self) -> str | None:
-        return next((type(step).__name__.lower() for step in self.steps if step._stage == Stage.BLENDING), None)
+        return next((type(step).__name__.lower() for step in self.steps if step.stage == Stage.BLENDING), None)
+
+    def measure_named(self, spec: str | None) -> Measure:
+        """Return the measure that `spec` names, or the model's own for None. Refuse one that cannot take its values."""
+        values = check_steps(self.steps, len(self.rows.blocks))
+        return measure_of(self.measure if spec is None else spec, values)
 
     def unit(self, row: int) -> Array:
         """A row's unit vector, dense and in double precision."""
@@ -83,12 +89,12 @@ class Model:
         arrays |= {"lengths": self.lengths, "key_order": self.key_order}
         for n, state in enumerate(self.states):
             arrays |= prefixed(f"step{n}", state)
-        steps = [step._to_record() for step in self.steps]
+        steps = [step.to_record() for step in self.steps]
         return arrays, {"blocks": blocks, "steps": steps, "measure": self.measure}
 
     @classmethod
     def unpacked(cls, arrays: Mapping[str, Indexable], details: Mapping[str, Any]) -> "Model":
-        steps = tuple(map(Step._from_record, details["steps"]))
+        steps = tuple(map(Step.from_record, details["steps"]))
         return cls(
             Rows.unpacked(arrays, details["blocks"]),
             steps,

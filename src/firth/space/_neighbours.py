@@ -4,10 +4,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from firth._arrays import Array
+from firth._base._arrays import Array
 from firth.space._measures import Cosine
 from firth.space._model import Model
-from firth.space._scoring import Scorer, rounded
+from firth.space._scoring import RowScorer, rounded
 
 # More than single precision can err by in a cosine.
 SLACK = 1e-4
@@ -22,7 +22,7 @@ class Neighbour:
     frequency: int | None
 
 
-def nearest(scorer: Scorer, candidates: Array, k: int) -> list[Neighbour]:
+def nearest(scorer: RowScorer, candidates: Array, k: int) -> list[Neighbour]:
     if isinstance(scorer.measure, Cosine):
         candidates = _shortlist(scorer.model, np.atleast_2d(scorer.query.values[0]), candidates, k)
     scores, related = scorer.scores(candidates)

@@ -5,10 +5,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from firth._arrays import Array
-from firth._blas import serial_blas
-from firth._report import stage
-from firth._tasks import slices
+from firth._base._arrays import Array
+from firth._base._report import stage
+from firth._runtime._blas import serial_blas
+from firth._runtime._tasks import slices
 from firth.space._reduction import Factorisation
 from firth.space._rows import Rows
 from firth.space._sparse import side_by_side
@@ -28,7 +28,7 @@ class NMF(Factorisation):
     """
 
     _spec = "nmf"
-    _needs = Values.NON_NEGATIVE
+    needs = Values.NON_NEGATIVE
     _passes_between = (30, 200)
 
     def _learn(self, rows: Rows) -> State:

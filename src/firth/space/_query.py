@@ -6,8 +6,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from firth._arrays import Array
-from firth._errors import InputError
+from firth._base._arrays import Array
+from firth._base._errors import InputError
 
 MAX_ITEMS = 1000
 _PIECE = re.compile(r'"([^"]+)"|“([^”]+)”|(\S+)')

@@ -5,9 +5,9 @@ from dataclasses import KW_ONLY, dataclass
 
 import numpy as np
 
-from firth._arrays import Array
-from firth._report import stage
-from firth._tasks import slices
+from firth._base._arrays import Array
+from firth._base._report import stage
+from firth._runtime._tasks import slices
 from firth.space._reduction import MAX_SEED, Reduction
 from firth.space._rows import Rows
 from firth.space._step import Size, State
@@ -25,7 +25,7 @@ class RandomReduction(Reduction):
 
     def __post_init__(self) -> None:
         super().__post_init__()
-        self._check_number("seed", 0, MAX_SEED, whole=True)
+        self.check_number("seed", 0, MAX_SEED, whole=True)
 
 
 @dataclass(frozen=True)
@@ -73,8 +73,8 @@ class RandomIndexing(RandomReduction):
 
     def __post_init__(self) -> None:
         super().__post_init__()
-        self._check_number("nonzeros", 1, whole=True)
-        self._check_flags("reflective")
+        self.check_number("nonzeros", 1, whole=True)
+        self.check_flags("reflective")
 
     def _memory(self, size: Size) -> int:
         return 12 * self.dimensions * size.columns

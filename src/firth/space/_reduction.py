@@ -6,9 +6,9 @@ from typing import ClassVar, Self
 
 import numpy as np
 
-from firth._arrays import Array
-from firth._errors import InputError
-from firth._report import note, plural, stage
+from firth._base._arrays import Array
+from firth._base._errors import InputError
+from firth._base._report import note, plural, stage
 from firth.space._rows import Rows
 from firth.space._step import Size, Stage, State, Step, Values
 from firth.space._svd import MAX_DIMENSIONS
@@ -26,12 +26,12 @@ class Reduction(Step):
     `strengths` or `singular_values` has a number for each dimension.
     """
 
-    _stage = Stage.REDUCTION
+    stage = Stage.REDUCTION
 
     dimensions: int = 100
 
     def __post_init__(self) -> None:
-        self._check_number("dimensions", 1, MAX_DIMENSIONS, whole=True)
+        self.check_number("dimensions", 1, MAX_DIMENSIONS, whole=True)
 
     @abstractmethod
     def _learn(self, rows: Rows) -> State:
@@ -45,7 +45,7 @@ class Reduction(Step):
     def _memory(self, size: Size) -> int:
         return 32 * size.cells + 32 * self.dimensions * (size.rows + size.columns)
 
-    def _fit(self, rows: Rows) -> State:
+    def learn(self, rows: Rows) -> State:
         if self.dimensions > (most := MAX_NUMBERS // max(len(rows) + rows.width, 1)):
             raise InputError(
                 f"For {len(rows):,} rows and {rows.width:,} contexts, {type(self).__name__}'s limit is "
@@ -58,7 +58,7 @@ class Reduction(Step):
             note(f"These counts have only {plural(found, 'dimension')}, not {self.dimensions}.")
         return state
 
-    def _apply(self, state: State, rows: Rows) -> None:
+    def apply(self, state: State, rows: Rows) -> None:
         rows.vectors = Reduction._infer(self, state, rows) if "projection" in state else self._infer(state, rows)
 
     def _rank(self, rows: Rows) -> int:
@@ -77,8 +77,8 @@ class Factorisation(Reduction):
 
     def __post_init__(self) -> None:
         super().__post_init__()
-        self._check_number("passes", 1, 100_000, whole=True, optional=True)
-        self._check_number("seed", 0, MAX_SEED, whole=True)
+        self.check_number("passes", 1, 100_000, whole=True, optional=True)
+        self.check_number("seed", 0, MAX_SEED, whole=True)
 
     def _gives(self, given: Values) -> Values:
         return Values.NON_NEGATIVE

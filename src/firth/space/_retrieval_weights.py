@@ -10,10 +10,10 @@ from typing import Literal
 
 import numpy as np
 
-from firth._arrays import Array
-from firth._errors import InputError
+from firth._base._arrays import Array
+from firth._base._errors import InputError
 from firth.space._step import Values
-from firth.space._weighting import Cells, Formula, Margin, Matrix, Weighting, ratio, squares
+from firth.space._weighting import Formula, Margin, Matrix, WeightedCells, Weighting, ratio, squares
 
 _IDF: dict[str, Callable[[Array, float], Array]] = {
     "t": lambda having, documents: np.log(np.maximum(ratio(documents, having), 1)),
@@ -22,7 +22,7 @@ _IDF: dict[str, Callable[[Array, float], Array]] = {
 }
 
 
-def _present(cells: Cells) -> Array:
+def _present(cells: WeightedCells) -> Array:
     return np.ones(len(cells.values))
 
 
@@ -55,7 +55,7 @@ class TfIdf(Weighting):
     """
 
     _spec = "tfidf"
-    _needs = Values.COUNTS
+    needs = Values.COUNTS
 
     scheme: str = "ltc"
     _: KW_ONLY
@@ -64,9 +64,9 @@ class TfIdf(Weighting):
     def __post_init__(self) -> None:
         if not isinstance(self.scheme, str) or not re.fullmatch("[nlbaL][ntpr][ncu]", self.scheme):
             raise InputError(f"A SMART scheme is one letter each of nlbaL, ntpr and ncu, not {self.scheme!r}.")
-        self._check_number("slope", 0, 1)
+        self.check_number("slope", 0, 1)
 
-    def _formula(self, matrix: Matrix) -> Formula:
+    def formula(self, matrix: Matrix) -> Formula:
         weigh, of_rows = self._unnormalised(matrix), not matrix.block.terms_are_rows
         if self.scheme[2] == "c":
             sizes = matrix.sums("lengths", lambda cells: weigh(cells) ** 2, of_rows=of_rows).map(np.sqrt)
@@ -110,16 +110,16 @@ class BM25(Weighting):
     """
 
     _spec = "bm25"
-    _needs = Values.COUNTS
+    needs = Values.COUNTS
 
     k1: float = 1.2
     b: float = 0.75
 
     def __post_init__(self) -> None:
-        self._check_number("k1", 0, 1e6)
-        self._check_number("b", 0, 1)
+        self.check_number("k1", 0, 1e6)
+        self.check_number("b", 0, 1)
 
-    def _formula(self, matrix: Matrix) -> Formula:
+    def formula(self, matrix: Matrix) -> Formula:
         documents, lengths = _documents(matrix), matrix.totals(of_rows=not matrix.block.terms_are_rows)
         rarity = _document_frequencies(matrix).map(lambda d: np.log1p((documents - d + 0.5) / (d + 0.5)))
         mean = matrix.number("mean", lambda: ratio(lengths.numbers.sum(), documents))
@@ -136,13 +136,13 @@ class LogEntropy(Weighting):
     """LSA's weight, log(1 + f) × (1 - H / log N), where H is the term's entropy over the N documents."""
 
     _spec = "log-entropy"
-    _needs = Values.COUNTS
+    needs = Values.COUNTS
 
-    def _formula(self, matrix: Matrix) -> Formula:
+    def formula(self, matrix: Matrix) -> Formula:
         of_rows, most = matrix.block.terms_are_rows, np.log(max(_documents(matrix), 2))
         counts = matrix.sums("counts", lambda cells: cells.values, of_rows=of_rows)
 
-        def surprise(cells: Cells) -> Array:
+        def surprise(cells: WeightedCells) -> Array:
             shares = cells.values / counts(cells)
             terms: Array = -shares * np.log(shares)
             return terms
@@ -160,9 +160,9 @@ class Normalise(Weighting):
     norm: Literal["l2", "l1", "max"] = "l2"
 
     def __post_init__(self) -> None:
-        self._check_choice("norm", ("l2", "l1", "max"))
+        self.check_choice("norm", ("l2", "l1", "max"))
 
-    def _formula(self, matrix: Matrix) -> Formula:
+    def formula(self, matrix: Matrix) -> Formula:
         if self.norm == "l2":
             sizes = matrix.sums("lengths", squares, of_rows=True).map(np.sqrt)
         elif self.norm == "l1":
@@ -181,8 +181,8 @@ class Pivoted(Weighting):
     slope: float = 0.75
 
     def __post_init__(self) -> None:
-        self._check_number("slope", 0, 1)
+        self.check_number("slope", 0, 1)
 
-    def _formula(self, matrix: Matrix) -> Formula:
+    def formula(self, matrix: Matrix) -> Formula:
         sizes = _pivoted(matrix, matrix.sums("lengths", squares, of_rows=True).map(np.sqrt), self.slope)
         return lambda cells: ratio(cells.values, sizes(cells))

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from firth._arrays import Array, Indexable, Strings, prefixed, under
+from firth._base._arrays import Array, Indexable, Strings, prefixed, under
 from firth.space._sparse import Sparse, side_by_side
 
 _PER_LINE = ("column_contexts", "column_slots", "row_totals", "column_totals")

@@ -5,10 +5,10 @@ from typing import Any
 
 import numpy as np
 
-from firth._arrays import Array
-from firth._blas import serial_blas
-from firth._report import stage
-from firth._tasks import balanced_slices, run
+from firth._base._arrays import Array
+from firth._base._report import stage
+from firth._runtime._blas import serial_blas
+from firth._runtime._tasks import balanced_slices, run
 from firth.space._reduction import Reduction, row_lengths
 from firth.space._rows import Rows
 from firth.space._sparse import side_by_side
@@ -39,7 +39,7 @@ class IterativeScaling(Reduction):
 
     def __post_init__(self) -> None:
         super().__post_init__()
-        self._check_number("scaling", 0, 20)
+        self.check_number("scaling", 0, 20)
 
     def _learn(self, rows: Rows) -> State:
         from scipy.sparse import linalg

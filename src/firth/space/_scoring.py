@@ -5,9 +5,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from firth._arrays import Array, offsets_of
-from firth._tasks import balanced_slices, slices
-from firth.space._cells import Cells, Side
+from firth._base._arrays import Array, offsets_of
+from firth._runtime._tasks import balanced_slices, slices
+from firth.space._cells import RowValues, Side
 from firth.space._measures import Measure
 from firth.space._model import Model
 from firth.space._terms import term
@@ -22,13 +22,13 @@ def rounded(scores: Array) -> Array:
     return result
 
 
-def cells_of(model: Model, rows: Array) -> Cells:
+def cells_of(model: Model, rows: Array) -> RowValues:
     if len(rows) > 1:
-        return Cells.of(model.matrix[rows])
+        return RowValues.of(model.matrix[rows])
     if model.rows.vectors is not None:  # One row is read without reading all.
-        return Cells.of(model.rows.vectors[int(rows[0])][None])
+        return RowValues.of(model.rows.vectors[int(rows[0])][None])
     columns, values = model.rows.sparse_row(int(rows[0]))
-    return Cells(values, model.rows.width, np.array([len(values)]), columns)
+    return RowValues(values, model.rows.width, np.array([len(values)]), columns)
 
 
 def batches(model: Model, rows: Array) -> Iterator[slice]:
@@ -41,7 +41,7 @@ def batches(model: Model, rows: Array) -> Iterator[slice]:
 
 
 @dataclass
-class Scorer:
+class RowScorer:
     """Compares one row, the query, with others. The query's values are held dense."""
 
     model: Model
@@ -49,20 +49,22 @@ class Scorer:
     query: Side
 
     @classmethod
-    def of(cls, model: Model, measure: Measure, rows: list[int]) -> "Scorer":
+    def of(cls, model: Model, measure: Measure, rows: list[int]) -> "RowScorer":
         """The query is the mean of these rows."""
         cells = cells_of(model, np.array(rows))
         if len(rows) > 1 and cells.columns is None:
-            cells = Cells(cells.values.mean(axis=0)[None], cells.width)
+            cells = RowValues(cells.values.mean(axis=0)[None], cells.width)
         elif len(rows) > 1 and cells.columns is not None:
             columns, places = np.unique(cells.columns, return_inverse=True)
-            cells = Cells(np.bincount(places, cells.values) / len(rows), cells.width, np.array([len(columns)]), columns)
+            cells = RowValues(
+                np.bincount(places, cells.values) / len(rows), cells.width, np.array([len(columns)]), columns
+            )
         side = measure._side(cells, True)
         if cells.columns is not None:
             side = Side([np.bincount(cells.columns, values, cells.width) for values in side.values], side.sizes)
         return cls(model, measure, side)
 
-    def terms(self, cells: Cells) -> tuple[list[Array], Array | None]:
+    def terms(self, cells: RowValues) -> tuple[list[Array], Array | None]:
         """What each cell adds to each of the measure's sums, and the rows' sizes."""
         side, kind = self.measure._side(cells, False), self.measure._term
         own = self.query.values if cells.columns is None else [v.take(cells.columns) for v in self.query.values]

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, Protocol
 
-from firth._errors import InputError
+from firth._base._errors import InputError
 from firth.space._step import Step
 
 

@@ -6,9 +6,9 @@ from typing import Any
 
 import numpy as np
 
-from firth._arrays import Array, Indexable, offsets_of
-from firth._scratch import Growing, allocate
-from firth._tasks import balanced_slices
+from firth._base._arrays import Array, Indexable, offsets_of
+from firth._runtime._scratch import Growing, allocate
+from firth._runtime._tasks import balanced_slices
 
 # Some rows' lengths, columns and values.
 Piece = tuple[Array, Array, Array]

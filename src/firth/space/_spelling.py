@@ -5,10 +5,10 @@ from itertools import chain
 
 import numpy as np
 
-from firth._arrays import Array, Numbering, Strings, offsets_of, prefixed, under, unit
-from firth._report import stage
-from firth._scratch import allocate
-from firth._tasks import balanced_slices, run_all, slices, spread
+from firth._base._arrays import Array, Numbering, Strings, offsets_of, prefixed, under, unit
+from firth._base._report import stage
+from firth._runtime._scratch import allocate
+from firth._runtime._tasks import balanced_slices, run_all, slices, spread
 from firth.space._rows import Rows
 from firth.space._sparse import Sparse
 from firth.space._step import Size, Stage, State, Step
@@ -38,20 +38,20 @@ class Spelling(Step):
     """
 
     _spec = "spelling"
-    _stage = Stage.BLENDING
+    stage = Stage.BLENDING
 
     strength: float = 1.2
     _: KW_ONLY
     fade: float = 3000.0
 
     def __post_init__(self) -> None:
-        self._check_number("strength", 0, 10)
-        self._check_number("fade", 1)
+        self.check_number("strength", 0, 10)
+        self.check_number("fade", 1)
 
     def _memory(self, size: Size) -> int:
         return _WORK_FOR_A_WORD * size.rows
 
-    def _fit(self, rows: Rows) -> State:
+    def learn(self, rows: Rows) -> State:
         assert rows.vectors is not None
         with stage("Comparing spellings"):
             frequencies = rows.frequencies[:]
@@ -69,7 +69,7 @@ class Spelling(Step):
             offsets = np.multiply(predicted, scales[:, None], out=allocate(predicted.shape, np.float16))
         return {"offsets": offsets} | prefixed("keys", rows.keys.arrays)
 
-    def _apply(self, state: State, rows: Rows) -> None:
+    def apply(self, state: State, rows: Rows) -> None:
         assert rows.vectors is not None
         known = {key: row for row, key in enumerate(Strings(under("keys", state)))}
         places = np.array([known.get(key, -1) for key in rows.keys], np.int64)

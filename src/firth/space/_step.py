@@ -6,10 +6,10 @@ from dataclasses import dataclass
 from enum import IntEnum
 from typing import ClassVar, Self
 
-from firth._arrays import Indexable
-from firth._errors import InputError
-from firth._resources import require
-from firth._settings import Settings
+from firth._base._arrays import Indexable
+from firth._base._errors import InputError
+from firth._base._settings import Settings
+from firth._runtime._budget import require
 from firth.space._rows import Rows
 
 State = Mapping[str, Indexable]
@@ -48,8 +48,8 @@ class Size:
 class Step(Settings, ABC):
     """A linear reduction keeps, as `projection` in its state, the P by which a row x has the vector x P."""
 
-    _stage: ClassVar[Stage]
-    _needs: ClassVar[Values] = Values.ANY
+    stage: ClassVar[Stage]
+    needs: ClassVar[Values] = Values.ANY
 
     def _gives(self, given: Values) -> Values:
         return Values.ANY
@@ -66,17 +66,17 @@ class Step(Settings, ABC):
         return self
 
     @abstractmethod
-    def _fit(self, rows: Rows) -> State:
+    def learn(self, rows: Rows) -> State:
         """Learn from the rows, without changing them."""
 
     @abstractmethod
-    def _apply(self, state: State, rows: Rows) -> None:
+    def apply(self, state: State, rows: Rows) -> None:
         """Change these rows, which may be new ones, in place."""
 
 
 def require_room(steps: Sequence[Step], size: Size) -> None:
     if step := max(steps, key=lambda step: step._memory(size), default=None):
-        job = f"{step._spec} on {size.rows:,} rows"
+        job = f"{step.spec_name()} on {size.rows:,} rows"
         require(step._memory(size) + _FOR_A_LABEL * size.rows, job, "a higher --min-count")
 
 
@@ -86,12 +86,12 @@ def check_steps(steps: Sequence[Step], blocks: int) -> Values:
     for at, step in enumerate(steps):
         if not isinstance(step, Step):
             raise InputError(f"A step is something like weight.PPMI() or reduce.SVD(300), not {step!r}.")
-        name, stages = type(step).__name__, [earlier._stage for earlier in steps[:at]]
-        if step._stage <= Stage.REDUCTION and Stage.REDUCTION in stages:
+        name, stages = type(step).__name__, [earlier.stage for earlier in steps[:at]]
+        if step.stage <= Stage.REDUCTION and Stage.REDUCTION in stages:
             raise InputError(f"{name} works on contexts, so it cannot come after a reduction.")
-        if step._stage == Stage.BLENDING and (Stage.REDUCTION not in stages or Stage.BLENDING in stages):
+        if step.stage == Stage.BLENDING and (Stage.REDUCTION not in stages or Stage.BLENDING in stages):
             raise InputError(f"{name} must come once, after a reduction such as SVD.")
-        values.require(step._needs, name)
+        values.require(step.needs, name)
         step._check(blocks)
         values = step._gives(values)
     return values

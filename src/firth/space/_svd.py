@@ -6,10 +6,10 @@ from typing import Self
 
 import numpy as np
 
-from firth._arrays import Array
-from firth._report import note, plural, stage
-from firth._scratch import allocate
-from firth._tasks import run, run_all, slices
+from firth._base._arrays import Array
+from firth._base._report import note, plural, stage
+from firth._runtime._scratch import allocate
+from firth._runtime._tasks import run, run_all, slices
 from firth.space._rows import Rows
 from firth.space._sparse import Sparse
 from firth.space._step import Size, Stage, State, Step
@@ -38,7 +38,7 @@ class SVD(Step):
     """
 
     _spec = "svd"
-    _stage = Stage.REDUCTION
+    stage = Stage.REDUCTION
 
     dimensions: int | None = None
     _: KW_ONLY
@@ -48,11 +48,11 @@ class SVD(Step):
     seed: int = 0
 
     def __post_init__(self) -> None:
-        self._check_number("dimensions", 1, MAX_DIMENSIONS, whole=True, optional=True)
-        self._check_number("power", 0, 2)
-        self._check_number("passes", 1, 100, whole=True)
-        self._check_number("basis", 1, whole=True, optional=True)
-        self._check_number("seed", 0, whole=True)
+        self.check_number("dimensions", 1, MAX_DIMENSIONS, whole=True, optional=True)
+        self.check_number("power", 0, 2)
+        self.check_number("passes", 1, 100, whole=True)
+        self.check_number("basis", 1, whole=True, optional=True)
+        self.check_number("seed", 0, whole=True)
 
     def _resolved(self, rows: Rows) -> Self:
         if self.dimensions:
@@ -64,7 +64,7 @@ class SVD(Step):
     def _memory(self, size: Size) -> int:
         return task_memory(min(size.rows, self.basis or size.rows)) + 32 * sketch_size(self.dimensions or 300) ** 2
 
-    def _fit(self, rows: Rows) -> State:
+    def learn(self, rows: Rows) -> State:
         assert self.dimensions
         height = min(len(rows), self.basis or len(rows))
         values, projection = truncated_svd(rows.cells, height, self.dimensions, self.passes, self.seed)
@@ -72,7 +72,7 @@ class SVD(Step):
             note(f"These counts have only {plural(len(values), 'dimension')}, not {self.dimensions}.")
         return svd_state(values, projection, self.power)
 
-    def _apply(self, state: State, rows: Rows) -> None:
+    def apply(self, state: State, rows: Rows) -> None:
         with stage("Projecting"):
             rows.vectors = product(rows.cells, state["projection"][:])
 
@@ -120,7 +120,7 @@ def singular_pairs(tall: Array, rank: int) -> tuple[Array, Array]:
 
 def leading_axes(tall: Array, rank: int) -> tuple[Array, Array]:
     """The same, of `tall` itself."""
-    squares, axes = _principal_axes(tall)
+    squares, axes = principal_axes(tall)
     rank = min(rank, int((squares > squares[0] * _NOISE**2).sum()))
     return np.sqrt(squares[:rank]), axes[:, :rank]
 
@@ -130,7 +130,7 @@ def signs_of(columns: Array) -> Array:
     return np.where(columns.max(axis=0, initial=0) >= -columns.min(axis=0, initial=0), 1, -1).astype(np.float32)
 
 
-def _principal_axes(tall: Array) -> tuple[Array, Array]:
+def principal_axes(tall: Array) -> tuple[Array, Array]:
     """The eigenvalues, largest first, and eigenvectors of tall.T @ tall, in double precision."""
 
     def gram(rows: slice) -> Array:
@@ -143,7 +143,7 @@ def _principal_axes(tall: Array) -> tuple[Array, Array]:
 
 
 def _orthonormal(tall: Array) -> Array:
-    squares, axes = _principal_axes(tall)
+    squares, axes = principal_axes(tall)
     lengths = np.sqrt(np.maximum(squares, squares[0] * 1e-12 + 1e-60))
     return multiply(tall, (axes / lengths).astype(np.float32))
 

@@ -9,10 +9,10 @@ from dataclasses import KW_ONLY, dataclass
 
 import numpy as np
 
-from firth._arrays import Array, offsets_of
-from firth._errors import InputError
-from firth._report import stage
-from firth._tasks import slices
+from firth._base._arrays import Array, offsets_of
+from firth._base._errors import InputError
+from firth._base._report import stage
+from firth._runtime._tasks import slices
 from firth.space._reduction import Reduction
 from firth.space._rows import Rows
 from firth.space._step import State
@@ -77,9 +77,9 @@ class TensorReduction(Reduction):
 
     def __post_init__(self) -> None:
         super().__post_init__()
-        self._check_number("power", 0, 2)
-        self._check_number("passes", 1, 1000, whole=True)
-        self._check_number("seed", 0, whole=True)
+        self.check_number("power", 0, 2)
+        self.check_number("passes", 1, 1000, whole=True)
+        self.check_number("seed", 0, whole=True)
 
     def _check(self, blocks: int) -> None:
         if blocks != 1:
@@ -102,8 +102,8 @@ class Tucker(TensorReduction):
 
     def __post_init__(self) -> None:
         super().__post_init__()
-        self._check_number("contexts", 1, 1000, whole=True)
-        self._check_number("slots", 1, 1000, whole=True)
+        self.check_number("contexts", 1, 1000, whole=True)
+        self.check_number("slots", 1, 1000, whole=True)
         if self.dimensions * self.contexts * self.slots > MAX_CORE:
             raise InputError(f"Tucker's dimensions × contexts × slots may be at most {MAX_CORE:,}.")
 

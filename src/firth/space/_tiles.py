@@ -10,9 +10,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from firth._arrays import Array, offsets_of
-from firth._scratch import allocate
-from firth._tasks import balanced_slices, slices, spread
+from firth._base._arrays import Array, offsets_of
+from firth._runtime._scratch import allocate
+from firth._runtime._tasks import balanced_slices, slices, spread
 from firth.space._sparse import Sparse
 
 PANEL = 64

@@ -6,10 +6,10 @@ from typing import Any
 
 import numpy as np
 
-from firth._arrays import Array
-from firth._blas import serial_blas
-from firth._report import stage
-from firth._tasks import balanced_slices, run
+from firth._base._arrays import Array
+from firth._base._report import stage
+from firth._runtime._blas import serial_blas
+from firth._runtime._tasks import balanced_slices, run
 from firth.space._reduction import Factorisation, row_lengths
 from firth.space._rows import Rows
 from firth.space._sparse import side_by_side
@@ -27,7 +27,7 @@ _ROWS_IN_A_BATCH = 512
 class TopicModel(Factorisation):
     """Each column of `components` is p(context | topic), and `strengths` are the topics' shares of the counts."""
 
-    _needs = Values.COUNTS
+    needs = Values.COUNTS
 
     dimensions: int = 50
 
@@ -109,7 +109,7 @@ class _Bayesian(TopicModel):
 
     def __post_init__(self) -> None:
         super().__post_init__()
-        self._check_number("alpha", 0.001, 1)
+        self.check_number("alpha", 0.001, 1)
 
     def _weights(self, counts: Array, state: State) -> Array:
         from scipy.special import digamma
@@ -135,7 +135,7 @@ class LDA(_Bayesian):
 
     def __post_init__(self) -> None:
         super().__post_init__()
-        self._check_number("eta", 0.001, 1)
+        self.check_number("eta", 0.001, 1)
 
     def _learn(self, rows: Rows) -> State:
         from sklearn.decomposition import LatentDirichletAllocation

@@ -7,9 +7,9 @@ from typing import Any
 
 import numpy as np
 
-from firth._arrays import Array, Indexable, prefixed, under
-from firth._report import stage
-from firth._tasks import balanced_slices, spread
+from firth._base._arrays import Array, Indexable, prefixed, under
+from firth._base._report import stage
+from firth._runtime._tasks import balanced_slices, spread
 from firth.space._rows import Block, Rows
 from firth.space._sparse import Piece, Sparse, row_sums
 from firth.space._step import Stage, State, Step, Values
@@ -18,7 +18,7 @@ _CELLS_AT_ONCE = 1 << 18
 
 
 @dataclass
-class Cells:
+class WeightedCells:
     """The cells of some rows."""
 
     rows: slice
@@ -27,7 +27,7 @@ class Cells:
     values: Array
 
 
-Formula = Callable[[Cells], Array]
+Formula = Callable[[WeightedCells], Array]
 
 
 @dataclass
@@ -37,16 +37,16 @@ class Margin:
     numbers: Array
     of_rows: bool
 
-    def __call__(self, cells: Cells) -> Array:
+    def __call__(self, cells: WeightedCells) -> Array:
         return np.repeat(self.numbers[cells.rows], cells.lengths) if self.of_rows else self.numbers.take(cells.columns)
 
     def map(self, function: Callable[[Array], Array]) -> "Margin":
         return Margin(function(self.numbers), self.of_rows)
 
 
-def each_part(sparse: Sparse, work: Callable[[Cells], Any]) -> Iterator[Any]:
+def each_part(sparse: Sparse, work: Callable[[WeightedCells], Any]) -> Iterator[Any]:
     parts = balanced_slices(sparse.offsets[:], _CELLS_AT_ONCE)
-    return spread(lambda rows: work(Cells(rows, *sparse.piece(rows))), parts, together=32)
+    return spread(lambda rows: work(WeightedCells(rows, *sparse.piece(rows))), parts, together=32)
 
 
 def sums(sparse: Sparse, formula: Formula, *, of_rows: bool) -> Array:
@@ -59,7 +59,7 @@ def sums(sparse: Sparse, formula: Formula, *, of_rows: bool) -> Array:
     return totals
 
 
-def squares(cells: Cells) -> Array:
+def squares(cells: WeightedCells) -> Array:
     result: Array = np.square(cells.values, dtype=np.float64)
     return result
 
@@ -129,32 +129,32 @@ class Matrix:
 class Weighting(Step):
     """Weighs each block apart. A cell that is zero stays zero, so nothing becomes dense."""
 
-    _stage = Stage.WEIGHTING
+    stage = Stage.WEIGHTING
 
     @abstractmethod
-    def _formula(self, matrix: Matrix) -> Formula: ...
+    def formula(self, matrix: Matrix) -> Formula: ...
 
     def _gives(self, given: Values) -> Values:
         return max(given, Values.NON_NEGATIVE)
 
-    def _fit(self, rows: Rows) -> State:
+    def learn(self, rows: Rows) -> State:
         state: dict[str, Indexable] = {}
         for n, block in enumerate(rows.blocks):
-            self._formula(matrix := Matrix(block, {}))
+            self.formula(matrix := Matrix(block, {}))
             state |= prefixed(str(n), matrix.learnt)
         return state
 
-    def _apply(self, state: State, rows: Rows) -> None:
+    def apply(self, state: State, rows: Rows) -> None:
         with stage("Weighting", len(rows.blocks)) as advance:
             for n, block in enumerate(rows.blocks):
-                rewrite(block.cells, self._formula(Matrix(block, under(str(n), state))))
+                rewrite(block.cells, self.formula(Matrix(block, under(str(n), state))))
                 advance(1)
 
 
 def rewrite(sparse: Sparse, formula: Formula) -> None:
     """Replace each value by the formula's, and drop the zeros."""
 
-    def weigh(cells: Cells) -> Piece:
+    def weigh(cells: WeightedCells) -> Piece:
         weights = formula(cells).astype(np.float32, copy=False)
         kept = np.flatnonzero(weights != 0)
         return np.diff(np.searchsorted(kept, np.cumsum(cells.lengths)), prepend=0), cells.columns[kept], weights[kept]

@@ -15,8 +15,8 @@ from typing import Any
 from xxhash import xxh3_64_hexdigest
 
 import firth
-from firth._arrays import Array, Indexable
-from firth._errors import StoreError
+from firth._base._arrays import Array, Indexable
+from firth._base._errors import StoreError
 from firth.store._pack import Pack, Seal, write_pack
 from firth.store._snapshot import MANIFEST
 

@@ -15,10 +15,10 @@ from typing import Any, TypedDict
 import numpy as np
 from xxhash import xxh3_64_hexdigest, xxh3_64_intdigest
 
-from firth._arrays import Array, Indexable
-from firth._errors import StoreError
-from firth._memo import Memo
-from firth._scratch import Mapped
+from firth._base._arrays import Array, Indexable
+from firth._base._errors import StoreError
+from firth._base._memo import Memo
+from firth._runtime._scratch import MappedFile
 
 BLOCK = 1 << 18
 ALIGNMENT = 64
@@ -124,7 +124,7 @@ class Pack:
         with path.open("rb") as file:
             if (size := os.fstat(file.fileno()).st_size) != seal["size"]:
                 raise damaged(path, f"has {size:,} bytes where {seal['size']:,} were written")
-            self._map = Mapped.of(file)
+            self._map = MappedFile.of(file)
         data = memoryview(self._map)
         footer = bytes(data[seal["footer"] :])
         if xxh3_64_hexdigest(footer) != seal["checksum"]:

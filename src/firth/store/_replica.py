@@ -10,9 +10,9 @@ from typing import Any
 from urllib.error import HTTPError
 from urllib.request import Request, urlopen
 
-from firth._errors import InputError, StoreError
-from firth._output import StrPath
-from firth._report import stage
+from firth._base._errors import InputError, StoreError
+from firth._base._output import StrPath
+from firth._base._report import stage
 from firth.store._pack import Pack
 from firth.store._snapshot import MANIFEST, open_snapshot, parse_manifest
 from firth.store._transaction import creating

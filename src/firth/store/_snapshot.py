@@ -8,8 +8,8 @@ from typing import Any
 
 from xxhash import xxh3_64_hexdigest
 
-from firth._errors import StoreError
-from firth._scratch import WORK
+from firth._base._errors import StoreError
+from firth._runtime._scratch import WORK
 from firth.store._pack import Pack, damaged
 
 FORMAT = 1

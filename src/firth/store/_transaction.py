@@ -9,11 +9,10 @@ from typing import Any
 
 from filelock import FileLock, Timeout
 
-from firth._arrays import Indexable
-from firth._errors import FirthError, StoreError
-from firth._report import note
-from firth._resources import UnfinishedError
-from firth._scratch import WORK, clear_work, working_in
+from firth._base._arrays import Indexable
+from firth._base._errors import FirthError, StoreError, UnfinishedError
+from firth._base._report import note
+from firth._runtime._scratch import WORK, clear_work, working_in
 from firth.store._cache import FOLDER as CACHES
 from firth.store._cache import sealed
 from firth.store._pack import Pack, Seal, write_pack

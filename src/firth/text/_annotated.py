@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from firth._arrays import Array
-from firth._errors import InputError
-from firth._report import note
+from firth._base._arrays import Array
+from firth._base._errors import InputError
+from firth._base._report import note
 from firth.text import _scan
 from firth.text._characters import kind_of
 from firth.text._document import Annotation

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Iterator
 from itertools import accumulate
 from typing import Any
 
-from firth._errors import InputError, import_extra
+from firth._base._errors import InputError, import_extra
 from firth.text._document import Annotation
 
 Annotator = Callable[[str], Annotation]

@@ -72,7 +72,7 @@ def is_unspaced(character: str) -> bool:
     return not character.isascii() and character.isalpha() and kind_of(character) == kinds.SINGLE
 
 
-class Kinds(dict[int, int]):
+class CharacterKinds(dict[int, int]):
     """The kind of each code point under one language, or for text that is already tokenised."""
 
     def __init__(self, language: str, pretokenised: bool) -> None:

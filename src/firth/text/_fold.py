@@ -10,7 +10,7 @@ from collections.abc import Callable, Iterable
 from itertools import compress, count
 from operator import not_
 
-from firth._errors import InputError
+from firth._base._errors import InputError
 
 APOSTROPHES = "'’‘ʼ＇´`"
 HYPHENS = "-‐‑¬⸗"

@@ -1,7 +1,7 @@
 import numpy as np
 
-from firth._arrays import Array
-from firth._jit import kernel
+from firth._base._arrays import Array
+from firth._runtime._jit import kernel
 from firth.text import _scan
 
 scan = kernel(_scan.scan)

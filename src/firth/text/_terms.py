@@ -4,8 +4,8 @@ from collections.abc import Iterable, Sequence
 from dataclasses import KW_ONLY, dataclass
 from typing import Any, AnyStr, Literal
 
-from firth._errors import InputError, import_extra
-from firth._settings import Settings
+from firth._base._errors import InputError, import_extra
+from firth._base._settings import Settings
 from firth.text._characters import is_unspaced
 from firth.text._fold import each, fold, tidy
 
@@ -36,17 +36,17 @@ class Terms(Settings):
     characters: Literal["joined", "bigrams", "single"] = "joined"
 
     def __post_init__(self) -> None:
-        self._check_choice("form", ("word", "stem", "lemma"))
-        self._check_choice("keep_case", (False, True))
-        self._check_choice("characters", ("joined", "bigrams", "single"))
-        self._check_number("min_count", 1, whole=True, optional=True)
-        self._check_number("phrase_threshold", 0, 1)
+        self.check_choice("form", ("word", "stem", "lemma"))
+        self.check_choice("keep_case", (False, True))
+        self.check_choice("characters", ("joined", "bigrams", "single"))
+        self.check_number("min_count", 1, whole=True, optional=True)
+        self.check_number("phrase_threshold", 0, 1)
         for name in ("stop_words", "phrases"):
             if not isinstance(given := getattr(self, name), bool):
                 words: list[Any] = list(given) if isinstance(given, Iterable) and not isinstance(given, str) else [None]
                 if not all(isinstance(word, str) for word in words):
                     raise InputError(f"{name} must be True, False or a list of strings, not {given!r}.")
-                self._set(name, tuple(sorted(set(words))))
+                self.set_field(name, tuple(sorted(set(words))))
 
 
 def default_min_count(tokens: int) -> int:

@@ -7,11 +7,11 @@ from itertools import pairwise
 
 import numpy as np
 
-from firth._arrays import Array, offsets_of
-from firth._report import note
-from firth._settings import Settings
+from firth._base._arrays import Array, offsets_of
+from firth._base._report import note
+from firth._base._settings import Settings
 from firth.text import _scan
-from firth.text._characters import Kinds
+from firth.text._characters import CharacterKinds
 from firth.text._fold import language_code
 from firth.text._tokens import MAX_TOKEN_BYTES, Layer, Tokens, carry_breaks
 
@@ -42,12 +42,12 @@ class Tokeniser(Settings):
     version: int = VERSION
 
     def __post_init__(self) -> None:
-        self._set("language", language_code(self.language))
-        self._check_choice("method", (*METHODS, "custom"))
+        self.set_field("language", language_code(self.language))
+        self.check_choice("method", (*METHODS, "custom"))
 
     @cached_property
-    def _character_kinds(self) -> Kinds:
-        return Kinds(self.language, pretokenised=self.method in ("whitespace", "custom"))
+    def _character_kinds(self) -> CharacterKinds:
+        return CharacterKinds(self.language, pretokenised=self.method in ("whitespace", "custom"))
 
     def split(self, query: str) -> list[tuple[str, int]]:
         """The words of a short text, each with the break before it. Nothing is compiled."""

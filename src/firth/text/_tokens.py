@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from firth._arrays import Array, Numbering, Strings, offsets_of
+from firth._base._arrays import Array, Numbering, Strings, offsets_of
 
 MAX_TOKEN_BYTES = 0xFFFF
 

@@ -56,13 +56,13 @@ async def _refuse(request: Request, error: Exception) -> Response:
 @_replication.get("", operation_id="manifest")
 async def manifest(request: Request) -> Response:
     """The latest commit's manifest, for firth replicate."""
-    return Response(request.app.state.service.commit().snapshot.manifest, media_type="application/json")
+    return Response(request.app.state.service.generation().snapshot.manifest, media_type="application/json")
 
 
 @_replication.get("/{checksum}", operation_id="pack", response_class=StreamingResponse)
 async def pack(request: Request, checksum: str) -> Response:
     """The pack that the manifest gives this checksum."""
-    for own in request.app.state.service.commit().snapshot.packs.values():
+    for own in request.app.state.service.generation().snapshot.packs.values():
         if own.seal["checksum"] == checksum:
             size = {"Content-Length": str(own.seal["size"])}
             return StreamingResponse(own.chunks(), headers=size, media_type="application/octet-stream")

@@ -4,8 +4,8 @@ from fastapi.exceptions import RequestValidationError
 from pydantic import ValidationError
 from starlette.exceptions import HTTPException
 
-from firth._errors import StoreError, UnknownItemError
-from firth._report import logger
+from firth._base._errors import StoreError, UnknownItemError
+from firth._base._report import logger
 
 
 def fault_of(error: Exception) -> tuple[int, str]:

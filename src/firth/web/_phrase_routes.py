@@ -4,27 +4,28 @@ from typing import Literal, TypeAlias
 
 from fastapi import APIRouter
 
-from firth._api._corpus import DEFAULT_SPACE, Corpus
-from firth._errors import UnknownItemError
-from firth._table import Table
+from firth._api._commit import DEFAULT_SPACE
+from firth._api._corpus import Corpus
+from firth._base._errors import UnknownItemError
+from firth._base._table import Table
 from firth.phrases import Phrases
-from firth.phrases._rows import Compared, Compositionality, DerivedRow, Plausible, Share
+from firth.phrases._rows import ComparedPhrases, Compositionality, DerivedRow, PhraseShare, Plausible
 from firth.phrases.methods import METHODS
 from firth.space._neighbours import Neighbour
-from firth.web._lanes import Lane
+from firth.web._queues import Lane
 from firth.web._routing import Few, Text, Texts, table
-from firth.web._service import Answer
+from firth.web._service import Reply
 
 router = APIRouter(prefix="/api", tags=["phrases"])
 
 # With no settings, each of which could fit another model.
-Method: TypeAlias = Literal[*(kind._spec for kind in METHODS)]  # type: ignore[valid-type]
+Method: TypeAlias = Literal[*(kind.spec_name() for kind in METHODS)]  # type: ignore[valid-type]
 
 
-@table(router, "/phrases/similarity", Compared, Lane.MODEL)
+@table(router, "/phrases/similarity", ComparedPhrases, Lane.MODEL)
 def similarity(
     corpus: Corpus, a: Text, b: Text, method: Method = "roles", space: Text = DEFAULT_SPACE
-) -> Table[Compared]:
+) -> Table[ComparedPhrases]:
     """How alike two phrases are."""
     rows = Phrases(corpus, space=space).compare([(a, b)], method=method)
     if rows[0].similarity is None:
@@ -32,10 +33,10 @@ def similarity(
     return rows
 
 
-@table(router, "/phrases/explain", Share, Lane.MODEL)
+@table(router, "/phrases/explain", PhraseShare, Lane.MODEL)
 def explain(
     corpus: Corpus, a: Text, b: Text, k: Few = 10, method: Method = "roles", space: Text = DEFAULT_SPACE
-) -> Table[Share]:
+) -> Table[PhraseShare]:
     """Two phrases' similarity split among the pairs of their words."""
     return Phrases(corpus, space=space).explain(a, b, k, method=method)
 
@@ -49,11 +50,11 @@ def similar(corpus: Corpus, phrase: Text, k: Few = 10, space: Text = DEFAULT_SPA
 @table(router, "/phrases/derive", DerivedRow, Lane.MODEL)
 def derive(
     corpus: Corpus, phrase: Text, format: Literal["json", "csv", "tsv", "svg"] = "json"
-) -> Table[DerivedRow] | Answer:
+) -> Table[DerivedRow] | Reply:
     """How a phrase's pregroup types reduce. The format svg draws it."""
     (found,) = Phrases(corpus).derive(phrase, 1)
     if format == "svg":
-        return Answer(found.svg().encode(), "image/svg+xml")
+        return Reply(found.svg().encode(), "image/svg+xml")
     return Table(DerivedRow, [DerivedRow.of(phrase, found)])
 
 

@@ -10,11 +10,11 @@ from fastapi import APIRouter, Query, Request, Response
 from pydantic import StringConstraints
 
 from firth._api._corpus import Corpus
-from firth._errors import InputError
-from firth._formats import Rows, formatted
-from firth._table import Table
-from firth.web._lanes import Lane
-from firth.web._service import Answer, Service
+from firth._base._errors import InputError
+from firth._base._formats import Rows, formatted
+from firth._base._table import Table
+from firth.web._queues import Lane
+from firth.web._service import Reply, Service
 
 MAX_ROWS, MAX_START, MAX_CHARACTERS, MAX_REPEATS = 1000, 10_000, 1000, 20
 
@@ -30,7 +30,7 @@ _MEDIA = {"json": "application/json", "csv": "text/csv", "tsv": "text/tab-separa
 
 
 @dataclass(frozen=True)
-class Cells:
+class TablePage:
     """A table whose columns depend on the request. `total` counts the rows of all pages."""
 
     columns: list[str]
@@ -53,7 +53,7 @@ def parameters_of(query: bytes) -> list[tuple[str, str]]:
         raise InputError("The parameters are not in UTF-8.") from None
 
 
-async def respond(request: Request, asked: object, lane: Lane, work: Callable[[Corpus], Answer]) -> Response:
+async def respond(request: Request, asked: object, lane: Lane, work: Callable[[Corpus], Reply]) -> Response:
     service: Service = request.app.state.service
     answer = await service.answer(request, asked, lane, work)
     return Response(answer.body, headers=answer.headers, media_type=answer.media_type)
@@ -73,7 +73,7 @@ def table(
             _check_names([name for name, _ in parameters_of(request.scope["query_string"])], given)
             own = {name: value for name, value in given.items() if name != "format" or takes_format}
 
-            def work(corpus: Corpus) -> Answer:
+            def work(corpus: Corpus) -> Reply:
                 return _encoded(function(corpus, **own), given["format"], function.__name__)
 
             return await respond(request, given, lane if isinstance(lane, Lane) else lane(given), work)
@@ -108,12 +108,12 @@ def _check_names(names: list[str], known: dict[str, Any]) -> None:
             raise InputError(f"Give {name} only once.")
 
 
-def _encoded(found: Table[Any] | Cells | Answer, format_: str, name: str) -> Answer:
-    if isinstance(found, Answer):
+def _encoded(found: Table[Any] | TablePage | Reply, format_: str, name: str) -> Reply:
+    if isinstance(found, Reply):
         return found
-    cells = found if isinstance(found, Cells) else Cells(*found._cells())
+    cells = found if isinstance(found, TablePage) else TablePage(*found.columns_and_rows())
     body = "".join(formatted(cells.columns, cells.rows, format_)).encode(errors="replace")
     headers = {} if cells.total is None else {"Firth-Total": str(cells.total)}
     if format_ != "json":
         headers["Content-Disposition"] = f'attachment; filename="{name}.{format_}"'
-    return Answer(body, _MEDIA[format_], headers)
+    return Reply(body, _MEDIA[format_], headers)

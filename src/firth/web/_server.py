@@ -6,9 +6,9 @@ import socket
 from collections.abc import Callable
 
 from firth._api._corpus import Corpus
-from firth._blas import serial_blas
-from firth._errors import InputError, import_extra
-from firth._settings import checked_number
+from firth._base._errors import InputError, import_extra
+from firth._base._settings import checked_number
+from firth._runtime._blas import serial_blas
 
 
 def serve(

@@ -9,77 +9,68 @@ from cachetools import LRUCache
 from starlette.exceptions import HTTPException
 from starlette.requests import Request
 
-from firth._api._corpus import DEFAULT_SPACE, Corpus
-from firth._api._state import State
-from firth._errors import FirthError
-from firth._memo import Memo
-from firth._report import note, quiet
-from firth._tasks import thread_count
-from firth.contexts._source import OUT_OF_DATE
-from firth.space._space import Space
-from firth.web._lanes import Lane, Queue
+from firth._api._corpus import Corpus
+from firth._api._store import PinnedStore, Store
+from firth._base._errors import FirthError
+from firth._base._report import quiet
+from firth._runtime._tasks import thread_count
+from firth.web._queues import Lane, Queue
 
 _CACHE_BYTES = 64 << 20
 _MOST_NOTES, _LONGEST_NOTE = 4, 300
 
 
 @dataclass(frozen=True)
-class Answer:
+class Reply:
     body: bytes
     media_type: str = "application/json"
     headers: dict[str, str] = field(default_factory=dict)
 
 
-class Commit(Corpus):
-    """A corpus that stays as it is now, so that a request sees one generation throughout."""
+class Generation:
+    """One commit of the store, as a `corpus` that stays at it, with the `replies` that it has given."""
 
-    def __init__(self, corpus: Corpus) -> None:
-        self._folder, self._last, self._spaces = corpus._folder, corpus._last, Memo()
-        self.snapshot = self._last[0]
-        self.answers = LRUCache[Hashable, Answer](_CACHE_BYTES, lambda answer: len(answer.body) + 2000)
-
-    def _state(self) -> State:
-        return self._last[1]
-
-    def space(self, name: str = DEFAULT_SPACE) -> Space:
-        if self._state().status(name) == "out of date":
-            note(OUT_OF_DATE)
-        return self._spaces.get(name, lambda: Corpus.space(self, name))
+    def __init__(self, store: Store) -> None:
+        self.snapshot = store.snapshot()
+        self.corpus = Corpus(PinnedStore(store.folder, self.snapshot))
+        self.replies = LRUCache[Hashable, Reply](_CACHE_BYTES, lambda reply: len(reply.body) + 2000)
 
 
 class Service:
     def __init__(self, corpus: Corpus) -> None:
-        self._corpus, self._commit, self.name = corpus, Commit(corpus), corpus._folder.name.removesuffix(".firth")
+        self._store = corpus.store
+        self._generation = Generation(corpus.store)
+        self.name = corpus.store.folder.name.removesuffix(".firth")
         self._queues = {lane: Queue(1 if lane is Lane.MODEL else thread_count()) for lane in Lane}
 
     def warm_up(self) -> None:
         with quiet(), suppress(FirthError):
-            self._commit.search("a")
-            self._commit.space().similar(self._commit.space().items[0])
+            self._generation.corpus.search("a")
+            self._generation.corpus.space().similar(self._generation.corpus.space().items[0])
 
-    def commit(self) -> Commit:
-        if self._corpus._state() is not self._commit._state():
-            self._commit = Commit(self._corpus)
-        return self._commit
+    def generation(self) -> Generation:
+        if self._store.snapshot() is not self._generation.snapshot:
+            self._generation = Generation(self._store)
+        return self._generation
 
-    async def answer(self, request: Request, asked: object, lane: Lane, work: Callable[[Corpus], Answer]) -> Answer:
+    async def answer(self, request: Request, asked: object, lane: Lane, work: Callable[[Corpus], Reply]) -> Reply:
         route, queue = request.scope["route"].path, self._queues[lane]
-        if known := self.commit().answers.get(key := (route, repr(asked))):
+        if known := self.generation().replies.get(key := (route, repr(asked))):
             return known
         async with queue.turn(route):
-            if known := (commit := self.commit()).answers.get(key):
+            if known := (generation := self.generation()).replies.get(key):
                 return known
             if await request.is_disconnected():
                 raise HTTPException(408, "The client has gone.")
-            answer = await queue.run(route, lambda: _with_notes(work, commit))
+            answer = await queue.run(route, lambda: _with_notes(work, generation.corpus))
         if len(answer.body) < _CACHE_BYTES // 8:
-            commit.answers[key] = answer
+            generation.replies[key] = answer
         return answer
 
 
-def _with_notes(work: Callable[[Corpus], Answer], commit: Commit) -> Answer:
+def _with_notes(work: Callable[[Corpus], Reply], corpus: Corpus) -> Reply:
     with quiet() as notes:
-        answer = work(commit)
+        answer = work(corpus)
     # JSON with only ASCII is safe in a header.
     listed = json.dumps([text[:_LONGEST_NOTE] for text in dict.fromkeys(notes)][:_MOST_NOTES]).replace("\x7f", "")
     return replace(answer, headers=answer.headers | {"Firth-Notes": listed}) if notes else answer

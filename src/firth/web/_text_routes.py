@@ -7,20 +7,21 @@ from typing import Annotated, Any, Literal
 
 from fastapi import APIRouter, Query
 
-from firth._api._corpus import DEFAULT_SPACE, Corpus
+from firth._api._commit import DEFAULT_SPACE
+from firth._api._corpus import Corpus
 from firth._api._preferences import Preference
 from firth._api._records import Frequency, Info, ModelInfo, SpaceInfo
-from firth._api._search_view import View
-from firth._errors import InputError, UnknownItemError
-from firth._report import note
-from firth._table import Table
+from firth._api._search_view import SearchView
+from firth._base._errors import InputError, UnknownItemError
+from firth._base._report import note
+from firth._base._table import Table
 from firth.corpus._analyser import Analyser
 from firth.corpus._collocations import Collocation
 from firth.corpus._concordance import Line
 from firth.search._collection import Collection
 from firth.search._documents import title_of
-from firth.web._lanes import Lane
-from firth.web._routing import MAX_START, Cells, Count, Text, Texts, Where, table
+from firth.web._queues import Lane
+from firth.web._routing import MAX_START, Count, TablePage, Text, Texts, Where, table
 
 router = APIRouter(prefix="/api", tags=["text"])
 
@@ -55,13 +56,13 @@ def models(corpus: Corpus) -> Table[ModelInfo]:
 
 
 @table(router, "/document", dict[str, Any], Lane.LOOK_UP)
-def document(corpus: Corpus, id: Text) -> Cells:
+def document(corpus: Corpus, id: Text) -> TablePage:
     """One row: the document's id, the text of each field, and its metadata."""
     try:
         record = corpus.document(id)
     except InputError as error:
         raise UnknownItemError(str(error)) from None
-    return Cells(list(record), [list(record.values())])
+    return TablePage(list(record), [list(record.values())])
 
 
 @dataclass(frozen=True)
@@ -73,7 +74,7 @@ class Title:
 @table(router, "/titles", Title, Lane.LOOK_UP)
 def titles(corpus: Corpus, id: Texts) -> Table[Title]:
     """The titles of those documents that exist, as search gives them."""
-    index = corpus._index()
+    index = corpus.store.index()
     collection = Collection.of(index, Analyser.of(index.language, None))
     return Table(
         Title, (Title(own, title_of(collection, collection.numbers[own])) for own in id if own in collection.numbers)
@@ -146,13 +147,13 @@ def search(
     feedback: Annotated[int | None, Query(ge=0, le=20)] = None,
     space: Text = DEFAULT_SPACE,
     format: Literal["json", "csv", "tsv"] = "json",
-) -> Cells:
+) -> TablePage:
     """The documents that suit a query best, their facets, or their scores' shares. Firth-Total counts all the hits."""
     if sum(map(bool, (show, facet, explain))) > 1:
         raise InputError("Choose one of show, facet and explain.")
     searcher = corpus.searcher(rank, expand=expand, feedback=feedback, space=space)
-    view = View(corpus, show, facet, explain, k, format)
+    view = SearchView(corpus, show, facet, explain, k, format)
     hits = searcher.search(query, 1 if facet else k, start=start, sort=sort, where=where, like=like, syntax=syntax)
-    if not facet and (direct := int(hits._direct.sum())) < hits.total:
+    if not facet and (direct := int(hits.is_direct_match.sum())) < hits.total:
         note(f"Of these, {direct:,} match as typed, and the rest are related. Facets and orders take only the former.")
-    return Cells(view.columns, view.rows(hits), hits.total)
+    return TablePage(view.columns, view.rows(hits), hits.total)

@@ -8,17 +8,18 @@ import numpy as np
 from fastapi import APIRouter, Query
 
 from firth import words
-from firth._api._corpus import DEFAULT_SPACE, Corpus
+from firth._api._commit import DEFAULT_SPACE
+from firth._api._corpus import Corpus
 from firth._api._pair_table import scored
-from firth._table import Table
+from firth._base._table import Table
 from firth.evaluate._clusters import similarities
 from firth.plot._neighbours import layout
 from firth.space._dimensions import Loading
-from firth.space._explain import Share
+from firth.space._explain import ContextShare
 from firth.space._neighbours import Neighbour
 from firth.text._fold import fold
-from firth.web._lanes import Lane
-from firth.web._routing import Cells, Count, Few, Text, Texts, Where, table
+from firth.web._queues import Lane
+from firth.web._routing import Count, Few, TablePage, Text, Texts, Where, table
 from firth.words._change._shift import Shift
 from firth.words._senses import Sense
 
@@ -61,10 +62,10 @@ def similar(
 
 
 @table(router, "/similarity", dict[str, Any], Lane.LOOK_UP)
-def similarity(corpus: Corpus, a: Text, b: Text, measure: Text | None = None, space: Text = DEFAULT_SPACE) -> Cells:
+def similarity(corpus: Corpus, a: Text, b: Text, measure: Text | None = None, space: Text = DEFAULT_SPACE) -> TablePage:
     """The similarity of two items, with their frequencies."""
     corpus.space(space).similarity(a, b)  # An unknown word is an error, with close spellings.
-    return Cells(*scored(corpus, space, measure, ["a", "b"], [[a, b]]))
+    return TablePage(*scored(corpus, space, measure, ["a", "b"], [[a, b]]))
 
 
 @table(router, "/analogy", Neighbour, Lane.LOOK_UP)
@@ -73,10 +74,10 @@ def analogy(corpus: Corpus, a: Text, b: Text, c: Text, k: Count = 10, space: Tex
     return corpus.space(space).analogy(a, b, c, k)
 
 
-@table(router, "/explain", Share, Lane.TEXT)
+@table(router, "/explain", ContextShare, Lane.TEXT)
 def explain(
     corpus: Corpus, a: Text, b: Text, k: Few = 10, measure: Text | None = None, space: Text = DEFAULT_SPACE
-) -> Table[Share]:
+) -> Table[ContextShare]:
     """A similarity split into shares, with the text behind each."""
     return corpus.space(space).explain(a, b, k, measure=measure)
 
@@ -90,9 +91,9 @@ def dimensions(corpus: Corpus, k: Few = 10, space: Text = DEFAULT_SPACE) -> Tabl
 @table(router, "/complete", Completion, Lane.LOOK_UP)
 def complete(corpus: Corpus, prefix: Text = "", k: Count = 8, space: Text = DEFAULT_SPACE) -> Table[Completion]:
     """The commonest items that start like this."""
-    model = corpus.space(space)._model
+    model = corpus.space(space).model
     order, rows, found = model.key_order, model.rows, []
-    for start in {prefix, fold(prefix, corpus._index().language)}:
+    for start in {prefix, fold(prefix, corpus.store.index().language)}:
         low, high = (bisect_left(order, end, key=rows.keys.__getitem__) for end in (start, start + "\U0010ffff"))
         found.append(order[low:high])
     usable = (fitting := np.unique(np.concatenate(found)))[model.lengths[fitting] > 0]
@@ -107,9 +108,9 @@ def neighbour_map(corpus: Corpus, item: Text, k: Few = 15, space: Text = DEFAULT
     """An item, if it is just one, and its neighbours, laid out as plot does: similar ones lie close together."""
     vectors = corpus.space(space)
     items = [item] * (item in vectors) + [row.item for row in vectors.similar(item, k)]
-    rows = list(map(vectors._row, items))
+    rows = list(map(vectors.lookup.row, items))
     points = layout(similarities(vectors, np.array(rows))).round(4).tolist()
-    return Table(Point, (Point(vectors._model.rows.labels[row], *at) for row, at in zip(rows, points, strict=True)))
+    return Table(Point, (Point(vectors.model.rows.labels[row], *at) for row, at in zip(rows, points, strict=True)))
 
 
 @table(router, "/words/senses", Sense, Lane.TEXT)

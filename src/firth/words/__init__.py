@@ -3,7 +3,8 @@
 from firth.words._change._shift import shift, timeline
 from firth.words._classes import classify, train
 from firth.words._clusters import cluster
-from firth.words._expansion import expand, facts
+from firth.words._expansion import expand
+from firth.words._facts import facts
 from firth.words._intervals import intervals
 from firth.words._roles import roles, train_roles
 from firth.words._senses import disambiguate, senses, train_senses

@@ -5,16 +5,18 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from firth._api._corpus import DEFAULT_SPACE, Corpus
-from firth._arrays import Array, unit
-from firth._blas import repeatably
-from firth._errors import InputError
-from firth._report import note, stage
-from firth._settings import checked_number
-from firth._table import Table
+from firth._api._arguments import word_space_of
+from firth._api._commit import DEFAULT_SPACE
+from firth._api._corpus import Corpus
+from firth._base._arrays import Array, unit
+from firth._base._errors import InputError
+from firth._base._report import note, stage
+from firth._base._settings import checked_number
+from firth._base._table import Table
+from firth._runtime._blas import repeatably
 from firth.space._clustering import LINKAGES, hierarchy, spectral_clusters
 from firth.words._committees import committees, memberships
-from firth.words._vectors import commonest, evidence_of, listed, vectors_of
+from firth.words._vectors import commonest, listed, vectors_of
 
 METHODS = ("spectral", "soft", "committee", *LINKAGES)
 MAX_WORDS = 6000
@@ -22,7 +24,7 @@ _SHARPNESS, _LEAST_MEMBERSHIP = 12, 0.15
 
 
 @dataclass(frozen=True)
-class Clustered:
+class ClusteredWord:
     """Clusters are numbered from the largest, and named by their most `central` words.
 
     `membership` is the cosine with the cluster's centre or, in soft clusters, the word's share in it.
@@ -43,23 +45,23 @@ def cluster(
     *,
     method: str = "spectral",
     space: str = DEFAULT_SPACE,
-) -> Table[Clustered]:
+) -> Table[ClusteredWord]:
     """Group some words, or that many of the commonest, into `count` clusters: by default √words.
 
     The `method` is `spectral`; `single`, `complete` or `average` link; `soft`; or `committee`, which finds its own
     number. The last two may give a word several rows.
     """
-    evidence, rows = evidence_of(corpus, space), Table[Clustered](Clustered)
+    word_space, rows = word_space_of(corpus, space), Table[ClusteredWord](ClusteredWord)
     if method not in METHODS:
         raise InputError(f"There is no method {method!r}. Choose from: {', '.join(METHODS)}.")
     if method == "committee" and count is not None:
         raise InputError("Clustering by committee finds its own number of clusters.")
     if not isinstance(words, Iterable):
-        words = commonest(evidence, checked_number("The number of words", words, 2, MAX_WORDS, whole=True))
+        words = commonest(word_space, checked_number("The number of words", words, 2, MAX_WORDS, whole=True))
     if len(given := list(dict.fromkeys(listed(words)))) > MAX_WORDS:
         raise InputError(f"Give at most {MAX_WORDS:,} words, not {len(given):,}.")
-    given = list({word if (row := evidence.row(word)) < 0 else row: word for word in reversed(given)}.values())[::-1]
-    vectors = vectors_of(evidence, given)
+    given = list({word if (row := word_space.row(word)) < 0 else row: word for word in reversed(given)}.values())[::-1]
+    vectors = vectors_of(word_space, given)
     if len(known := np.flatnonzero(vectors.any(axis=1))) < 2:
         raise InputError("At least two of the words must have a vector.")
     count = (
@@ -75,14 +77,14 @@ def cluster(
         central = [given[known[at]] for at in members[:3]]
         for at in members:
             rows.append(
-                Clustered(
+                ClusteredWord(
                     given[known[at]], number, central, round(strengths[at, own].item(), 6), paths.get(own, ""), "ok"
                 )
             )
     placed = {row.word for row in rows}
     for word in (word for word in given if word not in placed):
-        status = evidence.space.status(word)
-        rows.append(Clustered(word, None, [], None, "", "near no committee" if status == "ok" else status))
+        status = word_space.space.status(word)
+        rows.append(ClusteredWord(word, None, [], None, "", "near no committee" if status == "ok" else status))
     return rows
 
 

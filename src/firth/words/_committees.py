@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from firth._arrays import Array, unit
+from firth._base._arrays import Array, unit
 
 _NEIGHBOURS = 12
 # A committee must be this tight within, and no nearer than this to an earlier one.

@@ -5,29 +5,28 @@ from typing import Any
 
 import numpy as np
 
+from firth._api._arguments import commit_of
 from firth._api._corpus import Corpus
-from firth._api._state import check_name
-from firth._arrays import Array, Strings, prefixed, under
-from firth._blas import repeatably
-from firth._errors import InputError
-from firth.documents._texts import index_of
+from firth._api._models import SavedModel, open_model, save_model
+from firth._base._arrays import Array, Strings, prefixed, under
+from firth._base._errors import InputError
+from firth._runtime._blas import repeatably
 
 
-def save(corpus: Corpus, name: str, texts: Sequence[str], labels: Sequence[str], **details: Any) -> None:
-    """`details` include the `kind` and the `space`."""
-    check_name(name)
+def save(
+    corpus: Corpus, name: str, texts: Sequence[str], labels: Sequence[str], *, kind: str, space: str, **details: Any
+) -> None:
+    """Save the examples and their labels as a model of this `kind`, with any other `details`."""
     names, classes = np.unique(labels, return_inverse=True)
     arrays = {"classes": classes, **prefixed("examples", Strings.of(t.replace("\0", " ") for t in texts).arrays)}
-    with corpus._changing() as (state, change):
-        state.saving_model(name, arrays, details | {"labels": names.tolist()}, change).commit(change)
+    save_model(corpus.store, name, SavedModel(kind, space, names.tolist(), arrays, details))
 
 
 def opened(corpus: Corpus, name: str, kind: str) -> tuple[list[str], list[str], dict[str, Any]]:
     """The examples, their labels, and the details."""
-    index_of(corpus)
-    pack = corpus._state().model(name, kind)
-    labels = [pack.details["labels"][number] for number in pack.arrays["classes"][:].tolist()]
-    return list(Strings(under("examples", pack.arrays))), labels, dict(pack.details)
+    saved = open_model(commit_of(corpus), name, kind)
+    labels = [saved.labels[number] for number in saved.arrays["classes"][:].tolist()]
+    return list(Strings(under("examples", saved.arrays))), labels, {"space": saved.space, **saved.details}
 
 
 def fitted(vectors: Array, labels: Sequence[str], strength: float, *, balanced: bool) -> Any:

@@ -5,10 +5,11 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from firth._api._corpus import DEFAULT_SPACE, Corpus
-from firth._errors import InputError
-from firth._report import quiet, stage
-from firth._table import Table
+from firth._api._commit import DEFAULT_SPACE
+from firth._api._corpus import Corpus
+from firth._base._errors import InputError
+from firth._base._report import quiet, stage
+from firth._base._table import Table
 from firth.contexts._count import count, selected
 from firth.contexts._recipe import Recipe
 from firth.contexts._source import CorpusSource
@@ -43,7 +44,7 @@ def intervals(
     vectors, asked = corpus.space(space), [listed(pair, "A pair") for pair in pairs]
     if any(len(pair) != 2 for pair in asked):
         raise InputError('Give pairs of words, as in [("cat", "dog")].')
-    source, is_cosine = vectors._source, vectors._measure(measure)._spec == "cosine"
+    source, is_cosine = vectors.source, vectors.model.measure_named(measure).spec_name() == "cosine"
     if not isinstance(source, CorpusSource) or source.requested.rows != "words":
         raise InputError(f"An interval needs a space of words that was counted from this store, which {space} is not.")
     if source.current().revision != source.revision:

@@ -5,14 +5,16 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from firth._api._corpus import DEFAULT_SPACE, Corpus
-from firth._arrays import Array
-from firth._errors import InputError
-from firth._table import Table
+from firth._api._arguments import word_space_of
+from firth._api._commit import DEFAULT_SPACE
+from firth._api._corpus import Corpus
+from firth._api._word_space import WordSpace
+from firth._base._arrays import Array
+from firth._base._errors import InputError
+from firth._base._table import Table
 from firth.contexts._word_vectors import is_filled
-from firth.phrases._evidence import Evidence
 from firth.words import _examples
-from firth.words._vectors import evidence_of, labelled, vectors_of
+from firth.words._vectors import labelled, vectors_of
 
 KIND = "role labeller"
 _STRENGTH = 3
@@ -41,9 +43,9 @@ def _tuples(given: Iterable[Sequence[str]], size: int, what: str) -> list[Sequen
     return entries
 
 
-def _features(evidence: Evidence, pairs: Sequence[Sequence[str]]) -> Array:
+def _features(word_space: WordSpace, pairs: Sequence[Sequence[str]]) -> Array:
     """Both vectors, or zeros if either is lacking."""
-    verbs, arguments = (vectors_of(evidence, [pair[side] for pair in pairs]) for side in (0, 1))
+    verbs, arguments = (vectors_of(word_space, [pair[side] for pair in pairs]) for side in (0, 1))
     return np.where((is_filled(verbs) & is_filled(arguments))[:, None], np.hstack([verbs, arguments]), 0)
 
 
@@ -55,7 +57,7 @@ def _joined(examples: Examples) -> tuple[list[str], list[str]]:
 def train_roles(corpus: Corpus, name: str, examples: Examples, *, space: str = DEFAULT_SPACE) -> None:
     """Save labelled arguments in the store under `name`, for `roles`."""
     texts, labels = _joined(examples)
-    features = _features(evidence_of(corpus, space), [text.split("\t") for text in texts])
+    features = _features(word_space_of(corpus, space), [text.split("\t") for text in texts])
     _examples.fitted(features, labels, _STRENGTH, balanced=False)
     _examples.save(corpus, name, texts, labels, kind=KIND, space=space)
 
@@ -67,18 +69,20 @@ def roles(
     texts, labels, details = (
         _examples.opened(corpus, examples, KIND) if isinstance(examples, str) else (*_joined(examples), {})
     )
-    evidence, rows = evidence_of(corpus, details.get("space", space)), Table[Role](Role)
+    word_space, rows = word_space_of(corpus, details.get("space", space)), Table[Role](Role)
     known, asked = (
-        _features(evidence, [text.split("\t") for text in texts]),
+        _features(word_space, [text.split("\t") for text in texts]),
         _tuples(pairs, 2, "a verb and an argument"),
     )
-    model, features = _examples.fitted(known, labels, _STRENGTH, balanced=False), _features(evidence, asked)
+    model, features = _examples.fitted(known, labels, _STRENGTH, balanced=False), _features(word_space, asked)
     members = [np.flatnonzero((np.array(labels) == name) & known.any(axis=1)) for name in model.classes_]
     for (verb, argument), own, chances in zip(
         asked, features, model.predict_proba(features.astype(float)) if asked else (), strict=True
     ):
         if not own.any():
-            faults = (f"{word}: {evidence.space.status(word)}" for word in (verb, argument) if evidence.row(word) < 0)
+            faults = (
+                f"{word}: {word_space.space.status(word)}" for word in (verb, argument) if word_space.row(word) < 0
+            )
             rows.append(Role(verb, argument, None, None, [], "; ".join(faults)))
             continue
         best = int(chances.argmax())

@@ -6,18 +6,19 @@ from typing import Any
 
 import numpy as np
 
-from firth._api._corpus import DEFAULT_SPACE, Corpus
-from firth._arrays import Array, unit
-from firth._blas import repeatably
-from firth._errors import InputError, UnknownItemError
-from firth._report import note, plural
-from firth._settings import checked_number
-from firth._table import Table
-from firth.documents._texts import strings_of, top_labels
-from firth.phrases._evidence import Evidence
+from firth._api._arguments import strings_of, word_space_of
+from firth._api._commit import DEFAULT_SPACE
+from firth._api._corpus import Corpus
+from firth._api._word_space import WordSpace
+from firth._base._arrays import Array, top_labels, unit
+from firth._base._errors import InputError, UnknownItemError
+from firth._base._report import note, plural
+from firth._base._settings import checked_number
+from firth._base._table import Table
+from firth._runtime._blas import repeatably
 from firth.words import _examples
 from firth.words._uses import Use, stored_uses, typed_uses
-from firth.words._vectors import evidence_of, labelled, listed
+from firth.words._vectors import labelled, listed
 
 KIND = "sense tagger"
 FEWEST_USES = 6
@@ -51,15 +52,19 @@ class Tagged:
     status: str
 
 
-def _contexts(evidence: Evidence, uses: Sequence[Use]) -> Any:
+def _contexts(word_space: WordSpace, uses: Sequence[Use]) -> Any:
     """Uses × the space's rows. Rare words weigh more, and so do near ones. Forms of the word itself are left out."""
     from scipy import sparse
 
     sides = (
-        evidence.index.tokeniser.words_of_all([side for use in uses for side in (use.left, use.right)]) if uses else []
+        word_space.index.tokeniser.words_of_all([side for use in uses for side in (use.left, use.right)])
+        if uses
+        else []
     )
-    own = {evidence.text.family(word) for word in {use.word for use in uses}}
-    rows = {w: -1 if evidence.text.family(w) in own else evidence.row(w) for w in {w for side in sides for w in side}}
+    own = {word_space.text.family(word) for word in {use.word for use in uses}}
+    rows = {
+        w: -1 if word_space.text.family(w) in own else word_space.row(w) for w in {w for side in sides for w in side}
+    }
     cells = [
         (number // 2, rows[word], distance)
         for number, side in enumerate(sides)
@@ -67,13 +72,13 @@ def _contexts(evidence: Evidence, uses: Sequence[Use]) -> Any:
         if rows[word] >= 0
     ]
     owners, columns, distances = np.array(cells, int).reshape(-1, 3).T
-    weights = distances**-0.3 / (1 + evidence.text.shares[columns] / _SMOOTHING)
-    return sparse.csr_array((weights, (owners, columns)), shape=(len(uses), len(evidence.space)))
+    weights = distances**-0.3 / (1 + word_space.text.shares[columns] / _SMOOTHING)
+    return sparse.csr_array((weights, (owners, columns)), shape=(len(uses), len(word_space.space)))
 
 
-def _vectors(evidence: Evidence, contexts: Any) -> Array:
+def _vectors(word_space: WordSpace, contexts: Any) -> Array:
     used = np.unique(contexts.indices)
-    return unit(contexts[:, used] @ evidence.words.units(used))
+    return unit(contexts[:, used] @ word_space.words.units(used))
 
 
 def senses(
@@ -89,9 +94,13 @@ def senses(
 
     The predominant sense is first. With a name to `save` them under, `disambiguate` can tag new uses.
     """
-    evidence, (word,), k = evidence_of(corpus, space), listed([word], "The word"), checked_number("k", k, 1, whole=True)
-    uses, frequency = stored_uses(evidence.index, word, _MOST_USES, _WIDTH)
-    vectors = _vectors(evidence, contexts := _contexts(evidence, uses))
+    word_space, (word,), k = (
+        word_space_of(corpus, space),
+        listed([word], "The word"),
+        checked_number("k", k, 1, whole=True),
+    )
+    uses, frequency = stored_uses(word_space.index, word, _MOST_USES, _WIDTH)
+    vectors = _vectors(word_space, contexts := _contexts(word_space, uses))
     # A line that is repeated, as boilerplate is, would make a sense of its own.
     kept = np.sort(np.unique(vectors, axis=0, return_index=True)[1]) if uses else np.empty(0, int)
     if len(kept := kept[vectors[kept].any(axis=1)]) < FEWEST_USES:
@@ -100,12 +109,12 @@ def senses(
     count = count if count is None else checked_number("The number of senses", count, 2, min(50, len(kept)), whole=True)
     found = _clustered(vectors := unit(vectors[kept] - vectors[kept].mean(axis=0)), count)
     present, rows = (contexts[kept] > 0).astype(float), Table[Sense](Sense)
-    labels, usual = evidence.space.items, present.mean(axis=0)
+    labels, usual = word_space.space.items, present.mean(axis=0)
     for sense in range(found.max() + 1):
         members = np.flatnonzero(found == sense)
         own = present[members].mean(axis=0)
         telling = top_labels(
-            own * np.log((own + 1e-9) / (usual + 1e-9)) / (1 + evidence.text.shares / _SMOOTHING), labels, 6
+            own * np.log((own + 1e-9) / (usual + 1e-9)) / (1 + word_space.text.shares / _SMOOTHING), labels, 6
         )
         typical = members[np.argsort(-(vectors[members] @ vectors[members].sum(axis=0)), kind="stable")].tolist()
         # The best of each document come first, so that one passage does not fill the list.
@@ -141,8 +150,8 @@ def train_senses(
     corpus: Corpus, name: str, word: str, examples: Iterable[tuple[str, str]], *, space: str = DEFAULT_SPACE
 ) -> None:
     """Save texts with the sense of the word's first use in each, under `name`, for `disambiguate`."""
-    evidence, (word,), (texts, labels) = (
-        evidence_of(corpus, space),
+    word_space, (word,), (texts, labels) = (
+        word_space_of(corpus, space),
         listed([word], "The word"),
         labelled(examples, "a text"),
     )
@@ -152,22 +161,22 @@ def train_senses(
     if lacking := sorted(set(labels) - {labels[at] for at in firsts}):
         raise InputError(f"No example of {lacking[0]!r} has the word {word!r}.")
     uses, labels = list(firsts.values()), [labels[at] for at in firsts]
-    _examples.fitted(_vectors(evidence, _contexts(evidence, uses)), labels, _STRENGTH, balanced=False)
+    _examples.fitted(_vectors(word_space, _contexts(word_space, uses)), labels, _STRENGTH, balanced=False)
     _save(corpus, name, word, uses, labels, space)
 
 
 def disambiguate(corpus: Corpus, name: str, texts: str | Iterable[str] | None = None) -> Table[Tagged]:
     """Tag the word's first use in each text, by a saved model. Given no texts, tag every use in the store."""
     examples, labels, details = _examples.opened(corpus, name, KIND)
-    evidence, word, rows = evidence_of(corpus, details["space"]), details["word"], Table[Tagged](Tagged)
-    known = _vectors(evidence, _contexts(evidence, [Use(*own.split(_HERE)) for own in examples]))
+    word_space, word, rows = word_space_of(corpus, details["space"]), details["word"], Table[Tagged](Tagged)
+    known = _vectors(word_space, _contexts(word_space, [Use(*own.split(_HERE)) for own in examples]))
     model = _examples.fitted(known, labels, _STRENGTH, balanced=False)
     if texts is None:
-        uses = stored_uses(evidence.index, word, evidence.index.token_count, _WIDTH)[0]
+        uses = stored_uses(word_space.index, word, word_space.index.token_count, _WIDTH)[0]
     else:
         firsts = (next(typed_uses(text, [word], _WIDTH), (0, Use("", "", "")))[1] for text in strings_of(texts))
         uses = [Use(use.left, use.word, use.right, str(number)) for number, use in enumerate(firsts, 1)]
-    vectors, items = _vectors(evidence, contexts := _contexts(evidence, uses)), evidence.space.items
+    vectors, items = _vectors(word_space, contexts := _contexts(word_space, uses)), word_space.space.items
     weights = np.vstack([-model.coef_, model.coef_]) if len(model.coef_) == 1 else model.coef_
     for at, (use, chances) in enumerate(
         zip(uses, model.predict_proba(vectors.astype(float)) if uses else (), strict=True)
@@ -176,7 +185,7 @@ def disambiguate(corpus: Corpus, name: str, texts: str | Iterable[str] | None = 
             rows.append(Tagged(use.id, use.line(), None, None, [], "no known context" if use.word else f"lacks {word}"))
             continue
         best, near = int(chances.argmax()), contexts[at : at + 1]
-        telling = top_labels(near.data * (evidence.words.units(near.indices) @ weights[best]), items, 4, near.indices)
+        telling = top_labels(near.data * (word_space.words.units(near.indices) @ weights[best]), items, 4, near.indices)
         rows.append(
             Tagged(use.id, use.line(), str(model.classes_[best]), round(float(chances[best]), 6), telling, "ok")
         )

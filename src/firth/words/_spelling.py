@@ -8,14 +8,14 @@ from typing import Any
 import numpy as np
 import regex
 
+from firth._api._arguments import index_of, strings_of
 from firth._api._corpus import Corpus
-from firth._arrays import Array
-from firth._blas import repeatably
-from firth._errors import InputError
-from firth._report import stage
-from firth._table import Table
+from firth._base._arrays import Array, top_labels
+from firth._base._errors import InputError
+from firth._base._report import stage
+from firth._base._table import Table
+from firth._runtime._blas import repeatably
 from firth.corpus._index import Index
-from firth.documents._texts import index_of, strings_of, top_labels
 from firth.words._uses import Use, stored_uses, typed_uses
 from firth.words._vectors import listed, split_list
 

@@ -6,13 +6,13 @@ from typing import Any
 
 import numpy as np
 
-from firth._arrays import Numbering
-from firth._errors import InputError
-from firth._report import note, some
-from firth._settings import checked_number
-from firth._table import Table
-from firth.documents._fitting import fitted
-from firth.documents._texts import is_blank, top_labels
+from firth._api._arguments import is_blank
+from firth._base._arrays import Numbering, top_labels
+from firth._base._errors import InputError
+from firth._base._report import note, some
+from firth._base._settings import checked_number
+from firth._base._table import Table
+from firth.space._plain_matrix import fitted
 from firth.space._retrieval_weights import TfIdf
 from firth.words._vectors import listed
 

@@ -5,16 +5,18 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from firth._api._corpus import DEFAULT_SPACE, Corpus
-from firth._arrays import Numbering, unit
-from firth._errors import InputError
-from firth._settings import checked_number
-from firth._table import Table
+from firth._api._arguments import word_space_of
+from firth._api._commit import DEFAULT_SPACE
+from firth._api._corpus import Corpus
+from firth._base._arrays import Numbering, unit
+from firth._base._errors import InputError
+from firth._base._settings import checked_number
+from firth._base._table import Table
 from firth.space._model import Model
 from firth.space._rows import Rows
 from firth.space._source import NoText
 from firth.space._space import Space
-from firth.words._vectors import Examples, evidence_of, labelled, listed, vectors_of
+from firth.words._vectors import Examples, labelled, listed, vectors_of
 
 _VOTERS, _SHARPNESS = 10, 10
 _ROUNDS = 10
@@ -40,12 +42,12 @@ def place(
     space: str = DEFAULT_SPACE,
 ) -> Table[Placed]:
     """The `k` likeliest classes for each word, by a vote of its nearest entries other than itself."""
-    evidence, (entries, labels) = evidence_of(corpus, space), labelled(thesaurus, "a word", 1)
+    word_space, (entries, labels) = word_space_of(corpus, space), labelled(thesaurus, "a word", 1)
     k, given, rows = checked_number("k", k, 1, whole=True), listed(words), Table[Placed](Placed)
-    places = evidence.words.rows(entries)
-    known = evidence.words.units(places)
-    for word, vector in zip(given, vectors_of(evidence, given), strict=True):
-        cosines = np.where((places >= 0) & (places != evidence.row(word)), known @ vector, 0)
+    places = word_space.words.rows(entries)
+    known = word_space.words.units(places)
+    for word, vector in zip(given, vectors_of(word_space, given), strict=True):
+        cosines = np.where((places >= 0) & (places != word_space.row(word)), known @ vector, 0)
         voters = np.argsort(-cosines, kind="stable")[: min(_VOTERS, np.count_nonzero(cosines > 0))].tolist()
         votes: dict[str, float] = {}
         for voter in voters:
@@ -54,7 +56,9 @@ def place(
             nearest = [entries[voter] for voter in voters if labels[voter] == label][:3]
             rows.append(Placed(word, label, round(votes[label] / sum(votes.values()), 6), nearest, "ok"))
         if not votes:
-            rows.append(Placed(word, None, None, [], "near no entry" if vector.any() else evidence.space.status(word)))
+            rows.append(
+                Placed(word, None, None, [], "near no entry" if vector.any() else word_space.space.status(word))
+            )
     return rows
 
 
@@ -65,11 +69,11 @@ def blend(corpus: Corpus, thesaurus: Examples, weight: float = 0.5, *, space: st
     """
     from scipy import sparse
 
-    evidence, (entries, labels) = evidence_of(corpus, space), labelled(thesaurus, "a word", 1)
+    word_space, (entries, labels) = word_space_of(corpus, space), labelled(thesaurus, "a word", 1)
     weight, rows, model = (
         checked_number("weight", weight, 0, 1),
-        evidence.words.rows(entries),
-        evidence.words.space._model,
+        word_space.words.rows(entries),
+        word_space.words.space.model,
     )
     if not (rows >= 0).any():
         raise InputError("No word of the thesaurus has a vector.")
@@ -80,4 +84,4 @@ def blend(corpus: Corpus, thesaurus: Examples, weight: float = 0.5, *, space: st
     for _ in range(_ROUNDS):
         vectors[moved] = unit((1 - weight) * own + weight * unit(members @ unit(members.T @ vectors[moved])))
     blended = Rows(model.rows.labels, model.rows.labels, np.zeros(len(vectors), np.int64), vectors=vectors)
-    return Space(Model.of(blended, (), (), "cosine"), NoText(evidence.index.language), ())
+    return Space(Model.of(blended, (), (), "cosine"), NoText(word_space.index.language), ())

@@ -6,9 +6,9 @@ from dataclasses import dataclass
 import numpy as np
 import regex
 
-from firth._arrays import offsets_of
+from firth._base._arrays import offsets_of
 from firth.corpus._index import Index
-from firth.corpus._lexicon import Lexicon
+from firth.corpus._lexicon import CorpusLexicon
 from firth.corpus._lines import Span, one_line
 from firth.text._characters import is_unspaced
 from firth.text._terms import Terms
@@ -30,7 +30,7 @@ class Use:
 
 def stored_uses(index: Index, word: str, most: int, width: int) -> tuple[list[Use], int]:
     """Some that are spread evenly through the corpus, and how many there are in all."""
-    found = Lexicon(index, Terms()).find(word)
+    found = CorpusLexicon(index, Terms()).find(word)
     offsets, uses = offsets_of([len(matches.starts) for matches in found]), []
     for number in np.linspace(0, offsets[-1] - 1, min(most, offsets[-1])).astype(int).tolist():
         part = int(offsets.searchsorted(number, "right")) - 1

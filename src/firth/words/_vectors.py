@@ -5,22 +5,15 @@ from collections.abc import Iterable, Mapping
 
 import numpy as np
 
-from firth._api._corpus import Corpus
-from firth._arrays import Array
-from firth._errors import InputError
-from firth._report import note, plural
-from firth._settings import checked_words
-from firth.documents._texts import index_of, is_blank
-from firth.phrases._evidence import Evidence
-from firth.phrases._phrases import Phrases
+from firth._api._arguments import is_blank
+from firth._api._word_space import WordSpace
+from firth._base._arrays import Array
+from firth._base._errors import InputError
+from firth._base._report import note, plural
+from firth._base._settings import checked_words
 
 # Words or texts by their label, or pairs of one and its label.
 Examples = Mapping[str, str | Iterable[str]] | Iterable[tuple[str, str]]
-
-
-def evidence_of(corpus: Corpus, space: str) -> Evidence:
-    index_of(corpus)
-    return Phrases(corpus, space=space)._evidence()
 
 
 def listed(words: str | Iterable[str], what: str = "The words") -> list[str]:
@@ -33,20 +26,22 @@ def is_a_word(label: str) -> bool:
     return any(map(str.isalpha, label)) and (len(label) > 1 or label.upper() == label.lower())
 
 
-def commonest(evidence: Evidence, count: int) -> list[str]:
+def commonest(word_space: WordSpace, count: int) -> list[str]:
     """Of the content words."""
-    labels, found = evidence.space._model.rows.labels, list[str]()
-    for row in np.argsort(-evidence.text.shares, kind="stable").tolist():
+    labels, found = word_space.space.model.rows.labels, list[str]()
+    for row in np.argsort(-word_space.text.shares, kind="stable").tolist():
         word = labels[row]
-        found += [word] * bool(word[:1].isalpha() and evidence.is_content(word) and evidence.space._model.lengths[row])
+        found += [word] * bool(
+            word[:1].isalpha() and word_space.is_content(word) and word_space.space.model.lengths[row]
+        )
         if len(found) == count:
             break
     return found
 
 
-def vectors_of(evidence: Evidence, words: list[str]) -> Array:
+def vectors_of(word_space: WordSpace, words: list[str]) -> Array:
     """Zeros for a word that the space lacks."""
-    return evidence.words.units(evidence.words.rows(words))
+    return word_space.words.units(word_space.words.rows(words))
 
 
 def labelled(examples: Examples, what: str, fewest_labels: int = 2) -> tuple[list[str], list[str]]:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from firth._arrays import Array
+from firth._base._arrays import Array
 from firth.contexts._parse import Graph, graph_of
 from firth.contexts.pairs._members import Mentions
 from firth.corpus._segment import Segment

@@ -6,8 +6,8 @@ from functools import cached_property
 
 import numpy as np
 
-from firth._arrays import Array, Strings, prefixed, under
-from firth._errors import InputError
+from firth._base._arrays import Array, Strings, prefixed, under
+from firth._base._errors import InputError
 from firth.corpus._analyser import FUNCTION_WORDS, Analyser, places_in
 from firth.corpus._index import Index
 from firth.corpus._segment import Segment

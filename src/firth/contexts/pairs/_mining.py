@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from firth._arrays import Array
-from firth._report import stage
-from firth._tasks import run
+from firth._base._arrays import Array
+from firth._base._report import stage
+from firth._runtime._tasks import run
 from firth.contexts.pairs._meetings import neighbours
 from firth.contexts.pairs._members import Locator, Pair
 from firth.corpus._segment import Segment

@@ -4,10 +4,10 @@ from collections.abc import Sequence
 from dataclasses import KW_ONLY, dataclass
 from typing import Any
 
-from firth._arrays import Strings
-from firth._errors import InputError
+from firth._base._arrays import Strings
+from firth._base._errors import InputError
 from firth.contexts._context import Context, Events
-from firth.contexts._text import Text
+from firth.contexts._text import TermText
 from firth.contexts.pairs._members import Locator, Pair, pair_of
 from firth.contexts.pairs._mining import mined
 from firth.contexts.pairs._search import PairSearch, Shape, reverse
@@ -47,19 +47,19 @@ class Patterns(Context):
     def __post_init__(self) -> None:
         if self.pairs is not None:
             pairs = [self.pairs] if isinstance(self.pairs, str) else self.pairs
-            self._set("pairs", tuple(dict.fromkeys(map(pair_of, pairs))))
+            self.set_field("pairs", tuple(dict.fromkeys(map(pair_of, pairs))))
             if not 0 < len(self.pairs) <= MAX_PAIRS:
                 raise InputError(f"Give from 1 to {MAX_PAIRS:,} pairs.")
-        self._check_number("mine", 1, MAX_PAIRS, whole=True)
-        self._check_number("least", 0, MAX_BETWEEN, whole=True)
-        self._check_number("most", self.least, MAX_BETWEEN, whole=True)
-        self._check_number("patterns", 1, 1_000_000, whole=True)
-        self._check_flags("wildcards", "commas", "paths")
+        self.check_number("mine", 1, MAX_PAIRS, whole=True)
+        self.check_number("least", 0, MAX_BETWEEN, whole=True)
+        self.check_number("most", self.least, MAX_BETWEEN, whole=True)
+        self.check_number("patterns", 1, 1_000_000, whole=True)
+        self.check_flags("wildcards", "commas", "paths")
 
-    def _events(self, text: Text) -> Events:
+    def _events(self, text: TermText) -> Events:
         raise InputError("Patterns are the contexts of pairs, not of words.")
 
-    def _search(self, index: Index, form: str | None, pairs: Sequence[Pair]) -> PairSearch:
+    def search(self, index: Index, form: str | None, pairs: Sequence[Pair]) -> PairSearch:
         if self.paths:
             require_parses(index)
         shape = Shape(self.least, self.most, self.wildcards, self.commas, self.paths)
@@ -67,7 +67,7 @@ class Patterns(Context):
 
     def _count(self, index: Index, form: str) -> Rows:
         pairs = self.pairs or [both for x, y in mined(Locator.of(index, form), self.mine) for both in ((x, y), (y, x))]
-        search = self._search(index, form, pairs)
+        search = self.search(index, form, pairs)
         codes, labels = search.commonest(self.patterns)
         if not labels:
             raise InputError("No pair is joined by a pattern in these documents.")
@@ -77,7 +77,7 @@ class Patterns(Context):
         return rows
 
     def _quote(self, index: Index, form: str, item: str, pattern: str) -> Quotation | None:
-        search = self._search(
+        search = self.search(
             index, form, [next((p for p in self.pairs or () if ":".join(p) == item), None) or pair_of(item)]
         )
         found = (occurrences for label, _, occurrences in search.patterns(0) if label == pattern)

@@ -9,9 +9,9 @@ from typing import Any
 import numpy as np
 from xxhash import xxh3_64_intdigest
 
-from firth._arrays import Array, offsets_of
-from firth._report import stage
-from firth._tasks import run
+from firth._base._arrays import Array, offsets_of
+from firth._base._report import stage
+from firth._runtime._tasks import run
 from firth.contexts._evidence import quotation
 from firth.contexts.pairs._meetings import Meetings, in_parses, in_text
 from firth.contexts.pairs._members import Locator, Pair, lemmas_of

@@ -9,7 +9,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from firth._errors import InputError
+from firth._base._errors import InputError
 from firth.phrases.grammar._types import Simple, Type, adjoint
 
 MAX_SIMPLE_TYPES = 1000

@@ -6,8 +6,8 @@ from typing import Any
 
 import numpy as np
 
-from firth._arrays import Array
-from firth._errors import InputError
+from firth._base._arrays import Array
+from firth._base._errors import InputError
 from firth.phrases.grammar import _drawing
 from firth.phrases.grammar._network import Tensor
 from firth.phrases.grammar._types import Simple, Type, written
@@ -61,14 +61,14 @@ class Derivation:
         return tuple(simple for at, simple in enumerate(self._simples) if at not in linked)
 
     @property
-    def _diagram(self) -> tuple[list[str], list[Type], _drawing.Links]:
+    def diagram(self) -> tuple[list[str], list[Type], _drawing.Links]:
         return self.words, [reading.type for reading in self._readings], self.links
 
     def __str__(self) -> str:
-        return _drawing.as_text(*self._diagram)
+        return _drawing.as_text(*self.diagram)
 
     def svg(self) -> str:
-        return _drawing.as_svg([self._diagram])
+        return _drawing.as_svg([self.diagram])
 
     def _repr_svg_(self) -> str:
         return self.svg()

@@ -8,10 +8,10 @@ from itertools import accumulate
 
 import regex
 
-from firth._errors import InputError
-from firth._output import StrPath
-from firth._report import note, some
-from firth._settings import checked_number, checked_words
+from firth._base._errors import InputError
+from firth._base._output import StrPath
+from firth._base._report import note, some
+from firth._base._settings import checked_number, checked_words
 from firth.phrases.grammar._chart import Chart, Edge
 from firth.phrases.grammar._derivation import Derivation, NoDerivationError, Reading
 from firth.phrases.grammar._types import Simple, Type, parse_type, written

@@ -7,8 +7,8 @@ from itertools import count
 
 import numpy as np
 
-from firth._arrays import Array
-from firth._errors import InputError
+from firth._base._arrays import Array
+from firth._base._errors import InputError
 
 MAX_CELLS = 10**8
 _MOST_OPERATIONS = 10**10

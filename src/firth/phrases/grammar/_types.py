@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from firth._errors import InputError
+from firth._base._errors import InputError
 
 MAX_TYPE_CHARACTERS = 200
 _BASE = r"[^\W\dʳˡ](?:[^\Wʳˡ]|')*(?:\[[\w=,]+\])?"

@@ -11,8 +11,8 @@ from itertools import count
 
 from firth.phrases.grammar._derivation import Derivation, NoDerivationError, Reading
 from firth.phrases.grammar._types import Simple
-from firth.phrases.syntax._english import RELATIVES
 from firth.phrases.syntax._tree import SUBJECTS, Node, Tree, is_passive
+from firth.text._english import RELATIVES
 
 _ARGUMENTS = (*SUBJECTS, "expl", "dobj", "dative", "pobj", "pcomp", "attr", "acomp", "oprd", "ccomp", "xcomp", "agent")
 _ROLES = {"nsubj": "subject", "nsubjpass": "subject", "dobj": "patient", "agent": "agent"}

@@ -2,7 +2,7 @@
 
 from firth.phrases.methods._categorical import CopyObject, CopySubject, Kronecker, Plausibility, Relational
 from firth.phrases.methods._learned import FullAdditive, Lexical
-from firth.phrases.methods._method import Method
+from firth.phrases.methods._method import CompositionMethod
 from firth.phrases.methods._mixtures import (
     Additive,
     Binding,
@@ -15,7 +15,7 @@ from firth.phrases.methods._mixtures import (
 )
 from firth.phrases.methods._roles import Roles, Sensible
 
-METHODS: list[type[Method]] = [
+METHODS: list[type[CompositionMethod]] = [
     *(Roles, Sensible, Additive, Weighted, ByFrequency, Multiplicative, Dilation, TensorProduct, Binding, Convolution),
     *(FullAdditive, Lexical, Relational, Kronecker, CopySubject, CopyObject, Plausibility),
 ]

@@ -8,14 +8,14 @@ from typing import ClassVar
 
 import numpy as np
 
-from firth._arrays import Array
-from firth._errors import InputError
-from firth.phrases._evidence import Evidence, UnfitError
+from firth._base._arrays import Array
+from firth._base._errors import InputError
+from firth.phrases._evidence import PhraseEvidence, UnfitError
 from firth.phrases._reader import Phrase
 from firth.phrases._verbs import OBJECT, SUBJECT
 from firth.phrases.grammar._derivation import Derivation
 from firth.phrases.grammar._network import Tensor
-from firth.phrases.methods._method import Meaning, Method
+from firth.phrases.methods._method import CompositionMethod, Meaning
 from firth.phrases.methods._word_tensors import Axis, Semantics
 
 SLOTS = {"agent": SUBJECT, "patient": OBJECT}
@@ -26,7 +26,7 @@ class _Vectors(Semantics):
 
     modifier_weight = 0.6
 
-    def __init__(self, evidence: Evidence, method: "_ByVerbMatrix") -> None:
+    def __init__(self, evidence: PhraseEvidence, method: "_ByVerbMatrix") -> None:
         self._evidence, self._method, size = evidence, method, evidence.words.space.dimensions
         constant = np.eye(1, size + 1, dtype=np.float32)[0]
         self.noun = Axis(constant, constant)
@@ -67,11 +67,11 @@ def _padded(vector: Array) -> Array:
 
 
 @dataclass(frozen=True)
-class Categorical(Method):
+class Categorical(CompositionMethod):
     @abstractmethod
-    def _contracted(self, evidence: Evidence, derivation: Derivation) -> Array: ...
+    def _contracted(self, evidence: PhraseEvidence, derivation: Derivation) -> Array: ...
 
-    def _compose(self, evidence: Evidence, phrase: Phrase) -> Meaning:
+    def _compose(self, evidence: PhraseEvidence, phrase: Phrase) -> Meaning:
         try:
             derivation = phrase.derivations(1)[0]
             return Meaning([self._contracted(evidence, derivation)], derivation.source)
@@ -85,12 +85,12 @@ class _ByVerbMatrix(Categorical):
     _kept: ClassVar[tuple[int, ...]] = (SUBJECT, OBJECT)
     _is_pure: ClassVar[bool] = False
 
-    def _semantics(self, evidence: Evidence) -> Semantics:
+    def _semantics(self, evidence: PhraseEvidence) -> Semantics:
         semantics: Semantics = evidence.learned.setdefault(self, None) or _Vectors(evidence, self)
         evidence.learned[self] = semantics
         return semantics
 
-    def _contracted(self, evidence: Evidence, derivation: Derivation) -> Array:
+    def _contracted(self, evidence: PhraseEvidence, derivation: Derivation) -> Array:
         """Less its constant. With no transitive verb, a sentence lies in N, whatever its space."""
         meaning = self._semantics(evidence).meaning(derivation).dense()
         if meaning.ndim == 2 and not meaning[1:, 1:].any():
@@ -137,7 +137,7 @@ class _Truth(Semantics):
 
     modifier_weight = 0.0
 
-    def __init__(self, evidence: Evidence, words: Sequence[str]) -> None:
+    def __init__(self, evidence: PhraseEvidence, words: Sequence[str]) -> None:
         self._evidence, self._words = evidence, list(dict.fromkeys(words))
         self._basis = np.eye(len(self._words) + 1, dtype=np.float32)
         self.noun = Axis(self._basis[-1], self._basis.sum(axis=0))
@@ -166,7 +166,7 @@ class Plausibility(Categorical):
 
     _spec = "plausibility"
 
-    def _contracted(self, evidence: Evidence, derivation: Derivation) -> Array:
+    def _contracted(self, evidence: PhraseEvidence, derivation: Derivation) -> Array:
         semantics = _Truth(evidence, derivation.words)
         meaning = semantics.meaning(derivation)
         if not semantics.verbs or [simple.is_sentence for simple in derivation._rest] != [True]:

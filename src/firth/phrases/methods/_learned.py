@@ -5,17 +5,17 @@ from functools import partial
 
 import numpy as np
 
-from firth._arrays import Array, unit
-from firth._report import stage
+from firth._base._arrays import Array, unit
+from firth._base._report import stage
+from firth.contexts._space_text import Spans
 from firth.corpus._analyser import places_in
-from firth.phrases._evidence import Evidence
+from firth.phrases._evidence import PhraseEvidence
 from firth.phrases._observed import commonest
 from firth.phrases._reader import Phrase
-from firth.phrases._ridge import ridge
-from firth.phrases._text import Spans
 from firth.phrases._verbs import OBJECT, SUBJECT, VERB
-from firth.phrases.methods._method import Meaning, Method
+from firth.phrases.methods._method import CompositionMethod, Meaning
 from firth.phrases.syntax._tree import MODIFIERS, Node
+from firth.space._ridge import ridge
 
 # The kinds of function are the two slots of a verb, and this.
 _MODIFIER = VERB
@@ -24,7 +24,7 @@ _MOST_OCCURRENCES = 100
 
 
 @dataclass(frozen=True)
-class FullAdditive(Method):
+class FullAdditive(CompositionMethod):
     """A u + B v, with one pair of matrices for modifiers, one for subjects and one for objects."""
 
     _spec = "full-additive"
@@ -32,9 +32,9 @@ class FullAdditive(Method):
     penalty: float = 3.0
 
     def __post_init__(self) -> None:
-        self._check_number("penalty", 1e-6)
+        self.check_number("penalty", 1e-6)
 
-    def _compose(self, evidence: Evidence, phrase: Phrase) -> Meaning:
+    def _compose(self, evidence: PhraseEvidence, phrase: Phrase) -> Meaning:
         tree = phrase.tree
         slots = {
             (clause.verb, node): slot
@@ -56,12 +56,12 @@ class FullAdditive(Method):
             return _summed([vector * (not is_applied), *others])
 
         vector = composed(tree.root)
-        return Meaning([vector], tree.source, as_word=vector, rows=evidence.words.space._model.matrix)
+        return Meaning([vector], tree.source, as_word=vector, rows=evidence.words.space.model.matrix)
 
-    def _applied(self, evidence: Evidence, kind: int, word: str, argument: Array) -> Array:
+    def _applied(self, evidence: PhraseEvidence, kind: int, word: str, argument: Array) -> Array:
         return _summed([self._general(evidence, kind, evidence.vector(word)[None], argument[None])[0]])
 
-    def _general(self, evidence: Evidence, kind: int, functions: Array, arguments: Array) -> Array:
+    def _general(self, evidence: PhraseEvidence, kind: int, functions: Array, arguments: Array) -> Array:
         """Where the corpus says little, it is their mean."""
         index = evidence.index if kind == _MODIFIER else evidence.triples
         key = "full additive", kind, self.penalty, evidence.words.basis, evidence.index.basis
@@ -69,7 +69,7 @@ class FullAdditive(Method):
         predicted: Array = (functions + arguments) / 2 + np.hstack([functions, arguments]) @ matrix
         return predicted
 
-    def _fit(self, evidence: Evidence, kind: int) -> dict[str, Array]:
+    def _fit(self, evidence: PhraseEvidence, kind: int) -> dict[str, Array]:
         with stage("Observing phrases"):
             keys, targets = _observed(evidence, kind, _MOST_PHRASES, *_all_uses(evidence, kind))
         functions, arguments = map(evidence.words.units, np.divmod(keys, len(evidence.space)))
@@ -85,7 +85,7 @@ class Lexical(FullAdditive):
 
     _spec = "lexical"
 
-    def _applied(self, evidence: Evidence, kind: int, word: str, argument: Array) -> Array:
+    def _applied(self, evidence: PhraseEvidence, kind: int, word: str, argument: Array) -> Array:
         key = self, kind, evidence.text.family(word), evidence.row(word)
         if key not in evidence.learned:
             evidence.learned[key] = self._function(evidence, kind, word)
@@ -93,7 +93,7 @@ class Lexical(FullAdditive):
         general = self._general(evidence, kind, evidence.vector(word)[None], argument[None])[0]
         return _summed([general + (arguments @ argument + 1) @ duals])
 
-    def _function(self, evidence: Evidence, kind: int, word: str) -> tuple[Array, Array]:
+    def _function(self, evidence: PhraseEvidence, kind: int, word: str) -> tuple[Array, Array]:
         """The matrix in two factors, since it has fewer examples than dimensions. It has a constant term."""
         rows, targets = _observed(evidence, kind, _MOST_FOR_A_WORD, *_uses(evidence, kind, word))
         arguments = evidence.words.units(rows)
@@ -107,7 +107,7 @@ def _summed(vectors: list[Array]) -> Array:
     return summed
 
 
-def _observed(evidence: Evidence, kind: int, most: int, spans: Spans, keys: Array) -> tuple[Array, Array]:
+def _observed(evidence: PhraseEvidence, kind: int, most: int, spans: Spans, keys: Array) -> tuple[Array, Array]:
     """The commonest of the spans' keys, and the vector that each is observed to have."""
     observed = evidence.observed if kind == _MODIFIER else evidence.observed_in_triples
     owners, is_common = places_in(common := np.sort(commonest(keys, most)[0]), keys)
@@ -116,7 +116,7 @@ def _observed(evidence: Evidence, kind: int, most: int, spans: Spans, keys: Arra
     )
 
 
-def _uses(evidence: Evidence, kind: int, word: str) -> tuple[Spans, Array]:
+def _uses(evidence: PhraseEvidence, kind: int, word: str) -> tuple[Spans, Array]:
     """The word with each of its arguments, and that argument's row."""
     if kind != _MODIFIER:
         uses = evidence.verbs.uses(word)
@@ -126,7 +126,7 @@ def _uses(evidence: Evidence, kind: int, word: str) -> tuple[Spans, Array]:
     return spans, text.rows(spans.segments, spans.lasts)
 
 
-def _all_uses(evidence: Evidence, kind: int) -> tuple[Spans, Array]:
+def _all_uses(evidence: PhraseEvidence, kind: int) -> tuple[Spans, Array]:
     """Functions with their arguments, and one number for the two rows."""
     spans, keys, size = [], [np.empty(0, np.int64)], len(evidence.space)
     if kind == _MODIFIER:

@@ -9,24 +9,24 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from firth._arrays import Array
-from firth._errors import InputError
-from firth._settings import Settings
-from firth.phrases._evidence import Evidence, UnfitError
+from firth._base._arrays import Array
+from firth._base._errors import InputError
+from firth._base._settings import Settings
+from firth.phrases._evidence import PhraseEvidence, UnfitError
 from firth.phrases._reader import Phrase
 from firth.phrases.grammar._network import MAX_CELLS
 
 if TYPE_CHECKING:
-    from firth.phrases._observed import Seen
+    from firth.phrases._observed import SeenPhrase
 
 
 @dataclass(frozen=True)
-class Part:
+class Summand:
     """One term of a sum: a word's, or that of the text around a phrase that was `seen`."""
 
     label: str
     vector: Array
-    seen: "Seen | None" = None
+    seen: "SeenPhrase | None" = None
 
 
 @dataclass(frozen=True)
@@ -38,12 +38,12 @@ class Meaning:
 
     factors: Sequence[Array]
     syntax: str = ""
-    parts: Sequence[Part] = ()
+    parts: Sequence[Summand] = ()
     as_word: Array | None = None
     rows: Any = None
 
     @classmethod
-    def of_parts(cls, parts: Sequence[Part], syntax: str, rows: Any) -> "Meaning":
+    def of_parts(cls, parts: Sequence[Summand], syntax: str, rows: Any) -> "Meaning":
         """The first of their dimensions are those of `rows`."""
         whole = np.array([part.vector for part in parts], np.float64).sum(axis=0)
         return cls([whole], syntax, parts, whole[: rows.shape[1]], rows)
@@ -65,6 +65,6 @@ class Meaning:
 
 
 @dataclass(frozen=True)
-class Method(Settings, ABC):
+class CompositionMethod(Settings, ABC):
     @abstractmethod
-    def _compose(self, evidence: Evidence, phrase: Phrase) -> Meaning: ...
+    def _compose(self, evidence: PhraseEvidence, phrase: Phrase) -> Meaning: ...

@@ -7,28 +7,28 @@ from typing import Literal
 
 import numpy as np
 
-from firth._arrays import Array
-from firth.phrases._evidence import Evidence, UnfitError
+from firth._base._arrays import Array
+from firth.phrases._evidence import PhraseEvidence, UnfitError
 from firth.phrases._reader import Phrase
-from firth.phrases.methods._method import Meaning, Method, Part
+from firth.phrases.methods._method import CompositionMethod, Meaning, Summand
 from firth.phrases.syntax._tree import MAX_WORDS, MODIFIERS
 
 _ROLES = ("agent", "action", "patient", "modifier", "other")
 
 
-def content_words(evidence: Evidence, phrase: Phrase) -> list[str]:
+def content_words(evidence: PhraseEvidence, phrase: Phrase) -> list[str]:
     """In a product, one *the* would count for as much as all the rest."""
     return [word for word in phrase.words if evidence.is_content(word)] or phrase.words
 
 
 @dataclass(frozen=True)
-class _Sum(Method):
+class _Sum(CompositionMethod):
     @abstractmethod
-    def _weights(self, evidence: Evidence, words: list[str]) -> Array: ...
+    def _weights(self, evidence: PhraseEvidence, words: list[str]) -> Array: ...
 
-    def _compose(self, evidence: Evidence, phrase: Phrase) -> Meaning:
+    def _compose(self, evidence: PhraseEvidence, phrase: Phrase) -> Meaning:
         vectors = evidence.own_vectors(phrase.words) * self._weights(evidence, phrase.words)[:, None]
-        return Meaning.of_parts(list(map(Part, phrase.words, vectors)), "", evidence.space._model.matrix)
+        return Meaning.of_parts(list(map(Summand, phrase.words, vectors)), "", evidence.space.model.matrix)
 
 
 @dataclass(frozen=True)
@@ -37,7 +37,7 @@ class Additive(_Sum):
 
     _spec = "additive"
 
-    def _weights(self, evidence: Evidence, words: list[str]) -> Array:
+    def _weights(self, evidence: PhraseEvidence, words: list[str]) -> Array:
         return np.ones(len(words))
 
 
@@ -52,10 +52,10 @@ class Weighted(_Sum):
     last: float = 0.6
 
     def __post_init__(self) -> None:
-        self._check_number("first", -100, 100)
-        self._check_number("last", -100, 100)
+        self.check_number("first", -100, 100)
+        self.check_number("last", -100, 100)
 
-    def _weights(self, evidence: Evidence, words: list[str]) -> Array:
+    def _weights(self, evidence: PhraseEvidence, words: list[str]) -> Array:
         return np.linspace(self.last, self.first, len(words))[::-1]
 
 
@@ -68,19 +68,19 @@ class ByFrequency(_Sum):
     smoothing: float = 1e-3
 
     def __post_init__(self) -> None:
-        self._check_number("smoothing", 1e-12)
+        self.check_number("smoothing", 1e-12)
 
-    def _weights(self, evidence: Evidence, words: list[str]) -> Array:
+    def _weights(self, evidence: PhraseEvidence, words: list[str]) -> Array:
         return np.array([evidence.weight(word, self.smoothing) for word in words])
 
 
 @dataclass(frozen=True)
-class Multiplicative(Method):
+class Multiplicative(CompositionMethod):
     """u ⊙ v. If the space has negative values, the weighted counts behind it are used."""
 
     _spec = "multiplicative"
 
-    def _compose(self, evidence: Evidence, phrase: Phrase) -> Meaning:
+    def _compose(self, evidence: PhraseEvidence, phrase: Phrase) -> Meaning:
         vectors = evidence.own_vectors(content_words(evidence, phrase), evidence.non_negative)
         product = np.ones(vectors.shape[1]) * vectors.any()
         for vector in filter(np.any, vectors):
@@ -92,7 +92,7 @@ class Multiplicative(Method):
 
 
 @dataclass(frozen=True)
-class Dilation(Method):
+class Dilation(CompositionMethod):
     """v + (factor - 1)(u·v) u: each word stretches what follows along itself."""
 
     _spec = "dilation"
@@ -100,28 +100,28 @@ class Dilation(Method):
     factor: float = 8.0
 
     def __post_init__(self) -> None:
-        self._check_number("factor", 0, 100)
+        self.check_number("factor", 0, 100)
 
-    def _compose(self, evidence: Evidence, phrase: Phrase) -> Meaning:
+    def _compose(self, evidence: PhraseEvidence, phrase: Phrase) -> Meaning:
         *earlier, vector = evidence.own_vectors(content_words(evidence, phrase)).astype(np.float64)
         for word in reversed(earlier):
             vector = vector + (self.factor - 1) * (word @ vector) * word
             vector /= np.linalg.norm(vector) or 1
-        return Meaning([vector], as_word=vector, rows=evidence.space._model.matrix)
+        return Meaning([vector], as_word=vector, rows=evidence.space.model.matrix)
 
 
 @dataclass(frozen=True)
-class TensorProduct(Method):
+class TensorProduct(CompositionMethod):
     """u ⊗ v, which compares only phrases with as many content words."""
 
     _spec = "tensor"
 
-    def _compose(self, evidence: Evidence, phrase: Phrase) -> Meaning:
+    def _compose(self, evidence: PhraseEvidence, phrase: Phrase) -> Meaning:
         return Meaning(list(evidence.own_vectors(content_words(evidence, phrase))))
 
 
 @dataclass(frozen=True)
-class Binding(Method):
+class Binding(CompositionMethod):
     """Smolensky's sum of role ⊗ word. The roles are grammatical, or are positions."""
 
     _spec = "binding"
@@ -129,9 +129,9 @@ class Binding(Method):
     roles: Literal["grammar", "position"] = "grammar"
 
     def __post_init__(self) -> None:
-        self._check_choice("roles", ("grammar", "position"))
+        self.check_choice("roles", ("grammar", "position"))
 
-    def _compose(self, evidence: Evidence, phrase: Phrase) -> Meaning:
+    def _compose(self, evidence: PhraseEvidence, phrase: Phrase) -> Meaning:
         if self.roles == "position" or phrase.tree.source == "order":
             bound, count = list(enumerate(content_words(evidence, phrase))), MAX_WORDS
         else:
@@ -142,12 +142,14 @@ class Binding(Method):
                 }
             content = [node for node in roles if node.is_content] or list(roles)
             bound, count = [(_ROLES.index(roles[node]), node.word) for node in content], len(_ROLES)
-        parts = [Part(word, np.outer(np.arange(count) == role, evidence.vector(word)).ravel()) for role, word in bound]
+        parts = [
+            Summand(word, np.outer(np.arange(count) == role, evidence.vector(word)).ravel()) for role, word in bound
+        ]
         return Meaning([sum(p.vector for p in parts)], phrase.tree.source if self.roles == "grammar" else "", parts)  # type: ignore[list-item]
 
 
 @dataclass(frozen=True)
-class Convolution(Method):
+class Convolution(CompositionMethod):
     """Plate's circular convolution. If `ordered`, what comes first is shuffled, so that order counts."""
 
     _spec = "convolution"
@@ -155,9 +157,9 @@ class Convolution(Method):
     ordered: bool = False
 
     def __post_init__(self) -> None:
-        self._check_flags("ordered")
+        self.check_flags("ordered")
 
-    def _compose(self, evidence: Evidence, phrase: Phrase) -> Meaning:
+    def _compose(self, evidence: PhraseEvidence, phrase: Phrase) -> Meaning:
         size = evidence.words.space.dimensions
         order = np.random.default_rng(0).permutation(size) if self.ordered else np.arange(size)
 

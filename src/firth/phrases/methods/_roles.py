@@ -5,13 +5,13 @@ from itertools import pairwise
 
 import numpy as np
 
-from firth._arrays import Array
-from firth.phrases._evidence import Evidence, random_direction
+from firth._base._arrays import Array
+from firth.phrases._evidence import PhraseEvidence, random_direction
 from firth.phrases._reader import Phrase
 from firth.phrases._verbs import OBJECT, SUBJECT
-from firth.phrases.methods._method import Meaning, Method, Part
-from firth.phrases.syntax._english import is_negation
-from firth.phrases.syntax._tree import Clause, Node, Tree
+from firth.phrases.methods._method import CompositionMethod, Meaning, Summand
+from firth.phrases.syntax._tree import Node, Tree, VerbClause
+from firth.text._english import is_negation
 
 _SMOOTHING = 3e-3
 # The text around a phrase counts half once the phrase has been seen this often.
@@ -24,7 +24,7 @@ _OWN_DIMENSIONS = 1 << 15
 
 
 @dataclass(frozen=True)
-class Roles(Method):
+class Roles(CompositionMethod):
     """Weighted words, bound to their roles, with the text around the phrase.
 
     The vector is four sums side by side, each of the words' vectors: all of them; agents less patients, times
@@ -44,10 +44,10 @@ class Roles(Method):
 
     def __post_init__(self) -> None:
         for name in ("order", "heads", "negation", "observed"):
-            self._check_number(name, 0, 100)
-        self._check_number("surprise", 0, 0.99)
+            self.check_number(name, 0, 100)
+        self.check_number("surprise", 0, 0.99)
 
-    def _compose(self, evidence: Evidence, phrase: Phrase) -> Meaning:
+    def _compose(self, evidence: PhraseEvidence, phrase: Phrase) -> Meaning:
         tree = phrase.tree
         clauses, modifiers = {c.verb: c for c in tree.clauses()}, {m for node in tree.nodes for m in node.modifiers}
         weights = {node: evidence.weight(node.word, _SMOOTHING) for node in tree.nodes}
@@ -62,7 +62,7 @@ class Roles(Method):
         ranks = [-1 if node in modifiers else bool(node.modifiers) for node in tree.nodes]
         negated = self.negation * (evidence.index.language == "en" and _is_negated(tree))
         parts = [
-            Part(node.word, np.outer([1, self.order * side, self.heads * rank, negated], vector).ravel())
+            Summand(node.word, np.outer([1, self.order * side, self.heads * rank, negated], vector).ravel())
             for node, side, rank, vector in zip(tree.nodes, sides, ranks, words, strict=True)
         ]
         content = [node for node in tree.nodes if node.is_content and node.tag != "PRON"]
@@ -70,10 +70,10 @@ class Roles(Method):
             seen = evidence.observed.seen((a.word, b.word), (_gap_between(a, b),))
             weight = self.observed * seen.frequency / (seen.frequency + _HALF_SEEN) / (len(content) - 1) ** 2
             vector = weight * (weights[a] * weights[b]) ** 0.5 * seen.around
-            parts += [Part(f"{a.word} {b.word}", np.outer([1, 0, 0, negated], vector).ravel(), seen)] * bool(weight)
-        return Meaning.of_parts(parts, tree.source, evidence.words.space._model.matrix)
+            parts += [Summand(f"{a.word} {b.word}", np.outer([1, 0, 0, negated], vector).ravel(), seen)] * bool(weight)
+        return Meaning.of_parts(parts, tree.source, evidence.words.space.model.matrix)
 
-    def _vector(self, evidence: Evidence, node: Node, clause: Clause | None) -> Array:
+    def _vector(self, evidence: PhraseEvidence, node: Node, clause: VerbClause | None) -> Array:
         if not clause:
             return evidence.vector(node.word)
         fit = _mean_fit(evidence, [clause] * bool(self.surprise))
@@ -81,7 +81,7 @@ class Roles(Method):
 
 
 @dataclass(frozen=True)
-class Sensible(Method):
+class Sensible(CompositionMethod):
     """The default, times how far the phrase makes sense.
 
     The rest of its length lies in a random direction of its own, so nonsense is like nothing but itself.
@@ -89,13 +89,13 @@ class Sensible(Method):
 
     _spec = "sensible"
 
-    def _compose(self, evidence: Evidence, phrase: Phrase) -> Meaning:
+    def _compose(self, evidence: PhraseEvidence, phrase: Phrase) -> Meaning:
         meaning, fit = Roles()._compose(evidence, phrase), _mean_fit(evidence, phrase.tree.clauses())
         own = (1 - fit) ** 0.5 * random_direction(" ".join(phrase.words), _OWN_DIMENSIONS)
         return replace(meaning, factors=[np.concatenate([fit**0.5 * meaning.vector(), own])], parts=())
 
 
-def _mean_fit(evidence: Evidence, clauses: list[Clause]) -> float:
+def _mean_fit(evidence: PhraseEvidence, clauses: list[VerbClause]) -> float:
     """The geometric mean over the nouns that are agents or patients, or a half if there are none."""
     fits = [
         evidence.slots[slot].fit(clause.verb.word, node.word)
@@ -119,7 +119,7 @@ def _is_negated(tree: Tree) -> bool:
     )
 
 
-def _sides(tree: Tree, clauses: list[Clause]) -> dict[Node, float]:
+def _sides(tree: Tree, clauses: list[VerbClause]) -> dict[Node, float]:
     """1 for an agent and -1 for a patient, with their modifiers and conjuncts. A noun that is both has the mean.
 
     A copula's subject and what comes after *from* side with agents. Recipients and other prepositions' nouns do not.

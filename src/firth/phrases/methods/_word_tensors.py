@@ -12,13 +12,12 @@ from itertools import count
 
 import numpy as np
 
-from firth._arrays import Array
+from firth._base._arrays import Array
 from firth.phrases.grammar._derivation import Derivation, Reading
 from firth.phrases.grammar._network import Indices, Tensor
 from firth.phrases.grammar._types import Simple, Type, adjoint
-from firth.phrases.syntax._classes import key_of
-from firth.phrases.syntax._english import CLOSED
 from firth.phrases.syntax._tree import FUNCTION_TAGS
+from firth.text._english import CLOSED, key_of
 
 
 @dataclass(frozen=True, eq=False)

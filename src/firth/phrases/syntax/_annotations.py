@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from itertools import pairwise
 
-from firth._errors import InputError
-from firth._output import StrPath
+from firth._base._errors import InputError
+from firth._base._output import StrPath
 from firth.phrases.syntax._tree import MAX_WORDS, Tree
 from firth.text._document import Annotation
 

@@ -5,15 +5,15 @@ from functools import partial
 
 import numpy as np
 
-from firth._arrays import Array
-from firth._report import stage
-from firth._tasks import run
+from firth._base._arrays import Array
+from firth._base._report import stage
+from firth._runtime._tasks import run
 from firth.corpus._analyser import Analyser, places_in
 from firth.corpus._index import Index
-from firth.corpus._lexicon import Lexicon, frequency_of
+from firth.corpus._lexicon import CorpusLexicon, frequency_of
 from firth.corpus._segment import Segment
-from firth.phrases.syntax import _english
 from firth.space._weighting import ratio
+from firth.text import _english
 from firth.text._scan import PUNCTUATION
 from firth.text._terms import Terms
 
@@ -30,10 +30,6 @@ _BY_ENDING = {
 # A word's ending counts as this many of its uses.
 _DOUBT = 3
 _PASSIVE_SHARE = 0.06
-
-
-def key_of(word: str) -> str:
-    return word.lower().replace("’", "'")
 
 
 class Forms:
@@ -72,7 +68,7 @@ class Classes:
 
     def are_seen_together(self, words: list[str]) -> bool:
         """Whether the text has them in a row more than once."""
-        found = (Lexicon(index, Terms()).find(" ".join(words)) for index in self._indexes)
+        found = (CorpusLexicon(index, Terms()).find(" ".join(words)) for index in self._indexes)
         return sum(frequency_of(own)[0] for own in found) > 1
 
     def shares(self, words: list[str]) -> Array:

@@ -4,12 +4,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from firth._arrays import Array
+from firth._base._arrays import Array
 from firth.contexts._parse import graph_of
 from firth.corpus._segment import Segment
-from firth.phrases.syntax import _english
 from firth.phrases.syntax._classes import ADJ, ADV, NOUN, VERB, Classes, Forms
 from firth.space._weighting import ratio
+from firth.text import _english
 from firth.text._scan import PUNCTUATION
 from firth.text._tokens import Layer
 

@@ -4,10 +4,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
-from firth.phrases.syntax._classes import Classes, key_of
-from firth.phrases.syntax._english import BE, MODALS, is_participle
+from firth.phrases.syntax._classes import Classes
 from firth.phrases.syntax._tagger import tags_of
 from firth.phrases.syntax._tree import Node, Tree
+from firth.text._english import BE, MODALS, is_participle, key_of
 from firth.text._scan import PUNCTUATION, SENTENCE, SPACE
 
 _MODIFIER_RELATIONS = {"DET": "det", "NUM": "nummod", "ADJ": "amod", "ADV": "advmod", "CCONJ": "cc"}

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from itertools import pairwise
 
 from firth.phrases.syntax._classes import OPEN, Classes
-from firth.phrases.syntax._english import BE, CLOSED, MODALS, NOUN_BASES, is_participle
+from firth.text._english import BE, CLOSED, MODALS, NOUN_BASES, is_participle
 from firth.text._scan import PUNCTUATION, TIGHT
 
 # What it costs, in nats, for one tag to follow another. An empty tag is an end of the phrase.

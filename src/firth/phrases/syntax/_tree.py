@@ -5,9 +5,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import pairwise
 
-from firth._errors import InputError
-from firth.phrases.syntax._classes import key_of
-from firth.phrases.syntax._english import RELATIVES, is_participle
+from firth._base._errors import InputError
+from firth.text._english import RELATIVES, is_participle, key_of
 
 MAX_WORDS = 200
 # The labels are those of spaCy's English models, with `body` for what a conjunction or relative pronoun governs.
@@ -89,7 +88,7 @@ class Node:
 
 
 @dataclass(frozen=True)
-class Clause:
+class VerbClause:
     """A passive's subject is the `patient`."""
 
     agent: Node | None
@@ -162,7 +161,7 @@ class Tree:
     def root(self) -> Node:
         return next(node for node in self.nodes if not node.head)
 
-    def clauses(self) -> list[Clause]:
+    def clauses(self) -> list[VerbClause]:
         return [_clause(node) for node in self.nodes if node.tag == "VERB" and node.relation not in MODIFIERS]
 
 
@@ -195,13 +194,13 @@ def _subject(verb: Node) -> Node | None:
     return _subject(first) if (first := first_member(verb)) is not verb else None
 
 
-def _clause(verb: Node) -> Clause:
+def _clause(verb: Node) -> VerbClause:
     subject, patient = _subject(verb), next(iter(verb.having("dobj")), None)
     if is_passive(verb):
         subject, patient = next((n for by in verb.having("agent") for n in by.having("pobj")), None), subject
     elif verb.relation == "relcl" and not patient and not any(node.key in _OPENERS for node in verb.below()):
         patient = verb.head  # The book I read.
-    return Clause(_meant(subject), verb, _meant(patient))
+    return VerbClause(_meant(subject), verb, _meant(patient))
 
 
 def _meant(node: Node | None) -> Node | None:

@@ -9,14 +9,14 @@ from scrapy.linkextractors import IGNORED_EXTENSIONS, LinkExtractor
 from scrapy.utils.response import get_meta_refresh
 from w3lib.encoding import html_to_unicode
 
-from firth._errors import InputError
+from firth._base._errors import InputError
 from firth.read._crawl._fetcher import AGENT
 from firth.read._crawl._job import SkipError
 from firth.read._crawl._urls import address, page_id
 from firth.read._decode import code_page_of
 from firth.read._kinds import reader_for
 from firth.read._options import Options
-from firth.read._source import Source
+from firth.read._source import InputFile
 
 _KINDS = {"text/html": "html", "application/xhtml+xml": "html", "text/plain": "text", "application/pdf": "pdf"}
 _LINKS = LinkExtractor(unique=False, deny_extensions=set(IGNORED_EXTENSIONS) - {"pdf"})
@@ -45,7 +45,7 @@ def content_of(response: Response, language: str) -> Content:
     kind = "html" if not media and isinstance(response, HtmlResponse) else _KINDS.get(media)
     if not kind or (kind == "pdf" and not response.body.lstrip().startswith(b"%PDF")):
         raise SkipError("not HTML, plain text or PDF")
-    source = Source(response.url, lambda: BytesIO(body), len(response.body), "utf-8", language)
+    source = InputFile(response.url, lambda: BytesIO(body), len(response.body), "utf-8", language)
     try:
         with source.failing_as("cannot be read"):
             body, page = response.body, None
@@ -67,7 +67,7 @@ def _guess(body: bytes, language: str) -> str:
     return "utf-8"
 
 
-def _read(source: Source, kind: str, response: Response, page: HtmlResponse | None) -> Content:
+def _read(source: InputFile, kind: str, response: Response, page: HtmlResponse | None) -> Content:
     if page and (target := _refresh(page)):
         return Content(refresh=target)
     asked = _directives(response, page)

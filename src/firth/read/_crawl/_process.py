@@ -8,8 +8,8 @@ from dataclasses import asdict
 from importlib.util import find_spec
 from pathlib import Path
 
-from firth._errors import FirthError, import_extra
-from firth._report import note, stage
+from firth._base._errors import FirthError, import_extra
+from firth._base._report import note, stage
 from firth.read._crawl._job import JOB, OUTCOME, Job, Outcome
 
 

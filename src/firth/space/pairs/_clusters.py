@@ -7,11 +7,11 @@ from typing import Any
 
 import numpy as np
 
-from firth._arrays import Array
-from firth._blas import repeatably
-from firth._errors import import_extra
-from firth._report import stage
-from firth._tasks import slices
+from firth._base._arrays import Array
+from firth._base._errors import import_extra
+from firth._base._report import stage
+from firth._runtime._blas import repeatably
+from firth._runtime._tasks import slices
 from firth.space._neighbours import SLACK
 from firth.space.pairs._problem import Problem, Propose
 

@@ -9,17 +9,17 @@ from typing import Any
 
 import numpy as np
 
-from firth._arrays import Array
-from firth._blas import serial_blas
-from firth._resources import working_room
-from firth._scratch import shared_folder
-from firth._tasks import run, slices
-from firth.space._cells import Cells
-from firth.space._lanes import LANES
+from firth._base._arrays import Array
+from firth._runtime._blas import serial_blas
+from firth._runtime._budget import working_room
+from firth._runtime._scratch import shared_folder
+from firth._runtime._tasks import run, slices
+from firth.space._cells import RowValues
 from firth.space._measures import Dot, Euclidean, KullbackLeibler, Manhattan
 from firth.space._neighbours import SLACK
+from firth.space._simd import LANES
 from firth.space.pairs._kernels import offer, select
-from firth.space.pairs._problem import Found, Problem, Wanted, in_blocks
+from firth.space.pairs._problem import Problem, RowPairs, Wanted, in_blocks
 from firth.space.pairs._pruning import allowance, pruned
 from firth.space.pairs._sums import DenseSums, SparseSums, padded
 
@@ -37,7 +37,7 @@ class Exact:
         sizes = problem.targets.sizes
         self._sizes = None if sizes is None else np.pad(sizes, (0, LANES), constant_values=1).astype(np.float32)
 
-    def search(self, queries: Array, wanted: Wanted) -> Iterator[Found]:
+    def search(self, queries: Array, wanted: Wanted) -> Iterator[RowPairs]:
         held = 64 if wanted.k is None else wanted.k + 8 + wanted.k // 4
         is_all = self.problem.measure._symmetric and np.array_equal(queries, self.problem.usable)
         # Meeting each pair only once halves the work, but its tasks share heaps, and must wait for one another.
@@ -45,14 +45,14 @@ class Exact:
             return self._search_all(wanted, held)
         return self._search_some(queries, wanted)
 
-    def _search_some(self, queries: Array, wanted: Wanted) -> Iterator[Found]:
+    def _search_some(self, queries: Array, wanted: Wanted) -> Iterator[RowPairs]:
         # A low threshold can let every pair through.
         block = (
             self.index.block if wanted.k and wanted.k < _MOST_HELD else min(LANES, (1 << 22) // len(self.problem) + 1)
         )
         return in_blocks(partial(self._neighbours, wanted=wanted), queries, block)
 
-    def _neighbours(self, queries: Array, wanted: Wanted) -> Found:
+    def _neighbours(self, queries: Array, wanted: Wanted) -> RowPairs:
         k = wanted.k if wanted.k and wanted.k < len(self.problem) else 0
         best = np.full((len(queries), k), _LOWEST)
         floors, slack = self._floors(queries, wanted), self._slack(queries, wanted)
@@ -65,7 +65,7 @@ class Exact:
         kept = kept[np.argsort(owners[kept], kind="stable")]
         return self.problem.ranked(queries, owners[kept], targets[kept], wanted)
 
-    def _search_all(self, wanted: Wanted, held: int) -> Iterator[Found]:
+    def _search_all(self, wanted: Wanted, held: int) -> Iterator[RowPairs]:
         """Each pair is met once, from its earlier row, and offered to both. A row keeps its `held` best offers."""
         count, block = len(self.problem), self.index.block
         floors = self._floors(np.arange(count), wanted)
@@ -102,7 +102,7 @@ class Exact:
         receivers, offered, keys = (np.concatenate([a[forth], b[back]]) for a, b in sides)
         return receivers, offered, keys
 
-    def _finished(self, rows: Array, keys: Array, ids: Array, wanted: Wanted) -> Iterator[Found]:
+    def _finished(self, rows: Array, keys: Array, ids: Array, wanted: Wanted) -> Iterator[RowPairs]:
         """A row whose every offer might count may have turned away others that do, and is searched afresh."""
         kept = ids >= 0
         if wanted.k:
@@ -111,13 +111,13 @@ class Exact:
         again = kept.all(axis=1)
         kept[again] = False
 
-        def rank(part: slice) -> Found:
+        def rank(part: slice) -> RowPairs:
             return self.problem.ranked(rows[part], np.nonzero(kept[part])[0], ids[part][kept[part]], wanted)
 
-        sure = Found.joined(run(rank, slices(len(rows), 256)))
+        sure = RowPairs.joined(run(rank, slices(len(rows), 256)))
         for redone in self._search_some(rows[again], wanted):
             cut = np.searchsorted(sure.queries, redone.queries.max(initial=-1))
-            merged = Found.joined([sure.at(slice(cut)), redone])
+            merged = RowPairs.joined([sure.at(slice(cut)), redone])
             yield merged.at(np.argsort(merged.queries, kind="stable"))
             sure = sure.at(slice(cut, None))
         yield sure
@@ -135,7 +135,7 @@ class Exact:
     ) -> tuple[Array, Array, Array]:
         """The pairs with one tile that might count: each one's place in `queries`, its target and its rough key."""
         problem, measure = self.problem, self.problem.measure
-        cells = Cells.of(problem.matrix[queries])
+        cells = RowValues.of(problem.matrix[queries])
         side = measure._side(cells, True)
         if isinstance(self.index, SparseSums) and (allowed := allowance(measure, wanted.threshold)):
             cells, side = pruned(measure, cells, side, self.index.numbers, allowed)

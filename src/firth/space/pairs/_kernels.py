@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from firth._arrays import Array
-from firth._jit import kernel
-from firth.space._lanes import LANES, SQUARE, above, add_product, bit_count, load, lowest_bit, store, transpose, zeros
+from firth._base._arrays import Array
+from firth._runtime._jit import kernel
+from firth.space._simd import LANES, SQUARE, above, add_product, bit_count, load, lowest_bit, store, transpose, zeros
 from firth.space._terms import COMMON, PRODUCT, SKEW, term
 
 _exact_term = kernel(term)

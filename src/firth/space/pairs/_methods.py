@@ -6,17 +6,17 @@ from functools import partial
 
 import numpy as np
 
-from firth._arrays import Array
-from firth._errors import InputError
-from firth._settings import Settings
+from firth._base._arrays import Array
+from firth._base._errors import InputError
+from firth._base._settings import Settings
 from firth.space._measures import Measure
-from firth.space.pairs._problem import Found, Problem, Wanted
+from firth.space.pairs._problem import Problem, RowPairs, Wanted
 
-Search = Callable[[Array], Iterator[Found]]
+Search = Callable[[Array], Iterator[RowPairs]]
 
 
 @dataclass(frozen=True)
-class Method(Settings):
+class ThesaurusMethod(Settings):
     def _check(self, is_dense: bool, measure: Measure, wanted: Wanted) -> None:
         """Refuse, before any work, what the method cannot do."""
 
@@ -24,14 +24,14 @@ class Method(Settings):
         return exact
 
 
-class Exhaustive(Method):
+class Exhaustive(ThesaurusMethod):
     """Every neighbour, through an inverted index or blocked products."""
 
     _spec = "exact"
 
 
 @dataclass(frozen=True)
-class Hashing(Method):
+class Hashing(ThesaurusMethod):
     """Each row gets a signature of `bits` bits, and the `candidates` with the nearest signatures are scored.
 
     With `band`, the candidates are instead the rows that agree on a whole run of that many bits.
@@ -44,12 +44,12 @@ class Hashing(Method):
     seed: int = 0
 
     def __post_init__(self) -> None:
-        self._check_number("bits", 64, 16384, whole=True)
+        self.check_number("bits", 64, 16384, whole=True)
         if self.bits % 64:
             raise InputError(f"A signature's bits must be a multiple of 64, not {self.bits}.")
-        self._check_number("candidates", 1, whole=True)
-        self._check_choice("band", (None, 8, 16, 32, 64))
-        self._check_number("seed", 0, whole=True)
+        self.check_number("candidates", 1, whole=True)
+        self.check_choice("band", (None, 8, 16, 32, 64))
+        self.check_number("seed", 0, whole=True)
 
     def _prepare(self, problem: Problem, wanted: Wanted, exact: Search) -> Search:
         from firth.space.pairs import _signatures
@@ -80,7 +80,7 @@ class Hyperplanes(Hashing):
 
 
 @dataclass(frozen=True)
-class ClusteredIndex(Method):
+class ClusteredIndex(ThesaurusMethod):
     """Search only the nearest clusters, as many as it takes to reach `recall`. For large dense spaces."""
 
     _spec = "ann"
@@ -88,12 +88,12 @@ class ClusteredIndex(Method):
     recall: float = 0.97
 
     def __post_init__(self) -> None:
-        self._check_number("recall", 0.1, 1)
+        self.check_number("recall", 0.1, 1)
 
     def _check(self, is_dense: bool, measure: Measure, wanted: Wanted) -> None:
         if not is_dense:
             raise InputError("ann needs a space with a reduction. For a sparse one, use exact, lsh or minhash.")
-        if measure._spec not in ("cosine", "euclidean", "hellinger", "bhattacharyya"):
+        if measure.spec_name() not in ("cosine", "euclidean", "hellinger", "bhattacharyya"):
             raise InputError("ann takes the measures cosine, euclidean, hellinger and bhattacharyya.")
         if wanted.k is None:
             raise InputError("ann finds a set number of neighbours: give -k as well as the threshold.")
@@ -104,10 +104,10 @@ class ClusteredIndex(Method):
         if len(problem.usable) < FEWEST_ROWS:
             return exact
         index, trial = Clusters(problem), sample(problem.usable, seed=1)
-        truth = Found.joined(exact(trial))
+        truth = RowPairs.joined(exact(trial))
         for propose in index.widening(wanted.k or 1):
             search = partial(problem.proposed, propose, wanted)
-            if recall_of(Found.joined(search(trial)), truth) >= self.recall:
+            if recall_of(RowPairs.joined(search(trial)), truth) >= self.recall:
                 return search
         return exact
 
@@ -116,7 +116,7 @@ def sample(rows: Array, seed: int) -> Array:
     return np.sort(np.random.default_rng(seed).choice(rows, min(len(rows), 500), replace=False))
 
 
-def recall_of(found: Found, truth: Found) -> float:
+def recall_of(found: RowPairs, truth: RowPairs) -> float:
     """The share of the true neighbours that were found. One that ties with the last of them is as good."""
     if not len(truth.queries):
         return 1.0

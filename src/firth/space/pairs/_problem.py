@@ -7,11 +7,11 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from firth._arrays import Array, offsets_of
-from firth._blas import serial_blas
-from firth._scratch import allocate, shared_folder
-from firth._tasks import balanced_slices, run, slices, spread, thread_count
-from firth.space._cells import Cells, Side
+from firth._base._arrays import Array, offsets_of
+from firth._runtime._blas import serial_blas
+from firth._runtime._scratch import allocate, shared_folder
+from firth._runtime._tasks import balanced_slices, run, slices, spread, thread_count
+from firth.space._cells import RowValues, Side
 from firth.space._measures import Measure
 from firth.space._scoring import rounded
 from firth.space._terms import term
@@ -28,7 +28,7 @@ class Wanted:
     threshold: float | None = None
 
 
-class Found(NamedTuple):
+class RowPairs(NamedTuple):
     """Pairs of rows, query by query and best first."""
 
     queries: Array
@@ -37,11 +37,11 @@ class Found(NamedTuple):
     scores: Array
 
     @classmethod
-    def joined(cls, parts: Iterable["Found"]) -> "Found":
+    def joined(cls, parts: Iterable["RowPairs"]) -> "RowPairs":
         return cls(*map(np.concatenate, zip(*parts, strict=True)))
 
-    def at(self, index: slice | Array) -> "Found":
-        return Found(*(column[index] for column in self))
+    def at(self, index: slice | Array) -> "RowPairs":
+        return RowPairs(*(column[index] for column in self))
 
 
 @dataclass
@@ -70,7 +70,7 @@ class Problem:
             parts = slices(len(self), max((1 << 17) // self.matrix.shape[1], 1))
         else:
             parts = balanced_slices(self.matrix.indptr, 1 << 17)
-        return run(lambda part: (part, self.measure._side(Cells.of(self.matrix[part]), False)), parts)
+        return run(lambda part: (part, self.measure._side(RowValues.of(self.matrix[part]), False)), parts)
 
     @cached_property
     def targets(self) -> Side:
@@ -86,7 +86,7 @@ class Problem:
             sizes += [] if side.sizes is None else [side.sizes]
         return Side(values, np.concatenate(sizes) if sizes else None)
 
-    def ranked(self, queries: Array, owners: Array, targets: Array, wanted: Wanted) -> Found:
+    def ranked(self, queries: Array, owners: Array, targets: Array, wanted: Wanted) -> RowPairs:
         """Pair n is `queries[owners[n]]` with `targets[n]`, and `owners` is sorted."""
         scores, kept = (self._dense_scores if self.is_dense else self._sparse_scores)(queries, owners, targets)
         if wanted.threshold is not None:
@@ -95,10 +95,10 @@ class Problem:
         order = np.lexsort((self.order[targets], -scores, owners))
         ranks = np.arange(1, len(order) + 1) - np.searchsorted(owners, owners)
         best = ranks <= (wanted.k or len(self))
-        return Found(queries[owners[best]], ranks[best], targets[order[best]], scores[order[best]])
+        return RowPairs(queries[owners[best]], ranks[best], targets[order[best]], scores[order[best]])
 
-    def proposed(self, propose: Propose, wanted: Wanted, queries: Array) -> Iterator[Found]:
-        def search(some: Array) -> Found:
+    def proposed(self, propose: Propose, wanted: Wanted, queries: Array) -> Iterator[RowPairs]:
+        def search(some: Array) -> RowPairs:
             owners, places = propose(np.searchsorted(self.usable, some))
             others = self.usable[places] != some[owners]
             return self.ranked(some, owners[others], self.usable[places[others]], wanted)
@@ -108,9 +108,9 @@ class Problem:
 
     def _dense_scores(self, queries: Array, owners: Array, targets: Array) -> tuple[Array, Array]:
         measure, scores = self.measure, np.empty(len(targets))
-        own = measure._side(Cells.of(self.matrix[queries]), True)
+        own = measure._side(RowValues.of(self.matrix[queries]), True)
         for part in slices(len(targets), max((1 << 16) // self.matrix.shape[1], 1)):
-            side, at = measure._side(Cells.of(self.matrix[targets[part]]), False), owners[part]
+            side, at = measure._side(RowValues.of(self.matrix[targets[part]]), False), owners[part]
             sums = [term(measure._term, a[at], b).sum(axis=1) for a, b in zip(own.values, side.values, strict=True)]
             scores[part] = measure._finish(measure._key(sums, own.sizes_at(at), side.sizes))
         return rounded(scores), np.ones(len(targets), bool)
@@ -119,7 +119,7 @@ class Problem:
         from firth.space.pairs._kernels import exact_sums
 
         measure, matrix, part = self.measure, self.matrix, self.matrix[queries]
-        own, pairs = measure._side(Cells.of(part), True), offsets_of(np.bincount(owners, minlength=len(queries)))
+        own, pairs = measure._side(RowValues.of(part), True), offsets_of(np.bincount(owners, minlength=len(queries)))
         sums = []
         for a, b in zip(own.values, self.targets.values, strict=True):
             rows = (part.indptr, part.indices, a), (matrix.indptr, matrix.indices, b)
@@ -128,7 +128,7 @@ class Problem:
         return rounded(measure._finish(key)), sums[0] > 0
 
 
-def in_blocks(search: Callable[[Array], Found], queries: Array, block: int) -> Iterator[Found]:
+def in_blocks(search: Callable[[Array], RowPairs], queries: Array, block: int) -> Iterator[RowPairs]:
     """Results come in waves, so that BLAS is never left on one thread while the caller's own code runs."""
     blocks = [queries[part] for part in slices(len(queries), block)]
     if shared_folder():

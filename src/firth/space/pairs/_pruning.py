@@ -6,8 +6,8 @@ keeps each pair within that of the threshold, and the exact scores decide.
 
 import numpy as np
 
-from firth._arrays import Array, offsets_of
-from firth.space._cells import Cells, Side
+from firth._base._arrays import Array, offsets_of
+from firth.space._cells import RowValues, Side
 from firth.space._measures import Measure
 
 # The contexts that are looked up must bring at least this much, or too many pairs would need an exact score.
@@ -21,7 +21,7 @@ def allowance(measure: Measure, threshold: float | None) -> float:
     return max(key - _LEAST_LEFT, 0.0)
 
 
-def pruned(measure: Measure, cells: Cells, side: Side, numbers: Array, allowed: float) -> tuple[Cells, Side]:
+def pruned(measure: Measure, cells: RowValues, side: Side, numbers: Array, allowed: float) -> tuple[RowValues, Side]:
     """Sparse rows without their commonest contexts, which are those of least `numbers`."""
     assert cells.lengths is not None
     assert cells.columns is not None
@@ -34,4 +34,4 @@ def pruned(measure: Measure, cells: Cells, side: Side, numbers: Array, allowed: 
     running = np.concatenate([[0], np.cumsum(amounts)])
     kept = order[running[1:] - running[offsets_of(cells.lengths)[owners]] > most]
     lengths = np.bincount(owners[kept], minlength=len(cells.lengths))
-    return Cells(cells.values[kept], cells.width, lengths, cells.columns[kept]), Side([values[kept]], side.sizes)
+    return RowValues(cells.values[kept], cells.width, lengths, cells.columns[kept]), Side([values[kept]], side.sizes)

@@ -5,10 +5,10 @@ from typing import Any
 
 import numpy as np
 
-from firth._arrays import Array
-from firth._blas import serial_blas
-from firth._report import stage
-from firth._tasks import run
+from firth._base._arrays import Array
+from firth._base._report import stage
+from firth._runtime._blas import serial_blas
+from firth._runtime._tasks import run
 from firth.space.pairs._kernels import closest_signatures, lowest_bits_of_minima
 from firth.space.pairs._problem import Problem, Propose
 

@@ -5,12 +5,12 @@ from typing import Any
 
 import numpy as np
 
-from firth._arrays import Array, offsets_of
-from firth._resources import working_room
-from firth._scratch import kept
-from firth._tasks import run, slices
-from firth.space._cells import Cells, Side
-from firth.space._lanes import LANES
+from firth._base._arrays import Array, offsets_of
+from firth._runtime._budget import working_room
+from firth._runtime._scratch import kept
+from firth._runtime._tasks import run, slices
+from firth.space._cells import RowValues, Side
+from firth.space._simd import LANES
 from firth.space._terms import COMMON, MIXTURE, PRODUCT, SKEW
 from firth.space.pairs._kernels import first_postings, panel_sums, posting_sums
 from firth.space.pairs._problem import Problem
@@ -41,7 +41,7 @@ class DenseSums:
         self.block = 512 if self.kind == PRODUCT else LANES
         self.tiles = slices(len(problem), tile)
 
-    def sums(self, cells: Cells, side: Side, tile: int, first: int) -> list[Array]:
+    def sums(self, cells: RowValues, side: Side, tile: int, first: int) -> list[Array]:
         """With the tile's targets from `first` on, which are padded to whole lanes."""
         part = slice(first, self.tiles[tile].stop)
         return [self._sums(a.astype(np.float32), b[part]) for a, b in zip(side.values, self.values, strict=True)]
@@ -128,7 +128,7 @@ class SparseSums:
         largest = max(int(matrix.indptr[part.stop] - matrix.indptr[part.start]) for part in self.tiles)
         self._indexes = [own.held() for own in run(index, self.tiles, memory=largest * _WORK_FOR_A_CELL)]
 
-    def sums(self, cells: Cells, side: Side, tile: int, first: int) -> list[Array]:
+    def sums(self, cells: RowValues, side: Side, tile: int, first: int) -> list[Array]:
         """With the tile's targets from `first` on, which are padded to whole lanes."""
         assert cells.lengths is not None
         index, first = self._indexes[tile], first - self.tiles[tile].start

@@ -9,23 +9,23 @@ from pathlib import Path
 
 import numpy as np
 
-from firth._arrays import Array
-from firth._errors import InputError
-from firth._report import note, plural, stage
-from firth._resources import current, require
-from firth._scratch import working_in
-from firth._specs import parse_spec
+from firth._base._arrays import Array
+from firth._base._errors import InputError
+from firth._base._report import note, plural, stage
+from firth._base._specs import parse_spec
+from firth._runtime._budget import current, require
+from firth._runtime._scratch import working_in
 from firth.space._measures import Measure
 from firth.space._model import Model
 from firth.space.pairs._exact import Exact
-from firth.space.pairs._methods import Exhaustive, Method, Search, recall_of, sample
-from firth.space.pairs._problem import Found, Problem, Wanted
+from firth.space.pairs._methods import Exhaustive, Search, ThesaurusMethod, recall_of, sample
+from firth.space.pairs._problem import Problem, RowPairs, Wanted
 
 _APPROXIMATE_WORK = 12
 
 
 @dataclass(frozen=True)
-class Entry:
+class ThesaurusEntry:
     item: str
     rank: int
     neighbour: str
@@ -40,11 +40,11 @@ class Thesaurus:
     ) -> None:
         self._model, self._measure, self._store = model, measure, store
         self._labels, self._queries, self._wanted = list(model.rows.labels), queries, wanted
-        self._method = parse_spec(method, Method._kinds(), "method")
+        self._method = parse_spec(method, ThesaurusMethod.kinds(), "method")
         self._method._check(model.rows.vectors is not None, measure, wanted)
         if not isinstance(self._method, Exhaustive):
-            require(_APPROXIMATE_WORK * model.matrix.size, f"The method {self._method._spec}", "--method exact")
-        if current().client and not (store and isinstance(self._method, Exhaustive)):
+            require(_APPROXIMATE_WORK * model.matrix.size, f"The method {self._method.spec_name()}", "--method exact")
+        if current().cluster and not (store and isinstance(self._method, Exhaustive)):
             raise InputError("Only the exact method, on a space that is saved in a store, can run on a cluster.")
 
     @cached_property
@@ -53,11 +53,11 @@ class Thesaurus:
         if isinstance(self._method, Exhaustive) or not len(self._queries):
             return 1.0
         trial = sample(self._queries, seed=0)
-        recall = recall_of(Found.joined(self._search(trial)), Found.joined(self._exactly(trial)))
-        note(f"The recall of {self._method._spec} is {recall:.3f}, measured on {plural(len(trial), 'item')}.")
+        recall = recall_of(RowPairs.joined(self._search(trial)), RowPairs.joined(self._exactly(trial)))
+        note(f"The recall of {self._method.spec_name()} is {recall:.3f}, measured on {plural(len(trial), 'item')}.")
         return recall
 
-    def __iter__(self) -> Iterator[Entry]:
+    def __iter__(self) -> Iterator[ThesaurusEntry]:
         if not len(self._queries):
             return
         _ = self.recall  # Its note comes before the entries.
@@ -66,14 +66,14 @@ class Thesaurus:
         with stage("Finding neighbours", len(self._queries)) as advance:
             for found in self._found():
                 for query, rank, target, score in zip(*(column.tolist() for column in found), strict=True):
-                    yield Entry(labels[query], rank, labels[target], score)
+                    yield ThesaurusEntry(labels[query], rank, labels[target], score)
                 advance((reached := int(places[found.queries].max(initial=done))) - done)
                 done = reached
 
-    def _found(self) -> Iterator[Found]:
+    def _found(self) -> Iterator[RowPairs]:
         """In a context of its own, so that the caller's code between two entries does not work in this store."""
 
-        def search() -> Generator[Found, None, None]:
+        def search() -> Generator[RowPairs, None, None]:
             with working_in(self._store) if self._store else nullcontext():
                 yield from self._search(self._queries)
 
@@ -92,7 +92,7 @@ class Thesaurus:
     def _exact(self) -> Exact:
         return Exact(self._problem)
 
-    def _exactly(self, queries: Array) -> Iterator[Found]:
+    def _exactly(self, queries: Array) -> Iterator[RowPairs]:
         return self._exact.search(queries, self._wanted)
 
     @cached_property

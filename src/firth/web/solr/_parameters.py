@@ -6,7 +6,7 @@ from typing import Annotated, Literal
 
 from pydantic import BaseModel, ConfigDict, Field
 
-from firth._errors import InputError
+from firth._base._errors import InputError
 from firth.web._routing import MAX_REPEATS, MAX_ROWS, MAX_START, Text
 
 Texts = Annotated[list[Text], Field(max_length=MAX_REPEATS)]
@@ -17,7 +17,7 @@ _HARMLESS = ("_", "indent", "version", "echoParams", "hl.method", "hl.encoder")
 _OLDER = {"hl.simple.pre": "hl.tag.pre", "hl.simple.post": "hl.tag.post"}
 
 
-class Select(BaseModel):
+class SelectRequest(BaseModel):
     model_config = ConfigDict(extra="forbid")
 
     q: str = Field("", max_length=4000, description="Lucene's syntax. *:* matches everything.")
@@ -42,7 +42,7 @@ class Select(BaseModel):
     wt: Literal["json", "xml"] = "json"
 
     @classmethod
-    def of(cls, given: list[tuple[str, str]]) -> "Select":
+    def of(cls, given: list[tuple[str, str]]) -> "SelectRequest":
         values = defaultdict[str, list[str]](list)
         for name, value in given:
             if name not in _HARMLESS and (value.strip() or name.startswith(("hl.tag", "hl.simple"))):

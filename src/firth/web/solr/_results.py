@@ -7,28 +7,28 @@ from html import escape
 from typing import Any
 
 from firth._api._corpus import Corpus
-from firth._errors import InputError
+from firth._base._errors import InputError
 from firth.corpus._columns import plain
 from firth.corpus._concordance import glob
 from firth.search._collection import field_names
 from firth.search._hits import Hits
 from firth.search._order import value_key
-from firth.web.solr._parameters import Select
+from firth.web.solr._parameters import SelectRequest
 
 _MOST_CHARACTERS = 32 << 20
 
 
-def results(corpus: Corpus, asked: Select) -> dict[str, Any]:
-    fields = field_names(corpus._index())
+def results(corpus: Corpus, asked: SelectRequest) -> dict[str, Any]:
+    fields = field_names(corpus.store.index())
     weights = dict.fromkeys(fields, 0) | {asked.df: 1} if asked.df else None
     order = [key for key in asked.sort.split(",") if key.strip()]
     searcher = corpus.searcher(fields=weights)
-    hits = searcher._filtered(asked.q, asked.fq, max(asked.rows, 1), asked.start, order)
+    hits = searcher.engine.filtered(asked.q, asked.fq, max(asked.rows, 1), asked.start, order)
     del hits[asked.rows :]
     wanted = _names(asked.fl) or ["*"]
     found: dict[str, Any] = {"numFound": hits.total, "start": asked.start}
     if "score" in wanted:
-        found["maxScore"] = hits._top_score
+        found["maxScore"] = hits.top_score
     answer: dict[str, Any] = {"response": found | {"numFoundExact": True, "docs": _documents(corpus, hits, wanted)}}
     if asked.facet:
         counts = {name: _facets(hits, name, asked) for name in asked.facet_field}
@@ -37,8 +37,8 @@ def results(corpus: Corpus, asked: Select) -> dict[str, Any]:
     if asked.hl:
         marked = _matching(fields, _names(asked.hl_fl) or ["*"])
         answer["highlighting"] = {
-            hit.id: {name: [text] for name in marked if (text := _marked(*hits._snippet(number, name), asked))}
-            for hit, number in zip(hits, hits._page, strict=False)
+            hit.id: {name: [text] for name in marked if (text := _marked(*hits.snippet_of(number, name), asked))}
+            for hit, number in zip(hits, hits.document_numbers, strict=False)
         }
     return answer
 
@@ -62,7 +62,7 @@ def _documents(corpus: Corpus, hits: Hits, wanted: list[str]) -> list[dict[str, 
     return documents
 
 
-def _facets(hits: Hits, column: str, asked: Select) -> list[Any]:
+def _facets(hits: Hits, column: str, asked: SelectRequest) -> list[Any]:
     """Values and counts in turn."""
     facets = [own for own in hits.facets(column, None) if own.count >= asked.facet_mincount]
     if (asked.facet_sort or ("count" if asked.facet_limit > 0 else "index")) == "index":
@@ -78,7 +78,7 @@ def as_text(value: object) -> str:
     return str(value).lower() if isinstance(value, bool) else str(value)
 
 
-def _marked(text: str, highlights: list[tuple[int, int]], asked: Select) -> str:
+def _marked(text: str, highlights: list[tuple[int, int]], asked: SelectRequest) -> str:
     """Clients put this into pages as it is, so the text is always escaped."""
     marked, at = "", 0
     for start, end in highlights:

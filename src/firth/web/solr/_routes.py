@@ -8,19 +8,19 @@ from pydantic import ValidationError
 from starlette.exceptions import HTTPException
 
 from firth._api._corpus import Corpus
-from firth._errors import FirthError
+from firth._base._errors import FirthError
 from firth.web._faults import fault_of
 from firth.web._guard import MAX_REQUEST_BYTES
 from firth.web._routing import parameters_of, respond
-from firth.web._service import Answer
+from firth.web._service import Reply
 from firth.web._text_routes import lane_of
-from firth.web.solr._parameters import Select
+from firth.web.solr._parameters import SelectRequest
 from firth.web.solr._results import results
 from firth.web.solr._writers import written
 
 router = APIRouter(prefix="/solr/{name}", tags=["solr"])
 
-_FIELDS = Select.model_json_schema()["properties"]
+_FIELDS = SelectRequest.model_json_schema()["properties"]
 _DESCRIBED = {"parameters": [{"name": name, "in": "query", "schema": schema} for name, schema in _FIELDS.items()]}
 _RESPONSES: dict[int | str, dict[str, Any]] = {
     code: {"description": text, "content": {"application/json": {}, "application/xml": {}}}
@@ -39,9 +39,9 @@ async def select(request: Request, name: str) -> Response:
         given += parameters_of(await _form(request))
         if name.removesuffix(".firth") != (own := request.app.state.service.name):
             raise HTTPException(404, f"The only core here is {own}.")
-        asked = Select.of(given)
+        asked = SelectRequest.of(given)
 
-        def work(corpus: Corpus) -> Answer:
+        def work(corpus: Corpus) -> Reply:
             started = perf_counter()
             found = results(corpus, asked)
             header = {"status": 0, "QTime": round(1000 * (perf_counter() - started)), "params": _echoed(given)}

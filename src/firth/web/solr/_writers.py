@@ -6,16 +6,16 @@ from datetime import date
 from typing import Any
 from xml.etree.ElementTree import Element, SubElement, tostring
 
-from firth.web._service import Answer
+from firth.web._service import Reply
 from firth.web.solr._results import as_text
 
 _TAGS = {bool: "bool", int: "long", float: "float", date: "date", object: "str"}
 _NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 
 
-def written(answer: dict[str, Any], format_: str) -> Answer:
+def written(answer: dict[str, Any], format_: str) -> Reply:
     if format_ != "xml":
-        return Answer(json.dumps(answer, ensure_ascii=False, default=as_text).encode(errors="replace"))
+        return Reply(json.dumps(answer, ensure_ascii=False, default=as_text).encode(errors="replace"))
     root = Element("response")
     for name, value in answer.items():
         if name == "response":
@@ -29,7 +29,7 @@ def written(answer: dict[str, Any], format_: str) -> Answer:
         else:
             _add(root, name, value, whole="int")
     text = '<?xml version="1.0" encoding="UTF-8"?>\n' + tostring(root, "unicode").replace("\r", "&#13;")
-    return Answer(_NOT_IN_XML.sub("\ufffd", text).encode(), "application/xml; charset=utf-8")
+    return Reply(_NOT_IN_XML.sub("\ufffd", text).encode(), "application/xml; charset=utf-8")
 
 
 def _add(parent: Element, name: str | None, value: Any, whole: str = "long") -> Element:

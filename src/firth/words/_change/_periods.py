@@ -9,10 +9,10 @@ from functools import cached_property
 
 import numpy as np
 
-from firth._arrays import Array
-from firth._errors import InputError
-from firth._report import note, plural, some
-from firth._settings import checked_number
+from firth._base._arrays import Array
+from firth._base._errors import InputError
+from firth._base._report import note, plural, some
+from firth._base._settings import checked_number
 from firth.corpus._columns import column_names, column_of, known_column
 from firth.corpus._index import Index
 from firth.corpus._where import column_values, select

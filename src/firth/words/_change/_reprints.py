@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from firth._arrays import Array
-from firth._tasks import run, slices
+from firth._base._arrays import Array
+from firth._runtime._tasks import run, slices
 
 _RUN = 7
 # Errors of scanning break a reprint into pieces. Those this near are one passage, which must be this long.

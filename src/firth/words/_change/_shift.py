@@ -6,21 +6,23 @@ from typing import Any
 
 import numpy as np
 
-from firth._api._corpus import DEFAULT_SPACE, Corpus
-from firth._arrays import Array, offsets_of, unit
-from firth._blas import serial_blas
-from firth._errors import InputError
-from firth._report import note, plural, some, stage
-from firth._settings import checked_number
-from firth._table import Table
-from firth._tasks import run, slices
+from firth._api._arguments import index_of, word_space_of
+from firth._api._commit import DEFAULT_SPACE
+from firth._api._corpus import Corpus
+from firth._base._arrays import Array, offsets_of, top_labels, unit
+from firth._base._errors import InputError
+from firth._base._report import note, plural, some, stage
+from firth._base._settings import checked_number
+from firth._base._table import Table
+from firth._runtime._blas import serial_blas
+from firth._runtime._tasks import run, slices
 from firth.contexts._recipe import Recipe
+from firth.corpus._index import Where
 from firth.corpus._lexicon import frequency_of
-from firth.documents._texts import Where, index_of, top_labels
 from firth.words._change._periods import Periods
 from firth.words._change._shuffles import FEWEST_DOCUMENTS, Verdict, false_discovery_rates
 from firth.words._change._usage import Sample, Usage
-from firth.words._vectors import evidence_of, is_a_word, listed
+from firth.words._vectors import is_a_word, listed
 
 LEVEL, _NEAR = 0.05, 0.5
 _MOST_WORDS = 20_000
@@ -148,8 +150,9 @@ def timeline(
 
 
 def _usage(corpus: Corpus, periods: Periods, space: str, keep_reprints: bool) -> Usage:
-    words, recipe = evidence_of(corpus, space).words, corpus._state().recipe(space) or Recipe(terms=periods.index.terms)
-    words.space._source.warn_if_stale()
+    word_space = word_space_of(corpus, space)
+    words = word_space.words
+    recipe = word_space.recipe or Recipe(terms=periods.index.terms)
     if not periods.index.token_count:
         raise InputError("The documents of these periods hold no words.")
     return Usage(periods, recipe, words, keep_reprints=keep_reprints)

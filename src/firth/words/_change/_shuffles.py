@@ -5,7 +5,7 @@ from functools import lru_cache
 
 import numpy as np
 
-from firth._arrays import Array
+from firth._base._arrays import Array
 
 SHUFFLES = 199
 FEWEST_DOCUMENTS = 5

@@ -5,14 +5,14 @@ from typing import Any
 
 import numpy as np
 
-from firth._arrays import Array, offsets_of, unit
-from firth._blas import serial_blas
-from firth._report import note, stage
+from firth._base._arrays import Array, offsets_of, unit
+from firth._base._report import note, stage
+from firth._runtime._blas import serial_blas
 from firth.contexts._count import term_of, text_of
 from firth.contexts._evidence import quotation
 from firth.contexts._recipe import Recipe
-from firth.contexts._word_vectors import Words
-from firth.corpus._lexicon import Lexicon
+from firth.contexts._word_vectors import WordVectors
+from firth.corpus._lexicon import CorpusLexicon
 from firth.space._source import Quotation
 from firth.text._scan import PARAGRAPH
 from firth.words._change._periods import Periods
@@ -23,7 +23,7 @@ MOST_DOCUMENTS, _MOST_USES_IN_ONE = 1000, 10
 
 
 @dataclass(frozen=True)
-class View:
+class UseWindow:
     """The words at some `places` beside a use. Those with more of the text than `telling_share` count less (Arora)."""
 
     places: tuple[int, ...]
@@ -32,7 +32,7 @@ class View:
 
 
 # The words around tell of the topic; the one before and the one after, of the grammar.
-_VIEWS = View((*range(-10, 0), *range(1, 11)), 1e-3, 1), View((-1,), 0.1, 0.5), View((1,), 0.1, 0.5)
+_VIEWS = UseWindow((*range(-10, 0), *range(1, 11)), 1e-3, 1), UseWindow((-1,), 0.1, 0.5), UseWindow((1,), 0.1, 0.5)
 
 
 @dataclass(frozen=True)
@@ -58,8 +58,8 @@ class Sample:
 
 
 class Usage:
-    def __init__(self, periods: Periods, recipe: Recipe, words: Words, *, keep_reprints: bool) -> None:
-        self.periods, self.words, self.lexicon = periods, words, Lexicon(periods.index, recipe.terms)
+    def __init__(self, periods: Periods, recipe: Recipe, words: WordVectors, *, keep_reprints: bool) -> None:
+        self.periods, self.words, self.lexicon = periods, words, CorpusLexicon(periods.index, recipe.terms)
         with stage("Reading"):
             self.text = text = text_of(self.lexicon, recipe)
             self.labels, self.ids, starts = text.stream.labels, text.stream.ids, text.stream.starts

@@ -8,23 +8,23 @@ from typing import Any
 
 import numpy as np
 
+from firth._api._arguments import index_of
 from firth._api._corpus import Corpus
-from firth._arrays import unit
-from firth._blas import serial_blas
-from firth._errors import InputError
-from firth._report import note, stage
-from firth._settings import checked_number
-from firth._table import Table
-from firth._tasks import slices
+from firth._base._arrays import unit
+from firth._base._errors import InputError
+from firth._base._report import note, stage
+from firth._base._settings import checked_number
+from firth._base._table import Table
+from firth._runtime._blas import serial_blas
+from firth._runtime._tasks import slices
 from firth.contexts._count import selected, text_of
 from firth.contexts._source import CorpusSource
 from firth.corpus._analyser import FUNCTION_WORDS
-from firth.corpus._lexicon import Lexicon
-from firth.documents._texts import index_of
+from firth.corpus._lexicon import CorpusLexicon
 from firth.space._space import Space
 from firth.text._terms import TermMap, Terms, language_stop_words
 from firth.words._synonyms._decisions import checked_decisions, pair_key
-from firth.words._synonyms._kinds import LISTED, OPPOSITE, Kinds
+from firth.words._synonyms._kinds import LISTED, OPPOSITE, CandidateKinds
 from firth.words._synonyms._space import phrase_space
 from firth.words._vectors import is_a_word, listed
 
@@ -91,29 +91,25 @@ def synonyms(
 
 class _Review:
     def __init__(self, space: Space) -> None:
-        source = space._source
-        if (
-            not isinstance(source, CorpusSource)
-            or source.requested.rows != "words"
-            or space._model.rows.vectors is None
-        ):
+        source = space.source
+        if not isinstance(source, CorpusSource) or source.requested.rows != "words" or space.model.rows.vectors is None:
             raise InputError("Synonyms need a space of this store's words that has a reduction, such as svd.")
         self.space, self.labels, self.language = space, space.items, source.language
         self.text = text_of(
-            Lexicon(selected(source.current(), source.requested.where), space.recipe.terms), space.recipe
+            CorpusLexicon(selected(source.current(), source.requested.where), space.recipe.terms), space.recipe
         )
-        self.kinds, self.frequencies = Kinds(self.text), space.frequencies
+        self.kinds, self.frequencies = CandidateKinds(self.text), space.frequencies
         self.stops = set(FUNCTION_WORDS.get(self.language, "").split() or language_stop_words(self.language))
 
     def ranked(self, words: list[str] | None, least: int, count: int) -> list[tuple[str, str]]:
         """By how far two terms stand out among each other's neighbours (Conneau et al.), less any doubt."""
-        asked = None if words is None else self.space._listed(words).tolist()
-        common = np.flatnonzero((self.frequencies >= least) & (self.space._model.lengths > 0)).tolist()
+        asked = None if words is None else self.space.lookup.rows(words).tolist()
+        common = np.flatnonzero((self.frequencies >= least) & (self.space.model.lengths > 0)).tolist()
         common = [row for row in common if self._is_content(self.labels[row])]
         rows = list(dict.fromkeys([*(asked or ()), *common[:_MOST_TERMS]]))
         if len(rows) < 2:
             return []
-        vectors, stems = unit(self.space._model.matrix[rows]), self._stems(rows)
+        vectors, stems = unit(self.space.model.matrix[rows]), self._stems(rows)
         nearest = np.empty((len(rows), min(_NEIGHBOURS, len(rows) - 1)), np.int64)
         cosines = np.empty(nearest.shape)
         with serial_blas():
@@ -156,7 +152,7 @@ class _Review:
 
     def _terms(self, a: int, b: int) -> list[int]:
         """Fewer than two, if the text has changed since the space was built."""
-        keys = (self.space._model.rows.keys[row] for row in (a, b))
+        keys = (self.space.model.rows.keys[row] for row in (a, b))
         return [self.text.terms[key] for key in keys if key in self.text.terms]
 
     def _kind(self, a: int, b: int) -> str | None:
@@ -170,7 +166,7 @@ class _Review:
         space, row = self.space, Synonym(decision, term, synonym)
         if faults := [f"{word}: {space.status(word)}" for word in (term, synonym) if word not in space]:
             return replace(row, status="; ".join(faults))
-        a, b = space._row(term), space._row(synonym)
+        a, b = space.lookup.row(term), space.lookup.row(synonym)
         shares = [own for own in space.explain(term, synonym, 2 * _CONTEXTS) if own.line_a or own.line_b]
         shared = [own for own in shares if own.line_a and own.line_b]
         shared.sort(key=lambda own: own.context in self.stops)

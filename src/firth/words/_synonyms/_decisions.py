@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from firth._errors import InputError
+from firth._base._errors import InputError
 from firth.text._fold import fold
 from firth.words._vectors import listed
 

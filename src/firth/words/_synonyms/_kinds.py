@@ -5,8 +5,8 @@ from difflib import SequenceMatcher
 
 import numpy as np
 
-from firth._arrays import Array
-from firth.contexts._text import Text
+from firth._base._arrays import Array
+from firth.contexts._text import TermText
 from firth.corpus._analyser import places_in
 from firth.text._scan import PUNCTUATION, SPACE
 from firth.text._terms import TermMap, Terms
@@ -37,8 +37,8 @@ def _opposed(table: str) -> list[tuple[str, str]]:
     return [pair for left, right in sides for a in left for b in right for pair in ((a, b), (b, a))]
 
 
-class Kinds:
-    def __init__(self, text: Text) -> None:
+class CandidateKinds:
+    def __init__(self, text: TermText) -> None:
         self.text, self.is_english = text, text.index.language == "en"
         self._stems = TermMap(Terms(), "en").stems
         self.opposites = {(self.stem(a), self.stem(b)) for a, b in _opposed(_ENGLISH)}

@@ -3,8 +3,8 @@
 import re
 from collections.abc import Iterable, Sequence
 
-from firth._output import StrPath, replacing
-from firth._report import note, plural, some
+from firth._base._output import StrPath, replacing
+from firth._base._report import note, plural, some
 from firth.text._fold import fold
 from firth.text._terms import language_stop_words
 from firth.words._synonyms._decisions import ACCEPT, ONE_WAY, checked_decisions

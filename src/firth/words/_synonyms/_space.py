@@ -5,14 +5,14 @@ from dataclasses import replace
 
 import numpy as np
 
-from firth._arrays import Indexable, Strings, prefixed, under
-from firth._report import quiet
+from firth._base._arrays import Indexable, Strings, prefixed, under
+from firth._base._report import quiet
 from firth.contexts._count import count
 from firth.contexts._recipe import Recipe
 from firth.contexts._source import CorpusSource
 from firth.corpus._analyser import FUNCTION_WORDS
 from firth.corpus._index import Index
-from firth.corpus._lexicon import Lexicon
+from firth.corpus._lexicon import CorpusLexicon
 from firth.corpus._stream import term_stream
 from firth.space._model import Model
 from firth.space._space import Space
@@ -30,12 +30,12 @@ def phrase_space(index: Index) -> Space:
             recipe = Recipe(terms=replace(index.terms, phrases=_phrases(index)))
             rows, min_count = count(index, recipe)
             arrays, details = Model.fit(rows, recipe.steps).packed()
-        record = details | {"recipe": recipe._to_record(), "min_count": min_count}
+        record = details | {"recipe": recipe.to_record(), "min_count": min_count}
         return arrays | prefixed("record", Strings.of([json.dumps(record)]).arrays)
 
     arrays = index.cached(("phrase space", index.terms), derive)
     record = json.loads(Strings(under("record", arrays))[0])
-    recipe = Recipe._from_record(record["recipe"])
+    recipe = Recipe.from_record(record["recipe"])
     source = CorpusSource(lambda: index, recipe, record["min_count"], index.revision)
     return Space(Model.unpacked(arrays, record), source, recipe.steps)
 
@@ -43,8 +43,8 @@ def phrase_space(index: Index) -> Space:
 def _phrases(index: Index) -> list[str]:
     """The store's own, associated words, words that are also written as one, and English verbs with their particles."""
     own = () if isinstance(index.terms.phrases, bool) else index.terms.phrases
-    joined = [label for label in term_stream(Lexicon(index, Terms(phrases=True))).labels if " " in label]
-    stream = term_stream(Lexicon(index, Terms()))
+    joined = [label for label in term_stream(CorpusLexicon(index, Terms(phrases=True))).labels if " " in label]
+    stream = term_stream(CorpusLexicon(index, Terms()))
     labels, size = stream.labels, len(stream.labels) + 1
     seconds = np.flatnonzero(stream.breaks[1:] <= PUNCTUATION) + 1
     codes, counts = np.unique(stream.ids[seconds - 1].astype(np.int64) * size + stream.ids[seconds], return_counts=True)

@@ -12,6 +12,10 @@ class InputError(FirthError, ValueError):
     """A file, text, query or setting cannot be used as it stands."""
 
 
+class UnfinishedError(InputError):
+    """The job can be run again with other resources, so the stages that it has finished are kept."""
+
+
 class StoreError(FirthError):
     """A store is missing, damaged, too new, in use or cannot be written."""
 

@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, fields
 from typing import Any, ClassVar, Self
 
-from firth._errors import InputError
+from firth._base._errors import InputError
 
 
 @dataclass(frozen=True)
@@ -18,18 +18,23 @@ class Settings:
     def __init_subclass__(cls) -> None:
         Settings._by_name[cls.__name__] = cls
 
-    def _to_record(self) -> dict[str, Any]:
+    @classmethod
+    def spec_name(cls) -> str:
+        """Return the name by which users choose this kind."""
+        return cls._spec
+
+    def to_record(self) -> dict[str, Any]:
         return {"kind": type(self).__name__} | {f.name: getattr(self, f.name) for f in fields(self)}
 
     @classmethod
-    def _kinds(cls) -> list[type[Self]]:
+    def kinds(cls) -> list[type[Self]]:
         """Those whose modules have been imported."""
         family = [kind for kind in Settings._by_name.values() if issubclass(kind, cls)]
         return [kind for kind in family if "_spec" in vars(kind)] or [cls]
 
     @classmethod
-    def _from_record(cls, record: object) -> Self:
-        kinds = {kind.__name__: kind for kind in cls._kinds()}
+    def from_record(cls, record: object) -> Self:
+        kinds = {kind.__name__: kind for kind in cls.kinds()}
         if not isinstance(record, Mapping) or str(record.get("kind")) not in kinds:
             raise InputError(f'Expected settings whose "kind" is one of {", ".join(kinds)}, not {record!r}.')
         kind = kinds[record["kind"]]
@@ -40,28 +45,28 @@ class Settings:
             names = ", ".join(field.name for field in fields(kind))
             raise InputError(f"The settings of {kind.__name__} are {names}; got {values}.") from error
 
-    def _set(self, name: str, value: object) -> None:
+    def set_field(self, name: str, value: object) -> None:
         object.__setattr__(self, name, value)
 
-    def _check_number(
+    def check_number(
         self, name: str, low: float, high: float = math.inf, *, whole: bool = False, optional: bool = False
     ) -> None:
         if not (optional and getattr(self, name) is None):
             label = f"{type(self).__name__}'s {name}"
-            self._set(name, checked_number(label, getattr(self, name), low, high, whole=whole))
+            self.set_field(name, checked_number(label, getattr(self, name), low, high, whole=whole))
 
-    def _check_choice(self, name: str, choices: Collection[object]) -> None:
+    def check_choice(self, name: str, choices: Collection[object]) -> None:
         if (value := getattr(self, name)) not in choices:
             listed = ", ".join(map(repr, choices))
             raise InputError(f"{type(self).__name__}'s {name} must be one of {listed}, not {value!r}.")
 
-    def _check_flags(self, *names: str) -> None:
+    def check_flags(self, *names: str) -> None:
         for name in names:
-            self._check_choice(name, (False, True))
-            self._set(name, bool(getattr(self, name)))
+            self.check_choice(name, (False, True))
+            self.set_field(name, bool(getattr(self, name)))
 
-    def _check_words(self, name: str) -> None:
-        self._set(name, checked_words(f"{type(self).__name__}'s {name}", getattr(self, name)))
+    def check_words(self, name: str) -> None:
+        self.set_field(name, checked_words(f"{type(self).__name__}'s {name}", getattr(self, name)))
 
 
 def checked_words(name: str, value: Any) -> tuple[str, ...] | None:

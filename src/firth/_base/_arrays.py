@@ -105,3 +105,9 @@ class Numbering(dict[str, int]):
 
     def number(self, strings: Iterable[str]) -> Array:
         return np.fromiter(map(self.__getitem__, strings), np.int32)
+
+
+def top_labels(weights: Array, labels: Sequence[str], count: int, columns: Array | None = None) -> list[str]:
+    """Of the highest positive weights. `columns` gives each weight's label, if not its place."""
+    chosen = np.argsort(-weights, kind="stable")[: min(count, np.count_nonzero(weights > 0))]
+    return [labels[column] for column in (chosen if columns is None else columns[chosen]).tolist()]

@@ -3,8 +3,8 @@
 import re
 from pathlib import Path
 
-from firth._errors import InputError
-from firth._output import StrPath
+from firth._base._errors import InputError
+from firth._base._output import StrPath
 
 FORMATS = ("word2vec", "word2vec-binary", "glove", "matrix-market", "projector")
 _BY_SUFFIX = {".bin": "word2vec-binary", ".mtx": "matrix-market", ".tsv": "projector"}

@@ -5,8 +5,8 @@ from contextlib import suppress
 from dataclasses import MISSING, Field, fields, replace
 from typing import Any, TypeVar
 
-from firth._errors import InputError
-from firth._settings import Settings
+from firth._base._errors import InputError
+from firth._base._settings import Settings
 
 Kind = TypeVar("Kind", bound=Settings)
 

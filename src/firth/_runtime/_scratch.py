@@ -7,29 +7,29 @@ import shutil
 import tempfile
 import weakref
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import AbstractContextManager, ExitStack, contextmanager, suppress
 from contextvars import ContextVar
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import IO, Any
 
 import numpy as np
 
-from firth._arrays import Array
-from firth._errors import StoreError
-from firth._resources import current, has_room_for, resources
+from firth._base._arrays import Array
+from firth._base._errors import StoreError
+from firth._runtime._budget import current, has_room_for, using
 
 WORK = "firth.work"
 _SMALL = 1 << 20
 
 
-class Mapped(mmap.mmap):
+class MappedFile(mmap.mmap):
     """A mapping that knows its file, so that another process can be told the name in place of the contents."""
 
     path: Path | None = None
 
     @classmethod
-    def of(cls, file: IO[bytes]) -> "Mapped":
+    def of(cls, file: IO[bytes]) -> "MappedFile":
         mapped = cls(file.fileno(), 0, access=mmap.ACCESS_READ)
         mapped.path = Path(file.name).absolute()
         return mapped
@@ -53,16 +53,29 @@ def shared_folder() -> Path | None:
 @contextmanager
 def working_in(store: Path) -> Iterator[None]:
     """Enforce the budget. Scratch files go on the store's disk, since the system's folder may be in memory."""
-    with ExitStack() as stack:
+    resources = current()
+    with using(replace(resources, memory=resources.budget)), ExitStack() as stack:
         shared = None
-        stack.enter_context(resources(memory=current().budget))
-        if client := current().client:
-            from firth._cluster import sharing
-
+        if resources.cluster:
             with explaining_failure():
-                shared = stack.enter_context(sharing(client, store.absolute() / WORK))
-        stack.callback(_place.reset, _place.set(_Place(store if os.access(store, os.W_OK) else None, shared)))
+                shared = stack.enter_context(resources.cluster.sharing(store.absolute() / WORK))
+        folder = store if os.access(store, os.W_OK) else None
+        with _placing(_Place(folder, shared)):
+            yield
+
+
+def unshared() -> AbstractContextManager[None]:
+    """Within this block, keep arrays and tasks on this machine even if there is a cluster."""
+    return _placing(_Place(_place.get().folder))
+
+
+@contextmanager
+def _placing(place: _Place) -> Iterator[None]:
+    token = _place.set(place)
+    try:
         yield
+    finally:
+        _place.reset(token)
 
 
 def allocate(shape: int | tuple[int, ...], dtype: Any) -> Array:
@@ -136,7 +149,7 @@ def _new_file() -> IO[bytes]:
 
 
 def _mapped(file: IO[bytes], dtype: Any) -> Array:
-    mapped = Mapped(file.fileno(), 0)
+    mapped = MappedFile(file.fileno(), 0)
     if shared_folder():
         mapped.path = Path(file.name)
         weakref.finalize(mapped, _delete, mapped.path)

@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import BinaryIO
 
-from firth._errors import InputError
+from firth._base._errors import InputError
 
 StrPath = str | os.PathLike[str]
 

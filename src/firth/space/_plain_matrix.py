@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Any
 
-from firth._arrays import Strings
+from firth._base._arrays import Strings
 from firth.space._model import Model
 from firth.space._rows import Block, Rows
 from firth.space._step import Step

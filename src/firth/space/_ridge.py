@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from firth._arrays import Array
-from firth._blas import repeatably
+from firth._base._arrays import Array
+from firth._runtime._blas import repeatably
 
 
 def ridge(inputs: Array, targets: Array, penalty: float) -> Array:

@@ -84,3 +84,7 @@ def in_full(word: str) -> list[str]:
     if ending == "'s":
         return [host, "is" if host.lower() in CLOSED and not host.lower().endswith(("one", "body")) else ending]
     return [_BEFORE_NOT.get(host.lower(), host) if ending == "n't" else host, _IN_FULL[ending]]
+
+
+def key_of(word: str) -> str:
+    return word.lower().replace("’", "'")

@@ -14,20 +14,20 @@ from typing import Any
 from xxhash import xxh3_128
 
 import firth
-from firth._arrays import Indexable
-from firth._errors import StoreError
-from firth._scratch import WORK
+from firth._base._arrays import Indexable
+from firth._base._errors import StoreError
+from firth._runtime._scratch import WORK
 from firth.store._cache import save_sealed, sealed
 from firth.store._pack import Pack
 
 
 @dataclass(frozen=True)
-class Stage:
+class Checkpoint:
     folder: Path
     key: str
 
     @classmethod
-    def of(cls, store: Path, *causes: object) -> "Stage":
+    def of(cls, store: Path, *causes: object) -> "Checkpoint":
         """The causes are only hashed, never stored."""
         checksum = xxh3_128()
         pickler = pickle.Pickler(SimpleNamespace(write=checksum.update), 4)

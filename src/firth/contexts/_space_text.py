@@ -6,14 +6,13 @@ from functools import cached_property, partial
 
 import numpy as np
 
-from firth._arrays import Array
-from firth.contexts._word_vectors import Words
+from firth._base._arrays import Array
+from firth.contexts._word_vectors import WordVectors
 from firth.contexts.pairs._members import Locator
 from firth.corpus._index import Index
-from firth.corpus._lexicon import Lexicon
+from firth.corpus._lexicon import CorpusLexicon
 from firth.corpus._segment import Segment
-from firth.phrases.syntax._classes import key_of
-from firth.phrases.syntax._english import NOUN_BASES, VERB_BASES
+from firth.text._english import NOUN_BASES, VERB_BASES, key_of
 from firth.text._scan import PUNCTUATION
 from firth.text._terms import Terms
 
@@ -38,12 +37,12 @@ class Spans:
         return Spans(self.segments[chosen], self.firsts[chosen], self.lasts[chosen])
 
 
-class Text:
+class SpaceText:
     """A family is a word with its other forms: those that share its stem, and the irregular ones of English."""
 
-    def __init__(self, index: Index, words: Words, terms: Terms) -> None:
+    def __init__(self, index: Index, words: WordVectors, terms: Terms) -> None:
         self.index, self.words, self.locator = index, words, Locator.of(index)
-        self._lexicon = Lexicon(index, terms)
+        self._lexicon = CorpusLexicon(index, terms)
         self._bases = VERB_BASES | NOUN_BASES if index.language == "en" else {}
 
     @cached_property

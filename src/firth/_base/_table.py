@@ -14,7 +14,7 @@ class Table(list[Row]):
         super().__init__(rows)
         self.columns: list[str] = [field.name for field in fields(kind)] if kind else []
 
-    def _cells(self) -> tuple[list[str], Iterable[list[Any]]]:
+    def columns_and_rows(self) -> tuple[list[str], Iterable[list[Any]]]:
         return self.columns, ([getattr(row, column) for column in self.columns] for row in self)
 
     def _repr_html_(self) -> str:
