@@ -52,7 +52,8 @@ def records():
 
     def sentence(topic):
         noun, verb, adjective = (chance.choice(words.split()) for words in TOPICS[topic])
-        person, time = chance.choice(["Anna", "Boris", "Chen"]), chance.choice(["today", "often", "again"])
+        person = chance.choice(["Anna", "Boris", "Chen"])
+        time = chance.choice(["today", "often", "again"])
         return f"{person} {verb} the {adjective} {noun} {time}."
 
     return [
@@ -127,7 +128,8 @@ def parsed(tmp_path):
                     f"{number}\t{word}\t{word}\t{'PUNCT' if label == 'punct' else '_'}\t{tag}\t_\t{head}\t{label}\t_\t_"
                 )
             lines.append("")
-        made.append(path := tmp_path / f"parsed{len(made)}.conllu")
+        path = tmp_path / f"parsed{len(made)}.conllu"
+        made.append(path)
         path.write_text("\n".join(lines) + "\n")
         return firth.Corpus.build(path.with_suffix(".firth"), path, space=False, terms=firth.Terms(min_count=1))
 

@@ -16,7 +16,8 @@ def threads():
 
 
 def test_the_limit_lasts_until_the_last_thread_leaves_and_is_then_lifted():
-    entered, left = threading.Event(), threading.Event()
+    entered = threading.Event()
+    left = threading.Event()
 
     def outlast():
         with serial_blas():

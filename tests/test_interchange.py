@@ -76,7 +76,8 @@ def test_bad_vectors(tmp_path, content, message):
 
 
 def test_labels_that_differ_by_a_mark_stay_apart(tmp_path):
-    (path := tmp_path / "v.txt").write_text("3 2\n\ufeffthe 1 0\nthe 0 1\n\ufeff 1 1\n", "utf-8")
+    path = tmp_path / "v.txt"
+    path.write_text("3 2\n\ufeffthe 1 0\nthe 0 1\n\ufeff 1 1\n", "utf-8")
     space = firth.read_vectors(path)
     assert (space.items, space.vector("the").tolist()) == (["\ufeffthe", "the", "\ufeff"], [0, 1])
 
@@ -140,14 +141,16 @@ def test_outside_spaces_live_in_a_store(cli, rows, store, tmp_path):
 
 
 def test_counts_go_by_their_header_and_by_what_a_reader_sees(tmp_path):
-    (path := tmp_path / "counts.csv").write_text("Count,Context,Word\n1,caf\u00e9,dog\n2,cafe\u0301,dog\n", "utf-8")
+    path = tmp_path / "counts.csv"
+    path.write_text("Count,Context,Word\n1,caf\u00e9,dog\n2,cafe\u0301,dog\n", "utf-8")
     counts = firth.read_counts(path)
     assert (list(counts.rows), list(counts.columns), counts.matrix.toarray().tolist()) == (["dog"], ["café"], [[3]])
 
 
 @pytest.mark.parametrize("count", ["", "NaN", "#REF!", "about 3"])
 def test_a_bad_first_count_is_named(tmp_path, count):
-    (path := tmp_path / "counts.csv").write_text(f"word,context,count\ndog,barks,{count}\ncat,purrs,2\n")
+    path = tmp_path / "counts.csv"
+    path.write_text(f"word,context,count\ndog,barks,{count}\ncat,purrs,2\n")
     with pytest.raises(firth.InputError, match=r"line 2: has .* where a count should be"):
         firth.read_counts(path)
 
@@ -165,6 +168,7 @@ def test_the_suffix_picks_the_format_and_exports_keep_their_own_labels(corpus, s
 
 
 def test_a_wide_matrix_is_not_read_as_triples(tmp_path):
-    (path := tmp_path / "counts.csv").write_text("word,eat,bark\ncat,2,1\ndog,4,5\n")
+    path = tmp_path / "counts.csv"
+    path.write_text("word,eat,bark\ncat,2,1\ndog,4,5\n")
     with pytest.raises(firth.InputError, match="a column for each context"):
         firth.read_counts(path)

@@ -66,9 +66,8 @@ def test_every_sample_file_gives_its_phrase(data, cli, rows, tmp_path):
     ]
     for sample in samples:
         options = ["--text-column", "Name"] if sample["file"].endswith("xlsx") else []
-        outcome = cli(
-            "build", store := tmp_path / sample["file"], data / "files" / sample["file"], "--no-space", *options
-        )
+        store = tmp_path / sample["file"]
+        outcome = cli("build", store, data / "files" / sample["file"], "--no-space", *options)
         if sample["needs_ocr"]:
             assert "OCR" in outcome.err
         else:

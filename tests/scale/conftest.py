@@ -35,7 +35,9 @@ def in_miniature(monkeypatch):
 @pytest.fixture(scope="session")
 def same():
     def same(space, other):
-        a, b = (own.vectors if isinstance(own.vectors, np.ndarray) else own.vectors.toarray() for own in (space, other))
+        a, b = (
+            side.vectors if isinstance(side.vectors, np.ndarray) else side.vectors.toarray() for side in (space, other)
+        )
         return space.items == other.items and np.allclose(a, b, atol=1e-6)
 
     return same

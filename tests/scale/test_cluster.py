@@ -48,11 +48,13 @@ def test_a_build_matches_the_threaded_one(client, texts, reference, same, build)
     ],
 )
 def test_spaces_and_thesauri_match(client, reference, same, cli, tmp_path, recipe):
-    store, options = reference.store.folder, ("--scheduler", client.scheduler.address)
-    (path := tmp_path / "recipe.json").write_text(recipe.to_json())
+    store = reference.store.folder
+    options = ("--scheduler", client.scheduler.address)
+    path = tmp_path / "recipe.json"
+    path.write_text(recipe.to_json())
     assert cli("space", store, "far", "--recipe", path, *options).status == 0
     assert same(reference.space("far"), reference.build_space("near", recipe))
-    near, far = (cli("thesaurus", store, "--space", "far", "--format", "csv", *own).out for own in ((), options))
+    near, far = (cli("thesaurus", store, "--space", "far", "--format", "csv", *extra).out for extra in ((), options))
     assert near.count("\n") > 1000
     assert near == far
 

@@ -39,7 +39,8 @@ def test_a_sparse_thesaurus_is_the_same_in_many_tiles(reference, monkeypatch):
     entries = list(space.thesaurus(3))
     monkeypatch.setattr("firth.space.pairs._sums._WORK_FOR_A_CELL", 10_000)
     with firth.resources(memory="500MB"):
-        assert list(found := space.thesaurus(3)) == entries
+        found = space.thesaurus(3)
+        assert list(found) == entries
     assert len(found._exact.index.tiles) > 2
 
 
@@ -51,7 +52,8 @@ def test_a_real_build_keeps_to_its_budget(data, tmp_path):
     with psutil.Popen(command, stderr=subprocess.DEVNULL) as process:
         peak = 0
         while process.poll() is None:
-            peak = max(peak, (used := process.memory_info()).rss - used.shared)
+            used = process.memory_info()
+            peak = max(peak, used.rss - used.shared)
             time.sleep(0.01)
     assert (process.returncode, peak < 1.25 * 500e6) == (0, True)
 
@@ -120,20 +122,23 @@ def hollow(path, dtype, size):
 def test_windows_are_counted_past_two_billion_tokens(tmp_path, start, kind):
     stream = hollow(tmp_path / "stream", np.int32, start + 4)
     stream[start:] = np.array([0, 1, 2, 1]) << _kernels.BREAK_BITS | [6, 1, 1, 1]
-    positions, keep = np.array([0, 1, 3, 2], kind) + kind(start), np.ones(4, np.float32)
+    positions = np.array([0, 1, 3, 2], kind) + kind(start)
+    keep = np.ones(4, np.float32)
     cells = np.empty(3, np.int64), np.empty(9, np.int32), np.empty(9, np.float32)
     settings = keep, keep, (3, 0, 1, 5), 1.0, 1.0
     size = _kernels.count_windows(
         stream, np.array([0, 1, 3, 4]), positions, *settings, *cells, np.empty(3), np.zeros(3)
     )
-    assert [own[:size].tolist() for own in cells] == [[1, 2, 1], [1, 0, 2, 1], [1, 1, 2, 2]]
+    assert [array[:size].tolist() for array in cells] == [[1, 2, 1], [1, 0, 2, 1], [1, 1, 2, 2]]
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="needs files with holes")
 def test_rows_are_weighed_and_multiplied_past_four_billion_cells(tmp_path):
     start = 2**32 + 5
     columns, values = (hollow(tmp_path / str(at), kind, start + 3) for at, kind in enumerate((np.uint16, np.float32)))
-    columns[start:], values[start:] = [0, 2000, 1], [3, 4, 2]
-    matrix, dense = Sparse(np.array([0, 2, 3]) + start, columns, values, 2001), np.arange(2001, dtype=np.float32)
+    columns[start:] = [0, 2000, 1]
+    values[start:] = [3, 4, 2]
+    matrix = Sparse(np.array([0, 2, 3]) + start, columns, values, 2001)
+    dense = np.arange(2001, dtype=np.float32)
     assert _weighting.squared_lengths(matrix).tolist() == [25, 4]
     assert _tiles.product([matrix], dense[:, None]).tolist() == [[8000], [2]]

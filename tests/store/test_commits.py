@@ -47,7 +47,8 @@ def inject(patch, step, fail):
 
     class File:
         def __init__(self, file):
-            self.file, self.write = file, guarded(file.write)
+            self.file = file
+            self.write = guarded(file.write)
 
         def __getattr__(self, name):
             return getattr(self.file, name)
@@ -104,7 +105,8 @@ def old(tmp_path):
 @pytest.mark.parametrize("name", CHANGES)
 @pytest.mark.parametrize("fail", [full_disk, interrupt])
 def test_a_failure_at_any_moment(old, tmp_path, name, fail):
-    change, new = CHANGES[name], shutil.copytree(old, tmp_path / "new")
+    change = CHANGES[name]
+    new = shutil.copytree(old, tmp_path / "new")
     moments = moments_in(change, new)
     before, after, files = contents(old), contents(new), set(os.listdir(old)) | {"firth.lock"}  # noqa: PTH208
     seen = []
@@ -125,18 +127,21 @@ def test_a_failed_first_build_leaves_nothing(tmp_path):
         firth.Corpus.build(path, OLD, space=False)
 
     for step in range(moments_in(change, tmp_path / "whole")):
-        attempt(change, path := tmp_path / str(step), step, full_disk)
+        path = tmp_path / str(step)
+        attempt(change, path, step, full_disk)
         assert not path.exists() or contents(path) == contents(tmp_path / "whole")
 
 
 @pytest.mark.skipif(not hasattr(os, "fork"), reason="needs fork")
 @pytest.mark.filterwarnings("ignore:.*fork")
 def test_being_killed_at_any_moment(old, tmp_path):
-    change, new = CHANGES["add"], shutil.copytree(old, tmp_path / "new")
+    change = CHANGES["add"]
+    new = shutil.copytree(old, tmp_path / "new")
     moments = moments_in(change, new)
     for step in range(moments):
         path = shutil.copytree(old, tmp_path / str(step))
-        if not (child := os.fork()):
+        child = os.fork()
+        if not child:
             attempt(change, path, step, lambda: os.kill(os.getpid(), signal.SIGKILL))
             os._exit(0)
         assert os.waitstatus_to_exitcode(os.waitpid(child, 0)[1]) == -signal.SIGKILL

@@ -33,7 +33,8 @@ def test_a_pack_gives_back_its_arrays_and_notices_any_changed_byte(tmp_path_fact
 
         content = bytearray(path.read_bytes())
         content[data.draw(st.integers(0, len(content) - 1))] ^= 1
-        (altered := path.with_name("b.pack")).write_bytes(content)
+        altered = path.with_name("b.pack")
+        altered.write_bytes(content)
         with pytest.raises(firth.StoreError, match="altered"):
             _pack.Pack(altered, seal).check()
 
@@ -41,7 +42,8 @@ def test_a_pack_gives_back_its_arrays_and_notices_any_changed_byte(tmp_path_fact
 @pytest.mark.parametrize("index", [500, -500, slice(490, 510), np.array([0, 500]), [500], slice(None)])
 def test_every_way_of_reading_checks_what_it_reads(tmp_path, monkeypatch, index):
     monkeypatch.setattr(_pack, "BLOCK", 256)
-    seal = _pack.write_pack(path := tmp_path / "a.pack", {"a": np.arange(1000)}, {})
+    path = tmp_path / "a.pack"
+    seal = _pack.write_pack(path, {"a": np.arange(1000)}, {})
     with path.open("r+b") as file:
         file.seek(500 * 8)
         file.write(b"!")

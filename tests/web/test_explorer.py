@@ -13,7 +13,8 @@ expect.set_options(timeout=60_000)
 
 @pytest.fixture(scope="module")
 def browser():
-    if not (chromium := shutil.which("chromium")):
+    chromium = shutil.which("chromium")
+    if not chromium:
         pytest.skip("needs Chromium")
     with sync_playwright() as playwright:
         yield playwright.chromium.launch(executable_path=chromium, args=["--disable-background-networking"])
@@ -70,13 +71,13 @@ def test_a_view_fits_a_phone(page, address, text):
     expect(page.locator("main")).to_contain_text(text)
     expect(page.get_by_role("alert")).to_have_count(0)
     assert page.evaluate("document.documentElement.scrollWidth") == 360
-    assert all(image.evaluate("own => own.decode().then(() => own.width)") for image in page.locator("img").all())
+    assert all(image.evaluate("image => image.decode().then(() => image.width)") for image in page.locator("img").all())
 
 
 def test_from_a_word_to_a_share_to_its_document_and_back(page, served):
     space = firth.Corpus.open(served).space()
     nearest = space.similar("violin")[0]
-    share = [own for own in space.explain("violin", nearest.item) if own.kind == "direct"][1]
+    share = [row for row in space.explain("violin", nearest.item) if row.kind == "direct"][1]
     settled(page, "/word")
     page.keyboard.type("violi")
     expect(page.get_by_role("option", name="violin")).to_have_count(2)

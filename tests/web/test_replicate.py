@@ -8,13 +8,15 @@ TOKEN = "a-secret-of-some-length"
 
 @pytest.mark.parametrize("over_http", [False, True])
 def test_only_new_files_are_fetched(build, records, serve, cli, tmp_path, monkeypatch, over_http):
-    source, path = build(records), tmp_path / "copy.firth"
+    source = build(records)
+    path = tmp_path / "copy.firth"
     origin = serve(source.store.folder, token=TOKEN).url if over_http else source.store.folder
     if over_http:
         assert "FIRTH_TOKEN" in cli("replicate", origin, path).err
     monkeypatch.setenv("FIRTH_TOKEN", TOKEN)
     assert "fetched 1 file" in cli("replicate", origin, path).err
-    copy, (first,) = firth.Corpus.open(path), path.glob("*.pack")
+    copy = firth.Corpus.open(path)
+    (first,) = path.glob("*.pack")
     stamp = first.stat().st_mtime_ns
     source.add(texts=["owl hoots"])
     assert not copy.search("owl")
@@ -26,9 +28,11 @@ def test_only_new_files_are_fetched(build, records, serve, cli, tmp_path, monkey
 
 def test_a_damaged_source_leaves_the_copy_whole(build, tmp_path):
     source = build(["red fox"] * 50)
-    copy = firth.Corpus.replicate(source.store.folder, path := tmp_path / "copy.firth")
+    path = tmp_path / "copy.firth"
+    copy = firth.Corpus.replicate(source.store.folder, path)
     source.build_space("words", firth.Recipe(steps=[]))
-    before, (pack,) = sorted(path.iterdir()), source.store.folder.glob("space-*")
+    before = sorted(path.iterdir())
+    (pack,) = source.store.folder.glob("space-*")
     pack.write_bytes(b"\xff" + pack.read_bytes()[1:])
     with pytest.raises(firth.StoreError, match="copy is unchanged"):
         firth.Corpus.replicate(source.store.folder, path)
@@ -36,7 +40,9 @@ def test_a_damaged_source_leaves_the_copy_whole(build, tmp_path):
 
 
 def test_a_commit_during_the_fetch_is_followed(build, serve, tmp_path, monkeypatch):
-    source, fetched, changes = build(["red fox"]), _replica._fetched, [["owl hoots"]]
+    source = build(["red fox"])
+    fetched = _replica._fetched
+    changes = [["owl hoots"]]
 
     def interrupted(url, token):
         if changes and not url.endswith("replication"):
@@ -48,7 +54,8 @@ def test_a_commit_during_the_fetch_is_followed(build, serve, tmp_path, monkeypat
 
 
 def test_no_other_store_is_overwritten(build, tmp_path):
-    source, other = build(["red fox"]), build(["old dog"])
+    source = build(["red fox"])
+    other = build(["old dog"])
     copy = firth.Corpus.replicate(source.store.folder, tmp_path / "copy.firth")
     with pytest.raises(firth.StoreError, match="copy of another store"):
         firth.Corpus.replicate(other.store.folder, copy.store.folder)

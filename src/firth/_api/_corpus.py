@@ -2,12 +2,12 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
-from itertools import compress, islice
+from itertools import islice
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal
 
 from firth._api._commit import DEFAULT_SPACE, Commit, check_name
-from firth._api._models import delete_model, open_model
+from firth._api._models import delete_model
 from firth._api._records import Frequency, Info, ModelInfo, SpaceInfo
 from firth._api._store import Store
 from firth._base._errors import InputError
@@ -39,9 +39,10 @@ if TYPE_CHECKING:
 
 
 class Corpus:
-    """Get one from `Corpus.build` or `Corpus.open`. It always answers from the store's latest commit.
+    """A store of texts, with its spaces and models. Get one from `Corpus.build` or `Corpus.open`.
 
-    `where` picks documents by their metadata, as in `"year>=1900"`; a list of conditions must all hold.
+    It always answers from the store's latest commit. Wherever a method takes `where`, that picks documents by their
+    metadata, as in `"year>=1900"`; a list of conditions must all hold.
     """
 
     def __init__(self, store: StrPath | Store) -> None:
@@ -53,6 +54,7 @@ class Corpus:
 
     @classmethod
     def open(cls, store: StrPath) -> "Corpus":
+        """Open the store in this folder. Raises `StoreError` if there is none."""
         return cls(store)
 
     @classmethod
@@ -70,15 +72,24 @@ class Corpus:
         space: bool | Recipe = True,
         force: bool = False,
     ) -> "Corpus":
-        """Index some documents in a new store, and build its space `words`. There is no store unless all succeeds.
+        """Index some documents in a new store, build its space `words`, and return the corpus.
+
+        There is no store unless all succeeds.
 
         - `inputs`: paths, globs, `firth.read.Files` or records. `texts`: strings or records. Each is read once.
+        - `language`: a code such as `de`. It governs how words are cut, folded and stemmed.
         - `tokeniser`: also `whitespace` for text that is already tokenised, `segmenter` for ICU's dictionaries,
           or a function from a text to its tokens.
+        - `rejoin_hyphens`: mend words that are hyphenated across lines, as in scans.
         - `annotate`: the name of a spaCy model to tag and parse with.
         - `terms`: what counts as one word wherever no recipe says.
         - `space`: False for none, or a recipe of your own.
         - `force`: replace a store that is there already.
+
+        >>> import firth
+        >>> records = [{"id": "a", "text": "She plays the violin.", "year": 1900}]
+        >>> firth.Corpus.build("small.firth", texts=records, space=False)
+        <Corpus small.firth: 1 documents, 4 tokens>
         """
         from firth._api._inputs import annotator, documents, noting_hyphens
         from firth.corpus import _indexer
@@ -109,9 +120,10 @@ class Corpus:
 
     @classmethod
     def replicate(cls, source: StrPath, store: StrPath, *, token: str | None = None) -> "Corpus":
-        """Make `store` a copy of `source`, a store or the URL of `firth serve`, fetching only the files that it lacks.
+        """Make `store` a copy of `source`, a store or the URL of `firth serve`, and return the copy.
 
-        Its readers see the old commit until the new one is whole. `token` is the server's, if it has one.
+        Only the files that it lacks are fetched. Its readers see the old commit until the new one is whole. `token` is
+        the server's, if it has one.
         """
         from firth.store._replica import replicate
 
@@ -130,15 +142,22 @@ class Corpus:
     ) -> None:
         """Index more documents. One whose id is taken replaces the earlier one. Spaces then need a `refresh`.
 
-        `tokeniser` is the function that the store was built with, if any. `annotate` names a spaCy model; True
-        means the one that the store was built with, if any.
+        - `inputs`, `texts`: as for `build`.
+        - `tokeniser`: the function that the store was built with, if any.
+        - `annotate`: the name of a spaCy model. True means the one that the store was built with, if any.
+
+        >>> import firth
+        >>> corpus = firth.Corpus.build("small.firth", texts=["She plays the violin."], space=False)
+        >>> corpus.add(texts=[{"id": "b", "text": "He plays the cello."}])
+        >>> corpus.info().documents
+        2
         """
         from firth._api._inputs import annotator, documents
         from firth.corpus import _indexer
 
         with self.store.changing() as (commit, change):
             index = commit.index
-            model = index.annotator if annotate is True else annotate or None
+            model = index.annotator if annotate is True else (annotate or None)
             stream = documents(inputs, texts, index.language)
             index = _indexer.add(index, stream, annotator(index, tokeniser, model), model, change)
             replace(commit, index=index).write(change)
@@ -147,7 +166,8 @@ class Corpus:
         """Remove documents: all of these, or none if an id is unknown. Spaces then need a `refresh`."""
         from firth.corpus import _indexer
 
-        if ids := list(map(str, [ids] if isinstance(ids, str | int) else ids)):
+        ids = list(map(str, [ids] if isinstance(ids, str | int) else ids))
+        if ids:
             with self.store.changing() as (commit, change):
                 replace(commit, index=_indexer.remove(commit.index, ids, change)).write(change)
 
@@ -158,32 +178,34 @@ class Corpus:
         check_store(open_snapshot(self.store.folder))
 
     def info(self, *, where: Where = ()) -> Info:
-        from firth.corpus._metadata import decode
+        """Return what the store holds, or the part of it that meets the conditions.
 
-        commit = self.store.commit()
-        index = selected(commit.index, where)
-        segments = [segment for segment in index.segments if segment.document_count]
-        records = {record for segment in segments for record in compress(segment.metadata, segment.live_mask)}
-        return Info(
-            index.document_count,
-            index.token_count,
-            index.type_count(),
-            list(commit.spaces),
-            index.language,
-            sorted({name for segment in segments for name in segment.fields}),
-            sorted({name for segment in segments for name in segment.layer_names}),
-            sorted({column for record in records for column in decode(record)}),
-        )
+        The record has the numbers of `documents`, `tokens` and `types`, the `language`, and the names of the `spaces`,
+        text `fields`, annotation `layers` and `metadata` columns.
+        """
+        return Info.of(self.store.commit(), where)
 
     def frequency(self, words: str | Iterable[str], *, where: Where = (), space: str | None = None) -> Table[Frequency]:
-        """How often each word or phrase occurs, as `space` reads words, and whether it has a vector there."""
+        """Return how often each word or phrase occurs, as `space` reads words.
+
+        The columns are `word`, `frequency`, `documents`, `per_million`, and `status`: `ok`, or why it has no vector.
+
+        >>> import firth
+        >>> texts = ["She plays the violin. He plays the cello.", "She drives a car. He drives a van."]
+        >>> corpus = firth.Corpus.build("small.firth", texts=texts, space=False)
+        >>> [(row.word, row.frequency) for row in corpus.frequency(["she", "plays the"])]
+        [('she', 2), ('plays the', 2)]
+        """
         lexicon, name = self._lexicon(where, space)
-        vectors, tokens = name and self.space(name), lexicon.index.token_count
+        vectors = self.space(name) if name else None
+        tokens = max(lexicon.index.token_count, 1)
         rows = Table[Frequency](Frequency)
         for word in [words] if isinstance(words, str) else words:
             frequency, documents = frequency_of(lexicon.find(word))
-            status = vectors.status(word) if vectors else "no space" if frequency else "absent"
-            rows.append(Frequency(word, frequency, documents, 1e6 * frequency / max(tokens, 1), status))
+            status = "no space" if frequency else "absent"
+            if vectors is not None:
+                status = vectors.status(word)
+            rows.append(Frequency(word, frequency, documents, 1e6 * frequency / tokens, status))
         return rows
 
     def concordance(
@@ -197,11 +219,17 @@ class Corpus:
         window: int | None = None,
         space: str | None = None,
     ) -> "Table[Line]":
-        """The first `k` hits, or all, of a word or phrase, with up to `width` characters on each side.
+        """Return the first `k` hits, or all, of a word or phrase, with up to `width` characters on each side.
 
         `viol*` and `wom?n` are wildcards, `{run}` is a lemma, and `run/VERB` has a tag. With a `context`, as `explain`
         or `collocations` names it, the query is an item of the `space`, and its lines with that come closest first.
         The two stand as far apart as the space's windows reach, or within `window` words in a sentence.
+
+        >>> import firth
+        >>> texts = ["She plays the violin. He plays the cello.", "She drives a car. He drives a van."]
+        >>> corpus = firth.Corpus.build("small.firth", texts=texts, space=False)
+        >>> [line.match for line in corpus.concordance("plays the *")]
+        ['plays the violin', 'plays the cello']
         """
         from firth.corpus._concordance import Line, lines, search
 
@@ -216,8 +244,8 @@ class Corpus:
             together = with_context(lexicon, self.store.commit().recipe(name) if name else None, query, context, window)
             return Table(Line, islice(lines(together, width), k))
         index = self._lexicon(where, space)[0].index
-        found = search(CorpusLexicon(index, Terms(keep_case=index.terms.keep_case)), query)
-        return Table(Line, islice(lines(found, width), k))
+        matches = search(CorpusLexicon(index, Terms(keep_case=index.terms.keep_case)), query)
+        return Table(Line, islice(lines(matches, width), k))
 
     def collocations(
         self,
@@ -229,39 +257,47 @@ class Corpus:
         where: Where = (),
         space: str | None = None,
     ) -> "Table[Collocation]":
-        """The words most drawn to `word`, within `window` words in a sentence, ranked by logDice.
+        """Return the `k` words most drawn to `word`, within `window` words in a sentence, ranked by logDice.
 
         `by_relation` gives instead `k` for each grammatical relation, such as `eat|obj-of`. It needs parsed text.
+
+        >>> import firth
+        >>> texts = ["She plays the violin. He plays the cello.", "She drives a car. He drives a van."]
+        >>> corpus = firth.Corpus.build("small.firth", texts=texts, space=False)
+        >>> corpus.collocations("plays", k=1)[0].context
+        'the'
         """
         from firth._api import _usage
         from firth.corpus._collocations import Collocation, collocations
 
-        k, window = (
-            checked_number("k", k, 1, whole=True),
-            checked_number("window", window, 1, MAX_SIZE, whole=True),
-        )
+        k = checked_number("k", k, 1, whole=True)
+        window = checked_number("window", window, 1, MAX_SIZE, whole=True)
         lexicon, _ = self._lexicon(where, space)
         least = min(2, default_min_count(lexicon.index.token_count))
         every_word = CorpusLexicon(lexicon.index, replace(lexicon.terms, min_count=least))
-        rows = (
-            _usage.by_relation(every_word, word, k, least)
-            if by_relation
-            else collocations(every_word, word, window, least)[:k]
-        )
+        if by_relation:
+            rows = _usage.by_relation(every_word, word, k, least)
+        else:
+            rows = collocations(every_word, word, window, least)[:k]
         if not rows:
-            frequency, _ = frequency_of(lexicon.find(word))
-            reason = "is a stop word" if lexicon.is_stop_word(word) else "is too rare" if frequency else "is absent"
-            note(f"{word!r} {reason}, so it has no collocations.")
+            note(f"{word!r} is {_usage.why_no_collocations(lexicon, word)}, so it has no collocations.")
         return Table(Collocation, rows)
 
     def document(self, id_: str, /) -> "dict[str, Value]":
-        """A document as it was stored: its `id`, the text of each field, and its metadata."""
+        """Return a document as it was stored: a dict of its `id`, the text of each field, and its metadata."""
         index = self.store.index()
         segment, document = index.place(str(id_))
         return index.segments[segment].record(document)
 
     def search(self, query: str, k: int = 10, *, where: Where = ()) -> "Hits":
-        """The `k` documents that suit the query best by BM25. `searcher` has the other ways to rank."""
+        """Return the `k` documents that suit the query best by BM25. `searcher` has the other ways to rank.
+
+        >>> import firth
+        >>> texts = ["She plays the violin. He plays the cello.", "She drives a car. He drives a van."]
+        >>> corpus = firth.Corpus.build("small.firth", texts=texts, space=False)
+        >>> [hit.snippet for hit in corpus.search("cars")]
+        ['She drives a car. He drives a van.']
+        """
         return self.searcher().search(query, k, where=where)
 
     def searcher(
@@ -279,7 +315,7 @@ class Corpus:
         aligned: "Corpus | None" = None,
         query_language: str | None = None,
     ) -> "Searcher":
-        """A way to rank documents: `bm25`, `tfidf`, `lm`, `lsi` or `best`, with settings as in `bm25:k1=1.5`.
+        """Return a way to rank documents: `bm25`, `tfidf`, `lm`, `lsi` or `best`, with settings as in `bm25:k1=1.5`.
 
         - `fields`: how many times a word counts in each field, if not once.
         - `terms`: what is matched; by default stems, if the language has them.
@@ -316,14 +352,18 @@ class Corpus:
     def preferences(
         self, word: str, relation: str, fillers: Sequence[str] | None = None, *, k: int = 10, space: str = DEFAULT_SPACE
     ) -> "Table[Preference]":
-        """How well words fit a slot, such as the `obj` of *drink*: the `k` that fit best, or else the `fillers`."""
+        """Return how well words fit a slot, such as the `obj` of *drink*: the `k` that fit best, or else the `fillers`.
+
+        It needs parsed text. The columns are `item`, `fit`, `frequency` in the slot, and `status`.
+        """
         from firth._api._preferences import Preference, preferences
 
-        k, vectors, recipe = checked_number("k", k, 1, whole=True), self.space(space), self.store.commit().recipe(space)
+        k = checked_number("k", k, 1, whole=True)
+        vectors = self.space(space)
+        recipe = self.store.commit().recipe(space)
         if recipe and recipe.rows != "words":
             raise InputError(f"Preferences need a space of words, and {space} is of {recipe.rows}.")
-        terms, where = (recipe.terms, recipe.where) if recipe else (self.store.index().terms, ())
-        slots = self.count(rows="slots", terms=terms, where=where)
+        slots = self.count(rows="slots", terms=recipe.terms, where=recipe.where) if recipe else self.count(rows="slots")
         listed = [fillers] if isinstance(fillers, str) else fillers
         return Table(Preference, preferences(slots, f"{word}|{relation}", vectors, listed, k))
 
@@ -336,9 +376,16 @@ class Corpus:
         context_words: Sequence[str] | None = None,
         where: Where = (),
     ) -> Counts:
-        """Count the rows in each kind of context. Several kinds stand side by side, as blocks of columns.
+        """Count the rows in each kind of context, and return the `Counts`, which are not saved.
 
-        The other arguments are as in a `Recipe`.
+        Several kinds stand side by side, as blocks of columns. The other arguments are as in a `Recipe`.
+
+        >>> import firth
+        >>> texts = ["She plays the violin. He plays the cello.", "She drives a car. He drives a van."]
+        >>> corpus = firth.Corpus.build("small.firth", texts=texts, space=False)
+        >>> counts = corpus.count(firth.contexts.Window(2, within="sentence"))
+        >>> counts.fit(firth.weight.PPMI()).similar("violin", k=1)[0].item
+        'cello'
         """
         index = self.store.index()
         lists = {"contexts": contexts or None, "targets": targets, "context_words": context_words}
@@ -347,20 +394,26 @@ class Corpus:
         return Counts(counted, CorpusSource(self.store.index, recipe, min_count, index.revision))
 
     def space(self, name: str = DEFAULT_SPACE) -> Space:
-        """Open a saved space."""
+        """Return a saved space."""
         return self.store.space(name)
 
     def spaces(self) -> Table[SpaceInfo]:
-        commit, rows = self.store.commit(), Table[SpaceInfo](SpaceInfo)
-        for name in commit.spaces:
-            space, recipe = commit.space(name, self.store.index), commit.recipe(name)
-            kind, where = (recipe.rows, list(recipe.where)) if recipe else (None, [])
-            size, measure = space.dimensions, space.model.measure
-            rows.append(SpaceInfo(name, len(space), kind, size, measure, commit.status(name), where))
-        return rows
+        """Return a row for each saved space: `name`, `items`, `rows`, `dimensions`, `measure`, `status` and `where`."""
+        commit = self.store.commit()
+        return Table(SpaceInfo, [SpaceInfo.of(commit, name) for name in commit.spaces])
 
     def build_space(self, name: str, recipe: Recipe | None = None) -> Space:
-        """Count, fit and save, replacing any space of that name. Needs less memory than doing so in turn."""
+        """Count, fit and save a space, replacing any of that name, and return it.
+
+        This needs less memory than `count`, `fit` and `save_space` in turn.
+
+        >>> import firth
+        >>> texts = ["She plays the violin. He plays the cello.", "She drives a car. He drives a van."]
+        >>> corpus = firth.Corpus.build("small.firth", texts=texts, space=False)
+        >>> recipe = firth.Recipe(contexts=[firth.contexts.Window(2, within="sentence")], steps=[firth.weight.PPMI()])
+        >>> corpus.build_space("narrow", recipe).similar("car", k=1)[0].item
+        'van'
+        """
         with self.store.changing() as (commit, change):
             commit.with_built_space(name, recipe or Recipe(terms=commit.index.terms), change).write(change)
         return self.space(name)
@@ -374,15 +427,17 @@ class Corpus:
             commit.with_space(name, space, change).write(change)
 
     def delete_space(self, name: str) -> None:
+        """Delete a saved space."""
         with self.store.changing() as (commit, change):
             commit.without_space(name).write(change)
 
     def models(self) -> Table[ModelInfo]:
+        """Return a row for each saved model: its `name`, `kind`, `space` and `labels`."""
         commit = self.store.commit()
-        saved = {name: open_model(commit, name) for name in commit.models}
-        return Table(ModelInfo, [ModelInfo(name, m.kind, m.space, m.labels) for name, m in saved.items()])
+        return Table(ModelInfo, [ModelInfo.of(commit, name) for name in commit.models])
 
     def delete_model(self, name: str) -> None:
+        """Delete a saved model."""
         delete_model(self.store, name)
 
     def refresh(self) -> list[str]:
@@ -390,7 +445,8 @@ class Corpus:
         with self.store.changing() as (commit, change):
             refreshed = []
             for name in list(commit.spaces):
-                if commit.status(name) != "out of date" or not (recipe := commit.recipe(name)):
+                recipe = commit.recipe(name)
+                if not recipe or commit.status(name) != "out of date":
                     continue
                 try:
                     commit = commit.with_built_space(name, recipe, change)
@@ -402,7 +458,7 @@ class Corpus:
         return refreshed
 
     def update_space(self, name: str) -> Space:
-        """Take the documents added since into a space, without counting the earlier ones again."""
+        """Take the documents added since into a space, without counting the earlier ones again, and return it."""
         from firth._api._update import updated
 
         with self.store.changing() as (commit, change):
@@ -410,10 +466,14 @@ class Corpus:
         return self.space(name)
 
     def _lexicon(self, where: Where, space: str | None) -> tuple[CorpusLexicon, str | None]:
-        """Words as the named space reads them, in its documents; else as the default space or the store does."""
+        """Return the words as the named space reads them, in its documents, and that space's name.
+
+        With no name, they are read as the default space does, or else as the store does, in all the documents.
+        """
         commit = self.store.commit()
         name = space or (DEFAULT_SPACE if DEFAULT_SPACE in commit.spaces else None)
         recipe = commit.recipe(name) if name else None
-        own = recipe.where if recipe and space else ()
-        conditions = [*own, *([where] if isinstance(where, str) else where)] if own else where
-        return CorpusLexicon(selected(commit.index, conditions), recipe.terms if recipe else commit.index.terms), name
+        if space and recipe and recipe.where:
+            where = [*recipe.where, *([where] if isinstance(where, str) else where)]
+        terms = recipe.terms if recipe else commit.index.terms
+        return CorpusLexicon(selected(commit.index, where), terms), name

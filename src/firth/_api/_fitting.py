@@ -19,25 +19,29 @@ WORTH_SAVING = 20.0
 
 
 def fitted(index: Index, recipe: Recipe, store: Path) -> tuple[Model, int]:
-    """The model, and the minimum count that was used."""
+    """Count and fit the recipe, keeping checkpoints in `store`. Return the model and the minimum count used."""
+    # The counts follow from these alone, whatever steps come after.
     counting = index.basis, replace(recipe, steps=(), measure="cosine").to_json()
 
-    def learn(steps: Sequence[Step], rows: Rows) -> State:
-        stage, started = Checkpoint.of(store, counting, [step.to_record() for step in steps]), monotonic()
-        if pack := stage.finished():
+    def learn_last(steps: Sequence[Step], rows: Rows) -> State:
+        checkpoint = Checkpoint.of(store, counting, [step.to_record() for step in steps])
+        started = monotonic()
+        pack = checkpoint.finished()
+        if pack:
             note(f"Resumed: {steps[-1].spec_name()} had been fitted already.")
             return {name: array[:] for name, array in pack.arrays.items()}
         state = steps[-1].learn(rows)
         if monotonic() - started >= WORTH_SAVING:
-            stage.finish(state, {})
+            checkpoint.finish(state, {})
         return state
 
     rows, min_count = _counted(index, recipe, Checkpoint.of(store, counting))
-    return Model.fit(rows, recipe.steps, recipe.measure, learn), min_count
+    return Model.fit(rows, recipe.steps, recipe.measure, learn_last), min_count
 
 
-def _counted(index: Index, recipe: Recipe, stage: Checkpoint) -> tuple[Rows, int]:
-    if pack := stage.finished():
+def _counted(index: Index, recipe: Recipe, checkpoint: Checkpoint) -> tuple[Rows, int]:
+    pack = checkpoint.finished()
+    if pack:
         note("Resumed: the contexts had been counted already.")
         rows = Rows.unpacked({name: array[:] for name, array in pack.arrays.items()}, pack.details["blocks"])
         return rows.copy(), pack.details["min_count"]
@@ -45,5 +49,5 @@ def _counted(index: Index, recipe: Recipe, stage: Checkpoint) -> tuple[Rows, int
     rows, min_count = count(index, recipe)
     if monotonic() - started >= WORTH_SAVING:
         arrays, blocks = rows.packed()
-        stage.finish(arrays, {"blocks": blocks, "min_count": min_count})
+        checkpoint.finish(arrays, {"blocks": blocks, "min_count": min_count})
     return rows, min_count

@@ -35,42 +35,61 @@ def read_vectors(
     limit: int | None = None,
     encoding: str | None = None,
 ) -> Space:
-    """A space from a `word2vec`, `word2vec-binary`, `glove`, `matrix-market` or `projector` file.
+    """Return a space of the vectors in a file.
 
-    The last two hold numbers alone. Their labels are in the file `labels`, by default `FILE.rows.txt`.
+    - `format`: `word2vec`, `word2vec-binary`, `glove`, `matrix-market` or `projector`; by default, told from the file.
+    - `labels`: the last two formats hold numbers alone. This file has their labels, by default `FILE.rows.txt`.
+    - `limit`: read only so many vectors.
+
+    >>> import firth, pathlib
+    >>> _ = pathlib.Path("pets.txt").write_text("3 2\\ncat 1 0.1\\ndog 1 0.2\\ncar 0 1\\n")
+    >>> firth.read_vectors("pets.txt").similar("cat", k=1)[0].item
+    'dog'
     """
     limit = None if limit is None else checked_number("limit", limit, 1, whole=True)
     with ExitStack() as cleanup:
         source = file_source(file, cleanup, encoding, "en")
         if format is None:
             format = format_of(source)
-            format = "projector" if labels and format == "glove" else format
+            if labels and format == "glove":
+                format = "projector"
         check_format(format)
+        names = None
         with stage("Reading", source.packed_size) as source.advance:
             if format == "matrix-market":
-                names, vectors = None, _dense(source, read_matrix_market(source), limit)
+                vectors = _dense(source, read_matrix_market(source), limit)
             else:
                 names, vectors = read_entries(source, format, limit)
         if names is not None and labels:
             raise source.error(f"is in the {format} format, which has labels of its own.")
         if names is None:
-            if not (beside := labels_beside(file, "rows")).exists() and not labels:
+            beside = labels_beside(file, "rows")
+            if not labels and not beside.exists():
                 raise source.error(f"holds numbers alone. Name their labels with --labels, or put them in {beside}.")
-            listed = file_source(labels or beside, cleanup, encoding, "en")
-            names = read_labels(listed, len(vectors), at_least=bool(limit))
-    if len(wrong := np.flatnonzero(~(np.maximum(vectors.max(axis=1), -vectors.min(axis=1)) <= _LARGEST))):
-        raise source.error(f"the vector of {names[wrong[0]]!r} holds something that is not a number within ±1e15.")
-    firsts = {name: at for at, name in reversed(list(enumerate(names)))}
-    if repeated := [name for at, name in enumerate(names) if firsts[name] != at]:
-        source.note(f"kept only the first vector of each repeated label: {some(repeated)}.")
-        kept = sorted(firsts.values())
-        names, vectors = [names[at] for at in kept], vectors[kept]
+            labels_source = file_source(labels or beside, cleanup, encoding, "en")
+            names = read_labels(labels_source, len(vectors), at_least=bool(limit))
+    magnitudes = np.maximum(vectors.max(axis=1), -vectors.min(axis=1))
+    faulty = np.flatnonzero(~(magnitudes <= _LARGEST))  # Written this way, it finds NaN too.
+    if len(faulty):
+        raise source.error(f"the vector of {names[faulty[0]]!r} holds something that is not a number within ±1e15.")
+    names, vectors = _without_repeats(source, names, vectors)
     keys = Strings.of(names)
-    return Space(Model.fit(Rows(keys, keys, np.zeros(len(keys), np.int64), vectors=vectors), ()), NoText(), ())
+    rows = Rows(keys, keys, np.zeros(len(keys), np.int64), vectors=vectors)
+    return Space(Model.fit(rows, ()), NoText(), ())
+
+
+def _without_repeats(source: InputFile, names: list[str], vectors: Array) -> tuple[list[str], Array]:
+    first_rows: dict[str, int] = {}
+    repeated = [name for row, name in enumerate(names) if first_rows.setdefault(name, row) != row]
+    if not repeated:
+        return names, vectors
+    source.note(f"kept only the first vector of each repeated label: {some(repeated)}.")
+    return list(first_rows), vectors[list(first_rows.values())]
 
 
 def _dense(source: InputFile, matrix: Any, limit: int | None) -> Array:
-    height, width = min(matrix.shape[0], limit or matrix.shape[0]), matrix.shape[1]
+    height, width = matrix.shape
+    height = min(height, limit or height)
     if not height * width:
         raise source.error("holds no vectors.")
     if width > MAX_DIMENSIONS or height * width > MAX_NUMBERS:
@@ -87,38 +106,57 @@ def read_counts(
     columns: Iterable[str] | None = None,
     encoding: str | None = None,
 ) -> Counts:
-    """Counts from a SciPy or NumPy matrix, a Matrix Market file, or a table of row, context, (slot) and count.
+    """Return counts from a SciPy or NumPy matrix, a Matrix Market file, or a table of row, context, (slot) and count.
 
     `rows` and `columns` label a matrix. A file's are by default in `FILE.rows.txt` and `FILE.columns.txt`.
     Failing those, they are numbered from 1.
+
+    >>> import firth, numpy
+    >>> matrix = numpy.array([[5, 0], [4, 1], [0, 6]])
+    >>> counts = firth.read_counts(matrix, rows=["cat", "dog", "car"], columns=["feed", "drive"])
+    >>> counts.fit(firth.weight.PPMI()).similar("cat", k=1)[0].item
+    'dog'
     """
+    if not isinstance(counts, str | PathLike):
+        return _from_matrix(counts, rows, columns)
+    with ExitStack() as cleanup:
+        source = file_source(counts, cleanup, encoding, "en")
+        if not is_matrix_market(source):
+            if rows is not None or columns is not None:
+                raise source.error("is a table of counts, which has labels of its own.")
+            return _from_table(source)
+        matrix = read_matrix_market(source)
+    if rows is None:
+        rows = _labels_beside(counts, "rows", matrix.shape[0], encoding)
+    if columns is None:
+        columns = _labels_beside(counts, "columns", matrix.shape[1], encoding)
+    return _from_matrix(matrix, rows, columns)
+
+
+def _labels_beside(matrix_file: StrPath, which: str, size: int, encoding: str | None) -> list[str] | None:
+    path = labels_beside(matrix_file, which)
+    if not path.exists():
+        note(f"There is no {path}, so the {which} are numbered from 1.")
+        return None
+    with ExitStack() as cleanup:
+        return read_labels(file_source(path, cleanup, encoding, "en"), size)
+
+
+def _from_matrix(counts: Any, rows: Iterable[str] | None, columns: Iterable[str] | None) -> Counts:
     from scipy import sparse
 
-    given = {"rows": rows, "columns": columns}
-    if isinstance(counts, str | PathLike):
-        with ExitStack() as cleanup:
-            path, source = counts, file_source(counts, cleanup, encoding, "en")
-            if not is_matrix_market(source):
-                if rows is not None or columns is not None:
-                    raise source.error("is a table of counts, which has labels of its own.")
-                return _from_table(source)
-            counts = read_matrix_market(source)
-            for (which, labels), size in zip(given.items(), counts.shape, strict=True):
-                if labels is None and (beside := labels_beside(path, which)).exists():
-                    given[which] = read_labels(file_source(beside, cleanup, encoding, "en"), size)
-                elif labels is None:
-                    note(f"There is no {beside}, so the {which} are numbered from 1.")
     if not (sparse.issparse(counts) or isinstance(counts, np.ndarray)) or counts.ndim != 2:
         raise InputError(f"Counts are a file, or a SciPy or NumPy matrix, not {type(counts).__name__}.")
     if counts.dtype.kind not in "biuf":
         raise InputError(f"Counts must be real numbers, not {counts.dtype}.")
-    items, contexts = (_labels(*named, size) for named, size in zip(given.items(), counts.shape, strict=True))
+    items = _checked_labels("rows", rows, counts.shape[0])
+    contexts = _checked_labels("columns", columns, counts.shape[1])
     matrix = sparse.csr_array(counts.astype(np.float64))
-    _check(matrix.data)
+    _check_counts(matrix.data)
     return Counts(Rows.of(items, Block.of(matrix, contexts)), NoText())
 
 
-def _labels(which: str, given: Iterable[str] | None, size: int) -> Strings:
+def _checked_labels(which: str, given: Iterable[str] | None, size: int) -> Strings:
     labels = list(map(str, range(1, size + 1) if given is None else given))
     if len(labels) != size:
         raise InputError(f"The matrix has {size:,} {which}, but they have {plural(len(labels), 'label')}.")
@@ -127,7 +165,7 @@ def _labels(which: str, given: Iterable[str] | None, size: int) -> Strings:
     return Strings.of(labels)
 
 
-def _check(values: Array) -> None:
+def _check_counts(values: Array) -> None:
     if not ((values >= 0) & (values <= _LARGEST)).all():
         raise InputError("Counts must be numbers from 0 to 1e15. To compare other vectors as they are, import them.")
     if not values.any():
@@ -136,8 +174,10 @@ def _check(values: Array) -> None:
 
 def _from_table(source: InputFile) -> Counts:
     tally = read_tally(source)
-    _check(tally.counts)
-    labels, numbers = tally.labels, tally.numbers
-    if len(labels) == 2:
-        labels, numbers = [*labels, [""]], [*numbers, np.zeros_like(numbers[0])]
+    _check_counts(tally.counts)
+    labels = list(tally.labels)
+    numbers = list(tally.numbers)
+    if len(labels) == 2:  # With no column of slots, every context is in one nameless slot.
+        labels.append([""])
+        numbers.append(np.zeros_like(numbers[0]))
     return Counts(Rows.of_tensor(tally.counts, numbers, list(map(Strings.of, labels))), NoText())

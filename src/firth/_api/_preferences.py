@@ -14,7 +14,7 @@ from firth.space._space import Space
 
 @dataclass(frozen=True)
 class Preference:
-    """`fit` is the cosine with the slot's centroid. `frequency` is how often the word was seen in the slot."""
+    """A word in a slot. `fit` is its cosine with the slot's centroid, and `frequency` how often it was seen there."""
 
     item: str
     fit: float | None
@@ -23,17 +23,27 @@ class Preference:
 
 
 def preferences(slots: Counts, slot: str, space: Space, fillers: Sequence[str] | None, k: int) -> list[Preference]:
-    """Fillers are weighted by local PMI, because by frequency alone pronouns would fill every slot."""
-    counted, weighted = slots.fit(), slots.fit(LocalPMI())
+    """Return how well the `fillers` fit a slot such as `drink|obj`, or else the `k` words of the space that fit best.
+
+    `slots` has a row for each slot and a column for each word that fills one.
+    """
+    counted = slots.fit()
+    # By frequency alone, pronouns would fill every slot.
+    weighted = slots.fit(LocalPMI())
     if slot not in weighted:
-        head = slot.rpartition("|")[0]
-        known = [name for name in counted.model.rows.labels if name.rpartition("|")[0] == head and name in weighted]
-        others = f"Its slots are: {some(known, 12)}." if known else "It heads no relation often enough."
-        raise InputError(f"The slot {slot} is not filled often enough in the parsed text. {others}")
-    model, words, counts, weights = space.model, slots.columns, counted.vector(slot), weighted.vector(slot)
-    rows = {int(column): space.lookup.usable_row(words[column]) for column in np.flatnonzero(counts)}
-    seen = {row: column for column, row in rows.items() if row is not None}
-    centroid = sum((weights[column] * model.unit(row) for row, column in seen.items()), np.zeros(space.dimensions))
+        raise _too_rare(slot, weighted)
+    model = space.model
+    counts = counted.vector(slot)
+    weights = weighted.vector(slot)
+    words = slots.columns
+    column_of_row = {}
+    for column in np.flatnonzero(counts).tolist():
+        filler_row = space.lookup.usable_row(words[column])
+        if filler_row is not None:
+            column_of_row[filler_row] = column
+    centroid = np.zeros(space.dimensions)
+    for row, column in column_of_row.items():
+        centroid += weights[column] * model.unit(row)
     if not centroid.any():
         raise InputError(f"None of the words that fill {slot} has a vector in this space.")
     fits = model.matrix @ (centroid / np.linalg.norm(centroid)) / np.where(model.lengths, model.lengths, np.inf)
@@ -41,10 +51,18 @@ def preferences(slots: Counts, slot: str, space: Space, fillers: Sequence[str] |
     def described(item: str, row: int | None) -> Preference:
         if row is None:
             return Preference(item, None, 0, space.status(item))
-        return Preference(item, round(float(fits[row]), 12), int(counts[seen[row]]) if row in seen else 0, "ok")
+        frequency = int(counts[column_of_row[row]]) if row in column_of_row else 0
+        return Preference(item, round(float(fits[row]), 12), frequency, "ok")
 
     if fillers is not None:
         return [described(filler, space.lookup.usable_row(filler)) for filler in fillers]
     labels = space.items
     best = sorted(np.flatnonzero(model.lengths).tolist(), key=lambda row: (-round(fits[row], 12), labels[row]))
     return [described(labels[row], row) for row in best[:k]]
+
+
+def _too_rare(slot: str, weighted: Space) -> InputError:
+    head = slot.rpartition("|")[0]
+    siblings = [name for name in weighted.items if name.rpartition("|")[0] == head and name in weighted]
+    advice = f"Its slots are: {some(siblings, 12)}." if siblings else "It heads no relation often enough."
+    return InputError(f"The slot {slot} is not filled often enough in the parsed text. {advice}")

@@ -26,19 +26,24 @@ if TYPE_CHECKING:
     from firth.store._transaction import Transaction
 
 
-def updated(state: Commit, name: str, change: "Transaction") -> Commit:
-    pack, recipe, index = state.space_pack(name), state.recipe(name), state.index
+def updated(commit: Commit, name: str, change: "Transaction") -> Commit:
+    """Return the commit with the named space brought up to date, and note how. Refuse if it must be rebuilt."""
+    pack = commit.space_pack(name)
+    recipe = commit.recipe(name)
+    index = commit.index
     if recipe is None:
         raise InputError(f"The space {name} was not counted from the store's text, so it cannot be updated.")
     if pack.details["revision"] == index.revision:
         note(f"The space {name} has all the documents already.")
-        return state
-    counted = dict(index.prefixes).get(pack.details["revision"])
-    if counted is None:
+        return commit
+    documents_counted = dict(index.prefixes).get(pack.details["revision"])
+    if documents_counted is None:
         raise _refusal(name, "documents that it counted have been removed or replaced")
-    if reason := _obstacle(recipe):
-        raise _refusal(name, reason)
-    model, added = Model.unpacked(pack.arrays, pack.details), added_documents(index, recipe, counted)
+    obstacle = _obstacle(recipe)
+    if obstacle:
+        raise _refusal(name, obstacle)
+    model = Model.unpacked(pack.arrays, pack.details)
+    added = added_documents(index, recipe, documents_counted)
     report = f"None of the added documents belongs in the space {name}."
     if added.document_count:
         terms = replace(recipe.terms, min_count=pack.details["min_count"])
@@ -47,9 +52,9 @@ def updated(state: Commit, name: str, change: "Transaction") -> Commit:
     arrays, details = model.packed()
     is_updated = bool(added.document_count or pack.details.get("updated"))
     details = pack.details | details | {"revision": index.revision, "updated": is_updated}
-    state = state.with_packed_space(name, arrays, details, change)
+    commit = commit.with_packed_space(name, arrays, details, change)
     note(report)
-    return state
+    return commit
 
 
 def _refusal(name: str, reason: str) -> InputError:
@@ -57,11 +62,12 @@ def _refusal(name: str, reason: str) -> InputError:
 
 
 def _is_additive(recipe: Recipe) -> bool:
-    """Whether the space keeps raw counts, and learns nothing from them that would be slow to learn again."""
+    """Return whether the space keeps raw counts, and learns nothing from them that would be slow to learn again."""
     return all(isinstance(step, RandomIndexing) or step.stage == Stage.BLENDING for step in recipe.steps)
 
 
 def _obstacle(recipe: Recipe) -> str | None:
+    """Return why a space of this recipe cannot be updated, or None if it can."""
     if recipe.rows in UNITS:
         return None
     if recipe.rows != "words":
@@ -74,9 +80,14 @@ def _obstacle(recipe: Recipe) -> str | None:
 
 
 def _taking_in(name: str, model: Model, additions: Additions) -> tuple[Model, str]:
-    recipe, old, new = additions.recipe, additions.relabelled(model.rows), additions.count()
-    if recipe.rows != "words" and (grown := sorted(set(old.keys).intersection(new.keys))):
-        raise _refusal(name, f"the new documents belong to rows that it has already ({some(grown)})")
+    """Return the model with the additions in it, and the end of a sentence that says how they were taken in."""
+    recipe = additions.recipe
+    old = additions.relabelled(model.rows)
+    new = additions.count()
+    if recipe.rows != "words":
+        grown = sorted(set(old.keys).intersection(new.keys))
+        if grown:
+            raise _refusal(name, f"the new documents belong to rows that it has already ({some(grown)})")
     if _is_additive(recipe):
         return _adding_counts(model, old, new, recipe)
     words = new.column_labels()
@@ -89,42 +100,51 @@ def _taking_in(name: str, model: Model, additions: Additions) -> tuple[Model, st
 def _adding_counts(model: Model, old: Rows, new: Rows, recipe: Recipe) -> tuple[Model, str]:
     least = [_least_total(context, recipe) for context in recipe.contexts]
     pairs = list(map(in_common_columns, old.blocks, new.blocks, least))
-    wide, new = replace(old, blocks=[pair[0] for pair in pairs]), replace(new, blocks=[pair[1] for pair in pairs])
+    widened = replace(old, blocks=[old_block for old_block, _ in pairs])
+    new = replace(new, blocks=[new_block for _, new_block in pairs])
     if recipe.rows == "words":
-        rows, words = summed(wide, new), len(set(new.keys).difference(old.keys))
+        rows = summed(widened, new)
+        new_words = len(set(new.keys).difference(old.keys))
     else:
-        rows, words = stacked(wide, new), wide.width - old.width
-    how = f" by adding their counts, with {plural(words, 'new word')}."
-    if words and recipe.terms.min_count != 1:
+        rows = stacked(widened, new)
+        new_words = widened.width - old.width
+    how = f" by adding their counts, with {plural(new_words, 'new word')}."
+    if new_words and recipe.terms.min_count != 1:
         how += " A word that was too rare before is counted only in the new text."
     return Model.fit(rows, model.steps, model.measure), how
 
 
 def _least_total(context: Context, recipe: Recipe) -> int:
-    """As in a fresh count, a word in a slot needs the minimum count to get a column."""
+    """Return the uses that a new column needs. As in a fresh count, a word in a slot needs the minimum count."""
     is_plain = not context.is_word or (isinstance(context, Window) and context.is_plain)
     return 0 if is_plain else recipe.terms.min_count or 0
 
 
 def _adding_rows(model: Model, old: Rows, new: Rows) -> tuple[Model, str]:
-    """The new rows are weighted as the old were. A reduction, if there is one, is the last step."""
-    states, last = list(model.states), model.steps[-1]
+    """Add new rows, weighted as the old were. A reduction, if there is one, is the last step."""
+    states = list(model.states)
+    last = model.steps[-1]
     with serial_blas():
         for step, state in zip(model.steps, states, strict=True):
             if step.stage == Stage.WEIGHTING:
                 step.apply(state, new)
-        rows, how = stacked(old, new), "as new rows"
-        fitted = min(len(new), (getattr(last, "basis", None) or len(rows)) - len(old))
-        if isinstance(last, SVD | IncrementalSVD) and fitted > 0:
+        rows = stacked(old, new)
+        how = "as new rows"
+        # An SVD with a `basis` learns from only so many rows, and the rest are folded in.
+        rows_to_fit = min(len(new), (getattr(last, "basis", None) or len(rows)) - len(old))
+        if isinstance(last, SVD | IncrementalSVD) and rows_to_fit > 0:
             assert last.dimensions
-            batch, how = getattr(last, "batch", BATCH), "by Brand's update of its SVD"
-            states[-1] = extended_svd(states[-1], new.cells, fitted, last.dimensions, last.power, batch)
+            batch = getattr(last, "batch", BATCH)
+            how = "by Brand's update of its SVD"
+            states[-1] = extended_svd(states[-1], new.cells, rows_to_fit, last.dimensions, last.power, batch)
             last.apply(states[-1], rows)
         elif isinstance(last, RandomIndexing):
-            states[-1], how = last.learn(rows), "by random indexing"
+            states[-1] = last.learn(rows)
+            how = "by random indexing"
             last.apply(states[-1], rows)
         elif old.vectors is not None:
             last.apply(states[-1], new)
             assert new.vectors is not None
-            rows.vectors, how = np.vstack([old.vectors[:], new.vectors[:]]), "by folding in"
+            rows.vectors = np.vstack([old.vectors[:], new.vectors[:]])
+            how = "by folding in"
     return Model.of(rows, model.steps, states, model.measure), how

@@ -13,51 +13,73 @@ from firth.contexts._source import CorpusSource
 from firth.contexts._window import Window
 from firth.contexts._witness import Witness
 from firth.corpus._collocations import Collocation, ranked
-from firth.corpus._lexicon import CorpusLexicon
+from firth.corpus._lexicon import CorpusLexicon, frequency_of
 from firth.corpus._matching import Matches
+
+_USUAL_WINDOW = 5
 
 
 def by_relation(lexicon: CorpusLexicon, word: str, k: int, least: int) -> list[Collocation]:
-    """The `k` best in each relation, from the commonest relation down. Their logDice is by its uses of the word."""
+    """Return the word's `k` best collocates in each grammatical relation, from the commonest relation down.
+
+    A collocate must be seen at `least` so many times. Its logDice is by the word's uses in that relation.
+    """
     if not lexicon.index.token_count:
         return []
-    witness = _parses(lexicon)
-    (events,), (_, (batch,)), stream = witness.events, witness.counted(word), witness.text.stream
-    slots, sizes = np.unique(batch.slots, return_counts=True)
+    witness = _witness(lexicon, Recipe(contexts=[Dependencies()], terms=lexicon.terms))
+    stream = witness.text.stream
+    (events,) = witness.events
+    _, (batch,) = witness.counted(word)
+    slots, uses = np.unique(batch.slots, return_counts=True)
+    uses_of_slot = dict(zip(slots.tolist(), uses, strict=True))
     rows = []
-    for size, name, slot in sorted(zip(-sizes, map(events.slot_name, slots.tolist()), slots, strict=True)):
-        found = batch.contexts[(batch.slots == slot) & (batch.contexts < len(stream.labels))]
-        best = ranked(stream, *np.unique(found, return_counts=True), -size, least)[:k]
-        rows += [replace(row, context=f"{row.context}|{name}") for row in best]
+    for slot in sorted(uses_of_slot, key=lambda slot: (-uses_of_slot[slot], events.slot_name(slot))):
+        collocates = batch.contexts[(batch.slots == slot) & (batch.contexts < len(stream.labels))]
+        terms, counts = np.unique(collocates, return_counts=True)
+        best = ranked(stream, terms, counts, uses_of_slot[slot], least)[:k]
+        rows += [replace(row, context=f"{row.context}|{events.slot_name(slot)}") for row in best]
     return rows
+
+
+def why_no_collocations(lexicon: CorpusLexicon, word: str) -> str:
+    """Return what the word is, if it has no collocations: `a stop word`, `too rare` or `absent`."""
+    if lexicon.is_stop_word(word):
+        return "a stop word"
+    frequency, _ = frequency_of(lexicon.find(word))
+    return "too rare" if frequency else "absent"
 
 
 def with_context(
     lexicon: CorpusLexicon, recipe: Recipe | None, item: str, label: str, window: int | None
 ) -> Iterator[Matches]:
-    """`label` is a context as `explain` or `collocations` names it. A `window` stands in for the recipe's contexts."""
+    """Yield the places where an item has a context, closest first.
+
+    `label` is the context as `explain` or `collocations` names it. A `window` stands in for the recipe's contexts.
+    """
     if window or not recipe:
-        recipe, window = Recipe(contexts=[Window(window or 5, within="sentence")]), window or 5
+        window = window or _USUAL_WINDOW
+        recipe = Recipe(contexts=[Window(window, within="sentence")])
     recipe = replace(recipe, terms=lexicon.terms, where=())
     if recipe.rows == "pairs":
         raise InputError("For the lines of a pair, use: firth relations patterns")
-    source = CorpusSource(lambda: lexicon.index, recipe, 0, lexicon.index.revision)
+    for segment, first, last in _meetings(lexicon, recipe, item, label, is_counted=not window):
+        end = last if is_one_line(segment, first, last) else first
+        yield Matches(segment, np.array([first]), np.array([end]))
+
+
+def _meetings(lexicon: CorpusLexicon, recipe: Recipe, item: str, label: str, *, is_counted: bool) -> Iterable[Meeting]:
     context, _, slot = label.partition("|") if "|" in label[1:] else (label, "", "")
-    found: Iterable[Meeting]
-    if source.is_plain:
-        found = (
-            _parses(lexicon).meetings(item, context, slot)
-            if slot
-            else source.meetings(item, label, "", is_counted=not window)
-        )
-    else:
-        witness = lexicon.index.memo.get((Witness, recipe), lambda: Witness(lexicon, recipe))
-        is_whole = any(label in numbers for numbers in witness.numbers)
-        found = witness.meetings(item, *((label, "") if is_whole else (context, slot)))
-    for segment, first, last in found:
-        yield Matches(segment, np.array([first]), np.array([last if is_one_line(segment, first, last) else first]))
+    source = CorpusSource(lambda: lexicon.index, recipe, 0, lexicon.index.revision)
+    if source.is_plain and not slot:
+        return source.meetings(item, label, "", is_counted=is_counted)
+    if source.is_plain:  # The slot is a grammatical relation, as `by_relation` gives it.
+        parses = Recipe(contexts=[Dependencies()], terms=lexicon.terms)
+        return _witness(lexicon, parses).meetings(item, context, slot)
+    witness = _witness(lexicon, recipe)
+    if any(label in numbers for numbers in witness.numbers):  # The bar is part of the context's own name.
+        return witness.meetings(item, label, "")
+    return witness.meetings(item, context, slot)
 
 
-def _parses(lexicon: CorpusLexicon) -> Witness:
-    recipe = Recipe(contexts=[Dependencies()], terms=lexicon.terms)
+def _witness(lexicon: CorpusLexicon, recipe: Recipe) -> Witness:
     return lexicon.index.memo.get((Witness, recipe), lambda: Witness(lexicon, recipe))

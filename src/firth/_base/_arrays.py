@@ -18,37 +18,44 @@ class Indexable(Protocol):
 
 
 def offsets_of(lengths: Array | Sequence[int]) -> Array:
-    """Where each of a series of runs starts, and where the last one ends."""
+    """Return where each of a series of runs starts, and then where the last one ends."""
     offsets = np.zeros(len(lengths) + 1, np.int64)
     np.cumsum(lengths, dtype=np.int64, out=offsets[1:])
     return offsets
 
 
 def unit(vectors: Array, out: Array | None = None) -> Array:
-    """Each row at length 1 or 0, in single precision."""
+    """Return each row scaled to length 1, in single precision. A row of zeros stays as it is."""
     lengths = np.sqrt(np.einsum("ij,ij->i", vectors, vectors))
     units: Array = np.divide(vectors, np.where(lengths > 0, lengths, 1)[:, None], out=out)
     return units.astype(np.float32, copy=False)
 
 
 def under(prefix: str, arrays: Mapping[str, Indexable]) -> dict[str, Indexable]:
-    """The arrays whose names start with `prefix` and a dot, without it."""
-    return {name[len(prefix) + 1 :]: a for name, a in arrays.items() if name.startswith(prefix + ".")}
+    """Return the arrays whose names start with `prefix` and a dot, under the rest of their names."""
+    start = prefix + "."
+    return {name.removeprefix(start): array for name, array in arrays.items() if name.startswith(start)}
 
 
 def prefixed(prefix: str, arrays: Mapping[str, Indexable]) -> dict[str, Indexable]:
+    """Return the arrays with `prefix` and a dot before each name, so that several sets can share a pack."""
     return {f"{prefix}.{name}": array for name, array in arrays.items()}
 
 
 class Strings:
-    """Many strings as UTF-8 in one array, each ended by a zero byte: one is read without reading all."""
+    """Many strings as UTF-8 in one array, each ended by a zero byte, so that one is read without reading all.
+
+    `arrays` has the `bytes`, and the `offsets` at which the strings start. It can go in a pack as it is.
+    """
 
     def __init__(self, arrays: Mapping[str, Indexable]) -> None:
         self.arrays = arrays
-        self._bytes, self._offsets = arrays["bytes"], arrays["offsets"]
+        self._bytes = arrays["bytes"]
+        self._offsets = arrays["offsets"]
 
     @classmethod
     def of(cls, strings: Iterable[str]) -> "Strings":
+        """Pack these strings."""
         strings = list(strings)
         data = np.frombuffer("\0".join([*strings, ""]).encode(), np.uint8)
         offsets = np.concatenate([[0], np.flatnonzero(data == 0) + 1])
@@ -68,46 +75,56 @@ class Strings:
         return iter(strings) if len(strings) == len(self) else map(self.__getitem__, range(len(self)))
 
     def part(self, span: slice) -> "Strings":
+        """Return a run of the strings, without copying their bytes."""
         offsets = self._offsets[span.start : span.stop + 1]
         return Strings({"bytes": self._bytes[offsets[0] : offsets[-1]], "offsets": offsets - offsets[0]})
 
     def reordered(self, order: Array) -> "Strings":
-        starts, lengths = self._offsets[order], np.diff(self._offsets[:])[order]
+        """Return the strings at these places, in this order."""
+        starts = self._offsets[order]
+        lengths = np.diff(self._offsets[:])[order]
         offsets = offsets_of(lengths)
         places = np.repeat(starts - offsets[:-1], lengths) + np.arange(offsets[-1])
         return Strings({"bytes": self._bytes[places], "offsets": offsets})
 
     def equal_to(self, string: str) -> range:
-        """Where `string` stands, if the strings are sorted."""
+        """Return the places of `string`. The strings must be sorted."""
         return self._between(string, string)
 
     def starting_with(self, prefix: str) -> range:
-        """Where the strings with this prefix stand, if they are sorted."""
+        """Return the places of the strings with this prefix. The strings must be sorted."""
         return self._between(prefix, prefix + "\U0010ffff")
 
     def _between(self, low: str, high: str) -> range:
-        """UTF-8 sorts as its characters do, so nothing needs decoding."""
-        data, offsets, places = self._bytes[:].data, self._offsets[:].data, range(len(self))
+        """Return the places from `low` to `high`. UTF-8 sorts as its characters do, so nothing needs decoding."""
+        data = self._bytes[:].data
+        offsets = self._offsets[:].data
+        places = range(len(self))
 
-        def at(place: int) -> bytes:
+        def bytes_at(place: int) -> bytes:
             return bytes(data[offsets[place] : offsets[place + 1] - 1])
 
-        start = bisect_left(places, low.encode(errors="surrogatepass"), key=at)
-        return range(start, bisect_right(places, high.encode(errors="surrogatepass"), start, key=at))
+        start = bisect_left(places, low.encode(errors="surrogatepass"), key=bytes_at)
+        return range(start, bisect_right(places, high.encode(errors="surrogatepass"), start, key=bytes_at))
 
 
 class Numbering(dict[str, int]):
-    """Gives each new string the next number."""
+    """A dictionary that gives each new string the next number."""
 
     def __missing__(self, string: str) -> int:
         number = self[string] = len(self)
         return number
 
     def number(self, strings: Iterable[str]) -> Array:
+        """Return each string's number."""
         return np.fromiter(map(self.__getitem__, strings), np.int32)
 
 
 def top_labels(weights: Array, labels: Sequence[str], count: int, columns: Array | None = None) -> list[str]:
-    """Of the highest positive weights. `columns` gives each weight's label, if not its place."""
-    chosen = np.argsort(-weights, kind="stable")[: min(count, np.count_nonzero(weights > 0))]
-    return [labels[column] for column in (chosen if columns is None else columns[chosen]).tolist()]
+    """Return the labels of the `count` highest positive weights, highest first.
+
+    Weight i has the label `labels[i]`, or `labels[columns[i]]` if the weights are a sparse row's.
+    """
+    places = np.argsort(-weights, kind="stable")[: min(count, np.count_nonzero(weights > 0))]
+    label_numbers = places if columns is None else columns[places]
+    return [labels[number] for number in label_numbers.tolist()]

@@ -11,16 +11,18 @@ _BY_SUFFIX = {".bin": "word2vec-binary", ".mtx": "matrix-market", ".tsv": "proje
 
 
 def check_format(name: str) -> None:
+    """Refuse a name that is none of `FORMATS`."""
     if name not in FORMATS:
         raise InputError(f"There is no format {name!r}. Choose from: {', '.join(FORMATS)}.")
 
 
 def format_by_name(path: StrPath) -> str:
+    """Return the format that a file's suffix suggests, by default `word2vec`."""
     return _BY_SUFFIX.get(_uncompressed(path).suffix.lower(), "word2vec")
 
 
 def labels_beside(path: StrPath, which: str) -> Path:
-    """`a.mtx` and `a.mtx.gz` keep their labels in `a.mtx.rows.txt` and `a.mtx.columns.txt`."""
+    """Return the file for the labels of `which`, rows or columns: `a.mtx` and `a.mtx.gz` have `a.mtx.rows.txt`."""
     return Path(f"{_uncompressed(path)}.{which}.txt")
 
 

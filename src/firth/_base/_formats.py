@@ -10,13 +10,16 @@ Rows = Iterable[Sequence[Any]]
 
 # Control characters other than tab and line feed, and the marks that reorder the text after them.
 CONTROLS = "[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]"
+_SIGNED_NUMBER = r"[-+](\d+([.,]\d*)?|\.\d+)([eE][-+]?\d+)?"
 
 
 def harmless(text: str) -> str:
+    """Return the text with � for each character that could command a terminal."""
     return text if text.isprintable() else re.sub(CONTROLS, "\ufffd", text)
 
 
 def formatted(columns: list[str], rows: Rows, format_: str) -> Iterator[str]:
+    """Yield a table in pieces, as `json`, `csv` or `tsv`."""
     if format_ == "json":
         return _json(columns, rows)
     return map(harmless, _delimited(columns, rows, "\t" if format_ == "tsv" else ","))
@@ -47,9 +50,9 @@ def _delimited(columns: list[str], rows: Rows, delimiter: str) -> Iterator[str]:
 
 
 def _inert(value: Any) -> Any:
-    """A spreadsheet would run text that starts like a formula, unless an apostrophe comes first."""
+    """Return a cell that a spreadsheet will not run: text that starts like a formula gets an apostrophe first."""
     if isinstance(value, list):
         value = ", ".join(map(str, value))
     if isinstance(value, str) and value.lstrip()[:1] in ("=", "+", "-", "@"):
-        return value if re.fullmatch(r"[-+](\d+([.,]\d*)?|\.\d+)([eE][-+]?\d+)?", value) else "'" + value
+        return value if re.fullmatch(_SIGNED_NUMBER, value) else "'" + value
     return value

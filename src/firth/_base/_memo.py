@@ -1,24 +1,27 @@
 """Keeping what has been worked out, for as long as its owner lives."""
 
 from collections.abc import Callable
+from functools import lru_cache
 from typing import Any, TypeVar
 
 Value = TypeVar("Value")
 
-_MOST = 64
+_MOST_VALUES = 64
 
 
 class Memo:
-    """It has no lock, which a fork could leave held, so two threads may both do the same work."""
+    """The values last asked for, by their keys.
+
+    It rests on `lru_cache`, which is safe in threads with no lock that a fork could leave held. Two threads may both
+    compute a value, and both then get the first.
+    """
 
     def __init__(self) -> None:
-        self._known: dict[object, Any] = {}
+        self._box_for: Callable[[Any], list[Any]] = lru_cache(_MOST_VALUES)(lambda key: [])
 
     def get(self, key: object, compute: Callable[[], Value]) -> Value:
-        known = self._known
-        if key not in known:
-            known[key] = compute()
-            if len(known) > _MOST:
-                self._known = {key: known[key]}
-        value: Value = known[key]
-        return value
+        """Return the value kept under `key`, calling `compute` if there is none."""
+        box: list[Value] = self._box_for(key)
+        if not box:
+            box.append(compute())
+        return box[0]

@@ -13,7 +13,7 @@ StrPath = str | os.PathLike[str]
 
 @contextmanager
 def replacing(path: StrPath) -> Iterator[BinaryIO]:
-    """A file that takes the place of `path` only if all goes well."""
+    """Give a file to write, which takes the place of `path` only if the block ends well."""
     target = Path(path).expanduser()
     try:
         if target.exists() and not target.is_file():  # A pipe or a device.

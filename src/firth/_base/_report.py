@@ -5,7 +5,9 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 from contextvars import ContextVar
 
+# Called with each amount of work that is done.
 Advance = Callable[[float], None]
+# Shows one stage, given its description and its total amount if that is known.
 Display = Callable[[str, float | None], AbstractContextManager[Advance]]
 
 logger = logging.getLogger("firth")
@@ -15,7 +17,8 @@ _notes: ContextVar[list[str] | None] = ContextVar("notes", default=None)
 
 def note(message: str) -> None:
     """Say something that is no error but changes how a result should be read."""
-    if (notes := _notes.get()) is None:
+    notes = _notes.get()
+    if notes is None:
         logger.warning("%s", message)
     else:
         notes.append(message)
@@ -24,7 +27,8 @@ def note(message: str) -> None:
 @contextmanager
 def quiet() -> Iterator[list[str]]:
     """Hold back notes, such as those of inner work whose settings the user did not choose. The list gathers them."""
-    token = _notes.set(notes := list[str]())
+    notes: list[str] = []
+    token = _notes.set(notes)
     try:
         yield notes
     finally:
@@ -48,9 +52,11 @@ def showing(display: Display | None) -> Iterator[None]:
 
 
 def plural(count: int, noun: str) -> str:
+    """Return a count with its noun, as in `1 word` and `2,000 words`."""
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
 def some(names: Sequence[str], most: int = 5) -> str:
-    """The first few names, for a message."""
-    return ", ".join(names[:most]) + (f" and {len(names) - most:,} more" if len(names) > most else "")
+    """Return the first few names for a message, and how many more there are."""
+    listed = ", ".join(names[:most])
+    return f"{listed} and {len(names) - most:,} more" if len(names) > most else listed

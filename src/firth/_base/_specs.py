@@ -1,4 +1,8 @@
-"""Settings in a few characters: `window:5,taper,within=sentence`."""
+"""Specs: settings written in a few characters, as in `window:5,taper,within=sentence`.
+
+A spec is a kind's name and then, after a colon and between commas, the first setting's value, any flags, and any
+settings as `name=value`. A list is written `a+b`.
+"""
 
 from collections.abc import Iterable
 from contextlib import suppress
@@ -10,60 +14,76 @@ from firth._base._settings import Settings
 
 Kind = TypeVar("Kind", bound=Settings)
 
-_WORDS = {"none": None, "true": True, "yes": True, "false": False, "no": False}
+_KEYWORDS = {"none": None, "true": True, "yes": True, "false": False, "no": False}
 
 
 def parse_spec(spec: str, kinds: Iterable[type[Kind]], what: str, like: Iterable[Settings] = ()) -> Kind:
-    """A name; then, after a colon, the first setting's value, flags, and `name=value`. A list is `a+b`.
+    """Return the settings that a spec describes, which are of one of the `kinds`. An error calls those `what`.
 
     If one of `like` is of the same kind, it supplies the settings that are not given.
     """
-    by_name = {kind._spec: kind for kind in kinds}
-    name, _, rest = (piece.strip() for piece in str(spec).partition(":"))
-    if not (kind := by_name.get(name.lower().replace("_", "-"))):
+    by_name = {kind.spec_name(): kind for kind in kinds}
+    name, _, rest = str(spec).partition(":")
+    name = name.strip()
+    kind = by_name.get(name.lower().replace("_", "-"))
+    if not kind:
         raise InputError(f"There is no {what} {name!r}. Choose from: {', '.join(by_name)}.")
-    settings, given = {field.name: field for field in fields(kind)}, {}
-    for at, part in enumerate(filter(str.strip, rest.split(","))):
-        key, has_value, text = (piece.strip() for piece in part.partition("="))
-        field = settings.get(key.lower().replace("-", "_"))
-        if not has_value and field and field.type is bool:
-            text = "true"
-        elif not has_value:
-            field, text = None if at else next(iter(settings.values()), None), key
-        if not field or field.name in given:
-            raise InputError(f"Cannot read {part.strip()!r} in {spec!r}. The form is {usage(kind)}")
-        given[field.name] = _value(text, field)
-    if any(field.default is MISSING and field.name not in given for field in settings.values()):
+    values = {}
+    parts = [part.strip() for part in rest.split(",") if part.strip()]
+    for place, part in enumerate(parts):
+        field, text = _field_and_text(kind, part, is_first=place == 0)
+        if not field or field.name in values:
+            raise InputError(f"Cannot read {part!r} in {spec!r}. The form is {usage(kind)}")
+        values[field.name] = _value(text, field)
+    if any(field.default is MISSING and field.name not in values for field in fields(kind)):
         raise InputError(f"{spec!r} needs a value. The form is {usage(kind)}")
-    return next((replace(old, **given) for old in like if type(old) is kind), None) or kind(**given)
+    for model in like:
+        if type(model) is kind:
+            return replace(model, **values)
+    return kind(**values)
+
+
+def _field_and_text(kind: type[Settings], part: str, *, is_first: bool) -> tuple[Field[Any] | None, str]:
+    """Return the field that one part of a spec sets, if any, and the text of its value."""
+    name, equals_sign, text = part.partition("=")
+    by_name = {field.name: field for field in fields(kind)}
+    field = by_name.get(name.strip().lower().replace("-", "_"))
+    if equals_sign:
+        return field, text.strip()
+    if field and field.type is bool:
+        return field, "true"
+    return fields(kind)[0] if is_first and by_name else None, part
 
 
 def _value(text: str, field: Field[Any]) -> object:
-    if "Sequence" in str(field.type) and text.lower() != "none":
+    if text.lower() == "none":
+        return None
+    if "Sequence" in str(field.type):
         return [_scalar(part.strip()) for part in text.split("+")]
-    return text if field.type in (str, str | None) and text.lower() != "none" else _scalar(text)
+    return text if field.type in (str, str | None) else _scalar(text)
 
 
 def _scalar(text: str) -> object:
     for number in (int, float):
         with suppress(ValueError):
             return number(text)
-    return _WORDS.get(text.lower(), text)
+    return _KEYWORDS.get(text.lower(), text)
 
 
 def usage(kind: type[Settings]) -> str:
-    """The spec with every setting at its default. A flag that is off stands in brackets."""
+    """Return the kind's spec with every setting at its default. A flag that is off stands in brackets."""
     parts = []
-    for at, field in enumerate(fields(kind)):
+    for place, field in enumerate(fields(kind)):
         name = field.name.replace("_", "-")
         if field.default is False:
             parts.append(f"[{name}]")
-        elif at == 0 and field.default is not True:
+        elif place == 0 and field.default is not True:
             parts.append(name.upper())
         else:
             parts.append(f"{name}={str(field.default).lower()}")
-    return kind._spec + ":" * bool(parts) + ",".join(parts)
+    return f"{kind.spec_name()}:{','.join(parts)}" if parts else kind.spec_name()
 
 
 def summary(kind: type[Settings]) -> str:
+    """Return the first line of the kind's docstring, as plain text for help."""
     return (kind.__doc__ or "").partition("\n")[0].replace("`", "")

@@ -7,6 +7,7 @@ from contextlib import contextmanager
 from typing import Any
 
 _lock = threading.Lock()
+# A token for each block that holds the limit, and each limited library with the threads that it had before.
 _holders: set[object] = set()
 _originals: dict[str, tuple[Any, int]] = {}
 if hasattr(os, "register_at_fork"):
@@ -15,13 +16,15 @@ if hasattr(os, "register_at_fork"):
 
 @contextmanager
 def serial_blas() -> Iterator[None]:
-    """The limit is the whole process's, so only the last thread to leave lifts it.
+    """Hold BLAS to one thread within the block.
 
-    It reaches the libraries that are loaded already. SciPy has its own, so import that first.
+    The limit is the whole process's, so only the last thread to leave lifts it. It reaches the libraries that are
+    loaded already. SciPy has its own, so import that first.
     """
     from threadpoolctl import ThreadpoolController
 
-    libraries, holder = ThreadpoolController().select(user_api="blas").lib_controllers, object()
+    libraries = ThreadpoolController().select(user_api="blas").lib_controllers
+    holder = object()
     try:
         with _lock:
             _holders.add(holder)
@@ -33,19 +36,23 @@ def serial_blas() -> Iterator[None]:
         with _lock:
             _holders.discard(holder)
             while _originals and not _holders:
-                _set_threads(*_originals.popitem()[1])
+                _, (library, threads) = _originals.popitem()
+                _set_threads(library, threads)
 
 
 def _set_threads(library: Any, count: int) -> None:
     library.set_num_threads(count)
     # threadpoolctl 3.8 ignores all other threads until this one lets go.
-    if let_go := getattr(library, "clear_controlling_thread", None):
-        let_go()
+    if hasattr(library, "clear_controlling_thread"):
+        library.clear_controlling_thread()
 
 
 @contextmanager
 def repeatably() -> Iterator[None]:
-    """scikit-learn and Faiss split their sums among OpenMP's threads too. That limit is each thread's own."""
+    """Like `serial_blas`, for scikit-learn and Faiss, which split their sums among OpenMP's threads too.
+
+    OpenMP's limit is each thread's own.
+    """
     import sklearn  # noqa: F401  It loads its OpenMP and SciPy's BLAS, which the limits would otherwise miss.
     from threadpoolctl import threadpool_limits
 

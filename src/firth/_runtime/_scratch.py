@@ -19,7 +19,9 @@ from firth._base._arrays import Array
 from firth._base._errors import StoreError
 from firth._runtime._budget import current, has_room_for, using
 
+# The folder, within a store, for checkpoints and for the files that a cluster shares.
 WORK = "firth.work"
+# An array of fewer bytes is never worth a file.
 _SMALL = 1 << 20
 
 
@@ -30,6 +32,7 @@ class MappedFile(mmap.mmap):
 
     @classmethod
     def of(cls, file: IO[bytes]) -> "MappedFile":
+        """Map an open file for reading."""
         mapped = cls(file.fileno(), 0, access=mmap.ACCESS_READ)
         mapped.path = Path(file.name).absolute()
         return mapped
@@ -37,7 +40,7 @@ class MappedFile(mmap.mmap):
 
 @dataclass(frozen=True)
 class _Place:
-    """`shared` is a folder that a cluster's workers can see."""
+    """Where scratch files go: in `folder`, or else the system's; or in `shared` if a cluster must see them."""
 
     folder: Path | None = None
     shared: Path | None = None
@@ -47,12 +50,16 @@ _place = ContextVar("place", default=_Place())  # noqa: B039  (frozen)
 
 
 def shared_folder() -> Path | None:
+    """Return the folder that the job shares with a cluster, if it runs on one."""
     return _place.get().shared
 
 
 @contextmanager
 def working_in(store: Path) -> Iterator[None]:
-    """Enforce the budget. Scratch files go on the store's disk, since the system's folder may be in memory."""
+    """Within the block, enforce the budget and use any cluster, for a job on this store.
+
+    Scratch files go on the store's disk, since the system's temporary folder may be in memory.
+    """
     resources = current()
     with using(replace(resources, memory=resources.budget)), ExitStack() as stack:
         shared = None
@@ -79,7 +86,7 @@ def _placing(place: _Place) -> Iterator[None]:
 
 
 def allocate(shape: int | tuple[int, ...], dtype: Any) -> Array:
-    """Zeros."""
+    """Return an array of zeros, in memory if there is room and else in a mapped file."""
     size = math.prod(np.atleast_1d(shape).tolist()) * np.dtype(dtype).itemsize
     if _stays_in_memory(size, size):
         array = np.zeros(shape, dtype)
@@ -94,7 +101,7 @@ def allocate(shape: int | tuple[int, ...], dtype: Any) -> Array:
 
 
 def kept(array: Array) -> Array:
-    """The array, or a copy in a file if there is no room to hold on to it."""
+    """Return the array, or a copy in a mapped file if there is no room to hold on to it."""
     if _stays_in_memory(array.nbytes, 0):
         return array
     growing = Growing(array.dtype)
@@ -103,7 +110,7 @@ def kept(array: Array) -> Array:
 
 
 class Growing:
-    """An array that is made piece by piece, and is never held twice."""
+    """An array that is made piece by piece, and is never held twice. It moves to a file when room runs out."""
 
     def __init__(self, dtype: Any) -> None:
         self._array = np.empty(0, dtype)
@@ -114,7 +121,9 @@ class Growing:
         return self._size
 
     def append(self, more: Array) -> None:
-        size, more = self._size, np.ascontiguousarray(more, self._array.dtype)
+        """Add values at the end."""
+        size = self._size
+        more = np.ascontiguousarray(more, self._array.dtype)
         self._size += len(more)
         if not self._file and _stays_in_memory(self._array.nbytes + more.nbytes, more.nbytes):
             self._array.resize(size + len(more), refcheck=False)
@@ -129,6 +138,7 @@ class Growing:
             self._file.write(more.data)
 
     def whole(self) -> Array:
+        """Return all the values. Nothing may be added afterwards."""
         if not self._file:
             return self._array
         with explaining_failure(), self._file:
@@ -136,14 +146,15 @@ class Growing:
             return _mapped(self._file, self._array.dtype)
 
 
-def _stays_in_memory(size: int, more: int) -> bool:
-    """For an array of `size` bytes, of which `more` are new."""
-    return size < _SMALL or (not shared_folder() and has_room_for(more))
+def _stays_in_memory(size: int, new_bytes: int) -> bool:
+    """Return whether to keep in memory an array of `size` bytes, of which `new_bytes` are not yet held."""
+    return size < _SMALL or (not shared_folder() and has_room_for(new_bytes))
 
 
 def _new_file() -> IO[bytes]:
-    """Unless workers must find it, it has no name, so that nothing is left however the process ends."""
-    if shared := shared_folder():
+    """Open a scratch file. Unless workers must find it, it has no name, so nothing is left if the process dies."""
+    shared = shared_folder()
+    if shared:
         return tempfile.NamedTemporaryFile(dir=shared, delete=False)
     return tempfile.TemporaryFile(dir=_place.get().folder)
 
@@ -163,6 +174,7 @@ def _delete(path: Path) -> None:
 
 @contextmanager
 def explaining_failure() -> Iterator[None]:
+    """Turn a failure to write, such as a full disk, into a message."""
     try:
         yield
     except OSError as error:
@@ -170,7 +182,7 @@ def explaining_failure() -> Iterator[None]:
 
 
 def clear_work(store: Path) -> None:
-    """Delete finished stages, and the files of any job on a cluster that is no longer running."""
+    """Delete the checkpoints, and the files of any job on a cluster that is no longer running."""
     from filelock import FileLock
 
     with suppress(OSError):

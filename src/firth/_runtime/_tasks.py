@@ -13,7 +13,7 @@ import numpy as np
 
 from firth._base._arrays import Array
 from firth._base._errors import InputError
-from firth._base._report import note, quiet
+from firth._base._report import note, quiet, showing
 from firth._runtime._budget import MB, current, working_room
 from firth._runtime._scratch import shared_folder, unshared
 
@@ -66,8 +66,8 @@ def run(work: Callable[[Task], Result], tasks: Iterable[Task], *, most: int = 64
 
 def _perform(work: Callable[[Task], Result], task: Task) -> tuple[Result, list[str]]:
     """Run one task in a worker thread, and return its result and its notes."""
-    # What is small enough for one thread is not worth sending on to a cluster.
-    with quiet() as notes, unshared():
+    # The caller shows the progress. What is small enough for one thread is not worth sending on to a cluster.
+    with quiet() as notes, showing(None), unshared():
         return work(task), notes
 
 

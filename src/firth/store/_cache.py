@@ -14,9 +14,9 @@ from typing import Any
 
 from xxhash import xxh3_64_hexdigest
 
-import firth
 from firth._base._arrays import Array, Indexable
 from firth._base._errors import StoreError
+from firth._base._version import VERSION
 from firth.store._pack import Pack, Seal, write_pack
 from firth.store._snapshot import MANIFEST
 
@@ -28,23 +28,33 @@ _NAME = re.compile(r"(?P<basis>[0-9a-f]{16})-[0-9a-f]{16}-(?P<footer>\d+)-(?P<ch
 def cached(
     store: Path, basis: str, settings: object, derive: Callable[[], Mapping[str, Indexable]]
 ) -> dict[str, Array]:
-    """What `derive` gives, which must follow from the basis and the `repr` of the settings."""
-    folder, stem = store / FOLDER, f"{basis}-{xxh3_64_hexdigest(repr((firth.__version__, settings)).encode())}"
+    """Return the arrays that `derive` gives, from a cache if there is one.
+
+    They must follow wholly from the `basis`, a checksum of the data, and the `repr` of the `settings`.
+    """
+    folder = store / FOLDER
+    stem = f"{basis}-{xxh3_64_hexdigest(repr((VERSION, settings)).encode())}"
     for path in _files(folder):
-        if path.name.startswith(stem) and path.suffix == ".pack" and (arrays := _opened(path)) is not None:
-            return arrays
+        if path.name.startswith(stem) and path.suffix == ".pack":
+            # One that is damaged, empty or just deleted is derived again.
+            with suppress(OSError, StoreError, ValueError):
+                return {name: array[:] for name, array in sealed(path).arrays.items()}
     arrays = {name: array[:] for name, array in derive().items()}
     if (store / MANIFEST).exists():
-        with suppress(OSError):
+        with suppress(OSError):  # The store may be read-only.
             save_sealed(folder, stem, arrays, {})
-            own = sorted((path for path in _files(folder) if path.name.startswith(basis)), key=os.path.getmtime)
-            for path in own[:-_MOST_FOR_ONE_BASIS]:
-                path.unlink()
+            _drop_oldest(folder, basis)
     return arrays
 
 
+def _drop_oldest(folder: Path, basis: str) -> None:
+    by_age = sorted((path for path in _files(folder) if path.name.startswith(basis)), key=os.path.getmtime)
+    for path in by_age[:-_MOST_FOR_ONE_BASIS]:
+        path.unlink()
+
+
 def keep_caches(store: Path, bases: Collection[str]) -> None:
-    """Delete those of any other basis."""
+    """Delete the caches of every basis but these."""
     for path in _files(store / FOLDER):
         if path.name.partition("-")[0] not in bases:
             with suppress(OSError):
@@ -58,15 +68,8 @@ def _files(folder: Path) -> list[Path]:
         return []
 
 
-def _opened(path: Path) -> dict[str, Array] | None:
-    try:
-        return {name: array[:] for name, array in sealed(path).arrays.items()}
-    except (OSError, StoreError, ValueError):  # Damaged, empty or just deleted: it is derived again.
-        return None
-
-
 def sealed(path: Path) -> Pack:
-    """A pack that `save_sealed` wrote."""
+    """Open a pack that `save_sealed` wrote, by the seal in its name."""
     *_, footer, checksum = path.stem.split("-")
     return Pack(path, Seal(size=path.stat().st_size, footer=int(footer), checksum=checksum))
 
@@ -74,7 +77,10 @@ def sealed(path: Path) -> Pack:
 def save_sealed(
     folder: Path, stem: str, arrays: Mapping[str, Indexable], details: Mapping[str, Any], *, sync: bool = False
 ) -> Path:
-    """Whole or not at all, however many write it at once, under a name that carries its seal."""
+    """Write a pack under a name that carries its seal, and return its path.
+
+    It appears whole or not at all, however many write it at once.
+    """
     folder.mkdir(exist_ok=True)
     draft = folder / f"{stem}-{os.getpid()}-{secrets.token_hex(8)}.part"
     try:

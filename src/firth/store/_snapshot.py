@@ -19,7 +19,10 @@ PACK_NAME = re.compile(r"[a-z]+-(\d{6,})\.pack")
 
 @dataclass(frozen=True)
 class Snapshot:
-    """One commit. It stays readable whatever is committed later."""
+    """The files of one commit, which stay readable whatever is committed later.
+
+    `content` is the part of the manifest that says what the packs are for. `_api.Commit` reads it.
+    """
 
     manifest: bytes
     content: dict[str, Any]
@@ -27,10 +30,12 @@ class Snapshot:
 
 
 def checksum_of(manifest: dict[str, Any]) -> str:
+    """Return the checksum of a manifest that does not yet hold one."""
     return xxh3_64_hexdigest(json.dumps(manifest, sort_keys=True).encode())
 
 
 def read_manifest(folder: Path) -> bytes:
+    """Return the bytes of the store's manifest, or say why the folder has none."""
     try:
         return (folder / MANIFEST).read_bytes()
     except (FileNotFoundError, NotADirectoryError):
@@ -43,6 +48,7 @@ def read_manifest(folder: Path) -> bytes:
 
 
 def parse_manifest(folder: Path, text: bytes) -> dict[str, Any]:
+    """Return the manifest, if it is unaltered and of a format that this firth reads. `folder` is for messages."""
     try:
         manifest: dict[str, Any] = json.loads(text)
         is_newer = manifest["format"] > FORMAT
@@ -61,21 +67,27 @@ def parse_manifest(folder: Path, text: bytes) -> dict[str, Any]:
 
 
 def open_snapshot(folder: Path, last: Snapshot | None = None) -> Snapshot:
-    """The latest commit, sharing with `last` whatever has not changed."""
+    """Open the latest commit. It shares unchanged packs with `last`, and is `last` itself if nothing has changed."""
     text = read_manifest(folder)
     if last and last.manifest == text:
         return last
     while True:
-        manifest = parse_manifest(folder, text)
         try:
-            packs = {}
-            for name, seal in manifest["packs"].items():
-                known = last.packs.get(name) if last else None
-                packs[name] = known if known and known.seal == seal else Pack(folder / name, seal)
-            return Snapshot(text, manifest["content"], packs)
+            return _opened(folder, text, last.packs if last else {})
         except FileNotFoundError as error:
             # A writer may have committed, and cleared up, since the manifest was read.
-            if text == (text := read_manifest(folder)):
+            newer_text = read_manifest(folder)
+            if newer_text == text:
                 raise damaged(Path(error.filename), "is missing") from None
+            text = newer_text
         except OSError as error:
             raise StoreError(f"Cannot read the store {folder}: {error.strerror}.") from error
+
+
+def _opened(folder: Path, manifest_text: bytes, open_packs: dict[str, Pack]) -> Snapshot:
+    manifest = parse_manifest(folder, manifest_text)
+    packs = {}
+    for name, seal in manifest["packs"].items():
+        is_open = name in open_packs and open_packs[name].seal == seal
+        packs[name] = open_packs[name] if is_open else Pack(folder / name, seal)
+    return Snapshot(manifest_text, manifest["content"], packs)

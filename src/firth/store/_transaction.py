@@ -31,37 +31,46 @@ SYSTEM_LITTER = {".DS_Store", "Thumbs.db", "desktop.ini"}
 
 
 class Transaction:
+    """One change to a store: new packs, and then a new manifest that names them.
+
+    Readers see nothing of it until `commit`. `last_pack` is the highest number that a pack has had.
+    """
+
     def __init__(self, folder: Path) -> None:
         self.folder = folder
         self.written: list[Path] = []
         self.manifest: bytes | None = None
-        numbers = (int(match[1]) for path in folder.iterdir() if (match := PACK_NAME.fullmatch(path.name)))
-        self.last_pack = max(numbers, default=0)
+        matches = (PACK_NAME.fullmatch(path.name) for path in folder.iterdir())
+        self.last_pack = max((int(match[1]) for match in matches if match), default=0)
         with suppress(StoreError):  # A name is never used twice, even after its pack is deleted.
             self.last_pack = max(self.last_pack, parse_manifest(folder, read_manifest(folder))["last_pack"])
 
     def write(self, kind: str, arrays: Mapping[str, Indexable], details: Mapping[str, Any]) -> Pack:
+        """Write a new pack, whose name starts with its `kind`, and return it open."""
         with _explaining_failure(self.folder):
-            return Pack(path := self._next(kind), write_pack(path, arrays, details))
+            path = self._next_path(kind)
+            return Pack(path, write_pack(path, arrays, details))
 
     def adopt(self, kind: str, finished: Path) -> Pack:
-        """Take in a stage's pack, which stays where it is too, in case this change is interrupted."""
+        """Take in a checkpoint's pack, which stays where it is too, in case this change is interrupted."""
         with _explaining_failure(self.folder):
-            seal, path = sealed(finished).seal, self._next(kind)
+            seal = sealed(finished).seal
+            path = self._next_path(kind)
             try:
                 path.hardlink_to(finished)
             except OSError:  # Some file systems have no links.
                 return self.receive(path.name, seal, sealed(finished).chunks())
             return Pack(path, seal)
 
-    def _next(self, kind: str) -> Path:
+    def _next_path(self, kind: str) -> Path:
         self.last_pack += 1
         self.written.append(self.folder / f"{kind}-{self.last_pack:06}.pack")
         return self.written[-1]
 
     def receive(self, name: str, seal: Seal, chunks: Iterable[bytes]) -> Pack:
         """Copy in another store's pack, under a name that the last commit does not use."""
-        self.written.append(path := self.folder / name)
+        path = self.folder / name
+        self.written.append(path)
         with _explaining_failure(self.folder):
             path.unlink(missing_ok=True)
             with path.open("xb") as file:
@@ -69,7 +78,8 @@ class Transaction:
                 file.flush()
                 os.fsync(file.fileno())
             try:
-                (pack := Pack(path, seal)).check()
+                pack = Pack(path, seal)
+                pack.check()
             except StoreError:
                 raise StoreError(f"The source's {name} is damaged, or was cut short. The copy is unchanged.") from None
         pack.release()
@@ -88,9 +98,10 @@ class Transaction:
             _sync_folder(self.folder)
             (self.folder / DRAFT).replace(self.folder / MANIFEST)
             _sync_folder(self.folder)
-            _delete(p for p in self.folder.iterdir() if PACK_NAME.fullmatch(p.name) and p.name not in seals)
+            _delete(path for path in self.folder.iterdir() if PACK_NAME.fullmatch(path.name) and path.name not in seals)
 
     def abandon(self) -> None:
+        """Delete what this change has written, unless it was committed."""
         # The failure may have come just after the rename, so only the disk knows if the commit happened.
         manifest = self.folder / MANIFEST
         with suppress(OSError):
@@ -100,6 +111,7 @@ class Transaction:
 
 @contextmanager
 def changing(folder: Path) -> Iterator[Transaction]:
+    """Lock an existing store, and give a transaction on it."""
     with _locked(folder), _transaction(folder) as transaction:
         yield transaction
 
@@ -120,7 +132,7 @@ def _locked(folder: Path) -> Iterator[None]:
 
 @contextmanager
 def _transaction(folder: Path) -> Iterator[Transaction]:
-    """Clears away what is not committed. An interrupted change keeps its finished stages."""
+    """Give a transaction, and clear away what it does not commit. An interrupted one keeps its checkpoints."""
     transaction = Transaction(folder)
     try:
         with working_in(folder):
@@ -163,14 +175,17 @@ def creating(folder: Path, *, force: bool) -> Iterator[Transaction]:
 
 
 def _holds_only_a_store(folder: Path) -> bool:
-    """True of a store, an empty folder and the remains of a first build that was killed."""
+    """Return whether this is a store, an empty folder, or the remains of a first build that was killed."""
     if not folder.is_dir():
         return False
     names = {path.name for path in folder.iterdir()} - SYSTEM_LITTER
     packs = set(filter(PACK_NAME.fullmatch, names))
     if MANIFEST in names:
         return bool(packs) or b'"last_pack"' in (folder / MANIFEST).read_bytes()
-    return not names - packs - {LOCK, DRAFT, WORK, *([CACHES] if packs else [])}
+    remains = {LOCK, DRAFT, WORK}
+    if packs:
+        remains |= {*packs, CACHES}
+    return names <= remains
 
 
 @contextmanager

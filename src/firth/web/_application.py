@@ -7,7 +7,8 @@ from fastapi.exceptions import RequestValidationError
 from fastapi.responses import HTMLResponse, StreamingResponse
 from starlette.exceptions import HTTPException
 
-import firth
+from firth._base._errors import FirthError
+from firth._base._version import VERSION
 from firth.web import _phrase_routes, _relation_routes, _text_routes, _word_routes
 from firth.web._faults import fault_of
 from firth.web._guard import Guard, refusal
@@ -24,21 +25,24 @@ _replication = APIRouter(prefix="/replication", tags=["replication"], responses=
 
 
 def application(service: Service, token: str | None = None) -> Guard:
-    app = FastAPI(title=service.name, version=firth.__version__, docs_url=None, redoc_url=None, redirect_slashes=False)
+    """Return the ASGI application for a service, behind a guard that asks for `token` if there is one."""
+    app = FastAPI(title=service.name, version=VERSION, docs_url=None, redoc_url=None, redirect_slashes=False)
     app.state.service = service
     for module in (_text_routes, _word_routes, _relation_routes, _phrase_routes, _solr_routes):
         app.include_router(module.router)
     app.include_router(_replication)
-    for kind in (firth.FirthError, HTTPException, RequestValidationError):
+    for kind in (FirthError, HTTPException, RequestValidationError):
         app.add_exception_handler(kind, _refuse)
-    files = {f"page/{path.relative_to(_PAGE).as_posix()}": path for path in _PAGE.rglob("*.*") if path.suffix in _MEDIA}
-    for url, path in (files | dict.fromkeys(_VIEWS, _PAGE / "index.html")).items():
-        _add_file(app, f"/{url}", path)
+    for path in _PAGE.rglob("*.*"):
+        if path.suffix in _MEDIA:
+            _add_file(app, f"/page/{path.relative_to(_PAGE).as_posix()}", path)
+    for view in _VIEWS:  # One page draws them all, by its address.
+        _add_file(app, f"/{view}", _PAGE / "index.html")
     return Guard(app, token)
 
 
 def _add_file(app: FastAPI, url: str, path: Path) -> None:
-    """Each is read now, so that no request ever names a file."""
+    """Serve a file at this URL. It is read now, so that no request ever names a file."""
     body = path.read_bytes()
 
     async def give(request: Request) -> Response:
@@ -48,6 +52,7 @@ def _add_file(app: FastAPI, url: str, path: Path) -> None:
 
 
 async def _refuse(request: Request, error: Exception) -> Response:
+    # A browser that opens an unknown address is given the explorer, which says so.
     if "route" not in request.scope and request.headers.get("sec-fetch-dest") == "document":
         return HTMLResponse(_INDEX, 404)
     return refusal(*fault_of(error), getattr(error, "headers", None))
@@ -62,8 +67,8 @@ async def manifest(request: Request) -> Response:
 @_replication.get("/{checksum}", operation_id="pack", response_class=StreamingResponse)
 async def pack(request: Request, checksum: str) -> Response:
     """The pack that the manifest gives this checksum."""
-    for own in request.app.state.service.generation().snapshot.packs.values():
-        if own.seal["checksum"] == checksum:
-            size = {"Content-Length": str(own.seal["size"])}
-            return StreamingResponse(own.chunks(), headers=size, media_type="application/octet-stream")
+    for stored in request.app.state.service.generation().snapshot.packs.values():
+        if stored.seal["checksum"] == checksum:
+            size = {"Content-Length": str(stored.seal["size"])}
+            return StreamingResponse(stored.chunks(), headers=size, media_type="application/octet-stream")
     raise HTTPException(404, "The latest commit has no such pack.")

@@ -9,6 +9,7 @@ from firth._base._report import logger
 
 
 def fault_of(error: Exception) -> tuple[int, str]:
+    """Return the HTTP status for an error, and the cause to tell the client."""
     if isinstance(error, HTTPException):
         return error.status_code, error.detail
     if isinstance(error, RequestValidationError | ValidationError):
@@ -20,4 +21,5 @@ def fault_of(error: Exception) -> tuple[int, str]:
     if isinstance(error, StoreError):
         logger.error("%s", error)  # It names folders, which are no business of the client's.
         return 503, "The store cannot be read. The server's log says why."
-    return 404 if isinstance(error, UnknownItemError) else 400, str(error)
+    status = 404 if isinstance(error, UnknownItemError) else 400
+    return status, str(error)

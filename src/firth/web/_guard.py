@@ -23,12 +23,16 @@ _HEADERS = {
 
 
 def refusal(status: int, cause: str, headers: dict[str, str] | None = None) -> Response:
+    """Return an error as JSON."""
     return JSONResponse({"error": cause.encode(errors="replace").decode()}, status, headers)
 
 
 class Guard:
+    """Middleware that refuses what may not be asked, and puts the browser's safety headers on every response."""
+
     def __init__(self, app: ASGIApp, token: str | None) -> None:
-        self._app, self._token = app, token
+        self._app = app
+        self._token = token
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         async def with_headers(message: Message) -> None:
@@ -37,7 +41,8 @@ class Guard:
             await send(message)
 
         refused = self._refused(scope) if scope["type"] == "http" else None
-        await (refused or self._app)(scope, receive, with_headers)
+        responder = refused or self._app
+        await responder(scope, receive, with_headers)
 
     def _refused(self, scope: Scope) -> Response | None:
         headers = Headers(scope=scope)
@@ -56,6 +61,7 @@ class Guard:
 
 
 def _secret(headers: Headers) -> bytes:
+    """Return the bearer token, or the password of basic authentication."""
     scheme, _, value = headers.get("authorization", "").partition(" ")
     if scheme.lower() == "basic":
         with suppress(ValueError):

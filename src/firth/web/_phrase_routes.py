@@ -52,10 +52,10 @@ def derive(
     corpus: Corpus, phrase: Text, format: Literal["json", "csv", "tsv", "svg"] = "json"
 ) -> Table[DerivedRow] | Reply:
     """How a phrase's pregroup types reduce. The format svg draws it."""
-    (found,) = Phrases(corpus).derive(phrase, 1)
+    (derivation,) = Phrases(corpus).derive(phrase, 1)
     if format == "svg":
-        return Reply(found.svg().encode(), "image/svg+xml")
-    return Table(DerivedRow, [DerivedRow.of(phrase, found)])
+        return Reply(derivation.svg().encode(), "image/svg+xml")
+    return Table(DerivedRow, [DerivedRow.of(phrase, derivation)])
 
 
 @table(router, "/phrases/compositionality", Compositionality, Lane.MODEL)

@@ -16,11 +16,14 @@ from firth._base._table import Table
 from firth.web._queues import Lane
 from firth.web._service import Reply, Service
 
-MAX_ROWS, MAX_START, MAX_CHARACTERS, MAX_REPEATS = 1000, 10_000, 1000, 20
+MAX_ROWS = 1000
+MAX_START = 10_000
+MAX_CHARACTERS = 1000
+MAX_REPEATS = 20
 
 Text = Annotated[str, StringConstraints(max_length=MAX_CHARACTERS)]
 Texts = Annotated[tuple[Text, ...], Query(max_length=MAX_REPEATS)]
-Where = Annotated[tuple[Text, ...], Query(max_length=MAX_REPEATS, description="A condition, such as year>=1900.")]
+Conditions = Annotated[tuple[Text, ...], Query(max_length=MAX_REPEATS, description="A condition, such as year>=1900.")]
 Count = Annotated[int, Query(ge=1, le=MAX_ROWS, description="The most rows.")]
 Few = Annotated[int, Query(ge=1, le=100, description="The most rows.")]
 
@@ -40,6 +43,8 @@ class TablePage:
 
 @dataclass(frozen=True)
 class Refusal:
+    """The body of an error, as the OpenAPI description shows it."""
+
     error: str
 
 
@@ -47,6 +52,7 @@ REFUSALS: dict[int | str, dict[str, Any]] = {"4XX": {"model": Refusal, "descript
 
 
 def parameters_of(query: bytes) -> list[tuple[str, str]]:
+    """Return the names and values in a query string or a form, in order."""
     try:
         return parse_qsl(query.decode(), keep_blank_values=True, errors="strict")
     except UnicodeError:
@@ -54,38 +60,45 @@ def parameters_of(query: bytes) -> list[tuple[str, str]]:
 
 
 async def respond(request: Request, asked: object, lane: Lane, work: Callable[[Corpus], Reply]) -> Response:
+    """Answer a request by `work`, in its lane. `asked` is all that the answer depends on, beside the route."""
     service: Service = request.app.state.service
-    answer = await service.answer(request, asked, lane, work)
-    return Response(answer.body, headers=answer.headers, media_type=answer.media_type)
+    reply = await service.reply(request, asked, lane, work)
+    return Response(reply.body, headers=reply.headers, media_type=reply.media_type)
 
 
 def table(
     router: APIRouter, path: str, row: Any, lane: Lane | Callable[[dict[str, Any]], Lane]
 ) -> Callable[[Work], Work]:
-    """The function takes a corpus, and then the parameters. All routes also take a `format`."""
+    """Return a decorator that serves a function at `path`, as a table of `row` records.
+
+    The function takes a `corpus`, and then the route's parameters. Every route also takes a `format`. `lane` may be a
+    function that chooses by the arguments.
+    """
 
     def register(function: Work) -> Work:
-        declared = dict(list(inspect.signature(function).parameters.items())[1:])
+        declared = dict(inspect.signature(function).parameters)
+        del declared["corpus"]
         takes_format = "format" in declared
         declared.setdefault("format", _keyword("format", Literal["json", "csv", "tsv"], "json"))
 
-        async def endpoint(request: Request, **given: Any) -> Response:
-            _check_names([name for name, _ in parameters_of(request.scope["query_string"])], given)
-            own = {name: value for name, value in given.items() if name != "format" or takes_format}
+        async def endpoint(request: Request, **arguments: Any) -> Response:
+            _check_names([name for name, _ in parameters_of(request.scope["query_string"])], arguments)
+            passed = {name: value for name, value in arguments.items() if name != "format" or takes_format}
 
             def work(corpus: Corpus) -> Reply:
-                return _encoded(function(corpus, **own), given["format"], function.__name__)
+                return _encoded(function(corpus, **passed), arguments["format"], function.__name__)
 
-            return await respond(request, given, lane if isinstance(lane, Lane) else lane(given), work)
+            return await respond(request, arguments, lane if isinstance(lane, Lane) else lane(arguments), work)
 
-        keywords = [_keyword(name, own.annotation, own.default) for name, own in declared.items()]
+        # FastAPI learns the parameters, and their limits, from the signature.
+        keywords = [_keyword(name, parameter.annotation, parameter.default) for name, parameter in declared.items()]
         endpoint.__signature__ = inspect.Signature([_keyword("request", Request), *keywords])  # type: ignore[attr-defined]
-        others: dict[int | str, dict[str, Any]] = {200: {"content": {_MEDIA["csv"]: {}, _MEDIA["tsv"]: {}}}}
+        other_formats: dict[int | str, dict[str, Any]] = {200: {"content": {_MEDIA["csv"]: {}, _MEDIA["tsv"]: {}}}}
         router.add_api_route(
             path,
             endpoint,
             response_model=list[row],
-            responses=others | REFUSALS,
+            responses=other_formats | REFUSALS,
             summary=path[1:].replace("/", " "),
             description=inspect.getdoc(function),
             operation_id=path[1:].replace("/", "_"),
@@ -100,7 +113,7 @@ def _keyword(name: str, annotation: Any, default: Any = inspect.Parameter.empty)
 
 
 def _check_names(names: list[str], known: dict[str, Any]) -> None:
-    """To pass over a mistyped filter would give a wrong answer."""
+    """Refuse an unknown or repeated parameter, since to pass over a mistyped filter would give a wrong answer."""
     for name in names:
         if name not in known:
             raise InputError(f"There is no parameter {name[:50]!r}. The parameters are: {', '.join(known)}.")
@@ -108,12 +121,12 @@ def _check_names(names: list[str], known: dict[str, Any]) -> None:
             raise InputError(f"Give {name} only once.")
 
 
-def _encoded(found: Table[Any] | TablePage | Reply, format_: str, name: str) -> Reply:
-    if isinstance(found, Reply):
-        return found
-    cells = found if isinstance(found, TablePage) else TablePage(*found.columns_and_rows())
-    body = "".join(formatted(cells.columns, cells.rows, format_)).encode(errors="replace")
-    headers = {} if cells.total is None else {"Firth-Total": str(cells.total)}
+def _encoded(result: Table[Any] | TablePage | Reply, format_: str, name: str) -> Reply:
+    if isinstance(result, Reply):
+        return result
+    page = result if isinstance(result, TablePage) else TablePage(*result.columns_and_rows())
+    body = "".join(formatted(page.columns, page.rows, format_)).encode(errors="replace")
+    headers = {} if page.total is None else {"Firth-Total": str(page.total)}
     if format_ != "json":
         headers["Content-Disposition"] = f'attachment; filename="{name}.{format_}"'
     return Reply(body, _MEDIA[format_], headers)

@@ -5,6 +5,7 @@ import re
 import socket
 from collections.abc import Callable
 
+from firth._api._arguments import checked_corpus
 from firth._api._corpus import Corpus
 from firth._base._errors import InputError, import_extra
 from firth._base._settings import checked_number
@@ -19,19 +20,24 @@ def serve(
     token: str | None = None,
     on_ready: Callable[[str], object] | None = None,
 ) -> None:
-    """Answer requests until interrupted. `on_ready` is given the URL.
+    """Serve the explorer, the JSON API and Solr's `select` for a corpus, until interrupted.
 
-    Any address but loopback needs a `token`, which clients send as a bearer token or as the password.
+    - `host`, `port`: where to listen. The port 0 is any that is free.
+    - `token`: a secret that clients send as a bearer token or as the password. Any address but loopback needs one.
+    - `on_ready`: a function to call with the URL, once requests will be answered.
     """
-    uvicorn, *_ = (import_extra(name, "serve", "The server") for name in ("uvicorn", "fastapi", "cachetools"))
+    uvicorn = import_extra("uvicorn", "serve", "The server")
+    for needed in ("fastapi", "cachetools"):
+        import_extra(needed, "serve", "The server")
     from firth.web._application import application
     from firth.web._service import Service
 
-    if not isinstance(corpus, Corpus):
-        raise InputError(f"Give a Corpus, such as firth.Corpus.open(store), not {corpus!r}.")
+    checked_corpus(corpus)
+    port = checked_number("port", port, 0, 65535, whole=True)
     # Requests run side by side, so each gets one thread of BLAS.
-    with _listener(host, checked_number("port", port, 0, 65535, whole=True), token) as listener, serial_blas():
-        (service := Service(corpus)).warm_up()
+    with _listener(host, port, token) as listener, serial_blas():
+        service = Service(corpus)
+        service.warm_up()
         settings = uvicorn.Config(
             application(service, token),
             log_level="warning",
@@ -40,9 +46,14 @@ def serve(
             timeout_graceful_shutdown=2,
         )
         if on_ready:
-            address, port = listener.getsockname()[:2]
-            on_ready(f"http://{f'[{address}]' if ':' in address else address}:{port}/")
+            on_ready(_url_of(listener))
         uvicorn.Server(settings).run([listener])
+
+
+def _url_of(listener: socket.socket) -> str:
+    address, port = listener.getsockname()[:2]
+    host = f"[{address}]" if listener.family == socket.AF_INET6 else address
+    return f"http://{host}:{port}/"
 
 
 def _listener(host: str, port: int, token: str | None) -> socket.socket:

@@ -12,16 +12,19 @@ from starlette.requests import Request
 from firth._api._corpus import Corpus
 from firth._api._store import PinnedStore, Store
 from firth._base._errors import FirthError
-from firth._base._report import quiet
+from firth._base._report import quiet, showing
 from firth._runtime._tasks import thread_count
 from firth.web._queues import Lane, Queue
 
 _CACHE_BYTES = 64 << 20
-_MOST_NOTES, _LONGEST_NOTE = 4, 300
+_MOST_NOTES = 4
+_LONGEST_NOTE = 300
 
 
 @dataclass(frozen=True)
 class Reply:
+    """A response that is ready to send, and can be sent again."""
+
     body: bytes
     media_type: str = "application/json"
     headers: dict[str, str] = field(default_factory=dict)
@@ -37,6 +40,8 @@ class Generation:
 
 
 class Service:
+    """What the routes share: the store's latest generation, and a queue for each lane. `name` is the store's."""
+
     def __init__(self, corpus: Corpus) -> None:
         self._store = corpus.store
         self._generation = Generation(corpus.store)
@@ -44,33 +49,47 @@ class Service:
         self._queues = {lane: Queue(1 if lane is Lane.MODEL else thread_count()) for lane in Lane}
 
     def warm_up(self) -> None:
+        """Load what the first search and the first list of neighbours will need."""
+        corpus = self._generation.corpus
         with quiet(), suppress(FirthError):
-            self._generation.corpus.search("a")
-            self._generation.corpus.space().similar(self._generation.corpus.space().items[0])
+            corpus.search("a")
+            space = corpus.space()
+            space.similar(space.items[0])
 
     def generation(self) -> Generation:
+        """Return the generation of the store's latest commit."""
         if self._store.snapshot() is not self._generation.snapshot:
             self._generation = Generation(self._store)
         return self._generation
 
-    async def answer(self, request: Request, asked: object, lane: Lane, work: Callable[[Corpus], Reply]) -> Reply:
-        route, queue = request.scope["route"].path, self._queues[lane]
-        if known := self.generation().replies.get(key := (route, repr(asked))):
-            return known
+    async def reply(self, request: Request, asked: object, lane: Lane, work: Callable[[Corpus], Reply]) -> Reply:
+        """Return the remembered reply to what was `asked`, or else wait for a turn in the lane and do the `work`."""
+        route = request.scope["route"].path
+        key = route, repr(asked)
+        replies = self.generation().replies
+        if key in replies:
+            return replies[key]
+        queue = self._queues[lane]
         async with queue.turn(route):
-            if known := (generation := self.generation()).replies.get(key):
-                return known
+            # During the wait, the store may have changed, or another client may have asked the same.
+            generation = self.generation()
+            if key in generation.replies:
+                return generation.replies[key]
             if await request.is_disconnected():
                 raise HTTPException(408, "The client has gone.")
-            answer = await queue.run(route, lambda: _with_notes(work, generation.corpus))
-        if len(answer.body) < _CACHE_BYTES // 8:
-            generation.replies[key] = answer
-        return answer
+            reply = await queue.run(route, lambda: _with_notes(work, generation.corpus))
+        if len(reply.body) < _CACHE_BYTES // 8:
+            generation.replies[key] = reply
+        return reply
 
 
 def _with_notes(work: Callable[[Corpus], Reply], corpus: Corpus) -> Reply:
-    with quiet() as notes:
-        answer = work(corpus)
-    # JSON with only ASCII is safe in a header.
-    listed = json.dumps([text[:_LONGEST_NOTE] for text in dict.fromkeys(notes)][:_MOST_NOTES]).replace("\x7f", "")
-    return replace(answer, headers=answer.headers | {"Firth-Notes": listed}) if notes else answer
+    """Do the work, and put its notes in a header of the reply. Nothing is shown on the server's terminal."""
+    with quiet() as notes, showing(None):
+        reply = work(corpus)
+    if not notes:
+        return reply
+    shown = [text[:_LONGEST_NOTE] for text in dict.fromkeys(notes)][:_MOST_NOTES]
+    # JSON with only printable ASCII is safe in a header.
+    header = json.dumps(shown).replace("\x7f", "")
+    return replace(reply, headers=reply.headers | {"Firth-Notes": header})

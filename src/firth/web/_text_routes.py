@@ -21,7 +21,7 @@ from firth.corpus._concordance import Line
 from firth.search._collection import Collection
 from firth.search._documents import title_of
 from firth.web._queues import Lane
-from firth.web._routing import MAX_START, Count, TablePage, Text, Texts, Where, table
+from firth.web._routing import MAX_START, Conditions, Count, TablePage, Text, Texts, table
 
 router = APIRouter(prefix="/api", tags=["text"])
 
@@ -31,14 +31,15 @@ _INEXACT = re.compile(r"\*(?![:\]}]| TO)(?<!\*:\*)|[?~]")
 
 
 def lane_of(queries: Iterable[str], usual: Lane = Lane.LOOK_UP) -> Lane:
-    """A wildcard or a fuzzy word may have to visit all of the text."""
-    if (inexact := sum(len(_INEXACT.findall(query)) for query in queries)) > _MOST_INEXACT:
+    """Return the lane for some queries. A wildcard or a fuzzy word may have to visit all of the text."""
+    inexact = sum(len(_INEXACT.findall(query)) for query in queries)
+    if inexact > _MOST_INEXACT:
         raise InputError(f"Here a request may have up to {_MOST_INEXACT} of the signs *, ? and ~.")
     return Lane.TEXT if inexact else usual
 
 
 @table(router, "/info", Info, Lane.TEXT)
-def info(corpus: Corpus, where: Where = ()) -> Table[Info]:
+def info(corpus: Corpus, where: Conditions = ()) -> Table[Info]:
     """What the store holds."""
     return Table(Info, [corpus.info(where=where)])
 
@@ -67,6 +68,8 @@ def document(corpus: Corpus, id: Text) -> TablePage:
 
 @dataclass(frozen=True)
 class Title:
+    """A document's title, or else its first words."""
+
     id: str
     title: str
 
@@ -76,18 +79,21 @@ def titles(corpus: Corpus, id: Texts) -> Table[Title]:
     """The titles of those documents that exist, as search gives them."""
     index = corpus.store.index()
     collection = Collection.of(index, Analyser.of(index.language, None))
-    return Table(
-        Title, (Title(own, title_of(collection, collection.numbers[own])) for own in id if own in collection.numbers)
-    )
+    numbers = collection.numbers
+    return Table(Title, (Title(id_, title_of(collection, numbers[id_])) for id_ in id if id_ in numbers))
 
 
 @table(router, "/frequency", Frequency, Lane.LOOK_UP)
-def frequency(corpus: Corpus, word: Texts, where: Where = (), space: Text | None = None) -> Table[Frequency]:
+def frequency(corpus: Corpus, word: Texts, where: Conditions = (), space: Text | None = None) -> Table[Frequency]:
     """How often each word or phrase occurs, and why any has no vector."""
     return corpus.frequency(word, where=where, space=space)
 
 
-@table(router, "/concordance", Line, lambda given: Lane.TEXT if given["context"] else lane_of([given["query"]]))
+def _concordance_lane(arguments: dict[str, Any]) -> Lane:
+    return Lane.TEXT if arguments["context"] else lane_of([arguments["query"]])
+
+
+@table(router, "/concordance", Line, _concordance_lane)
 def concordance(
     corpus: Corpus,
     query: Text,
@@ -95,7 +101,7 @@ def concordance(
     width: Annotated[int, Query(ge=0, le=500)] = 50,
     context: Text | None = None,
     window: Annotated[int | None, Query(ge=1, le=20)] = None,
-    where: Where = (),
+    where: Conditions = (),
     space: Text | None = None,
 ) -> Table[Line]:
     """A word or phrase in its lines of text. With a context, as explain names it, only the lines that have both."""
@@ -109,7 +115,7 @@ def collocations(
     k: Count = 20,
     window: Annotated[int, Query(ge=1, le=20)] = 5,
     by_relation: bool = False,
-    where: Where = (),
+    where: Conditions = (),
     space: Text | None = None,
 ) -> Table[Collocation]:
     """The words that occur with a word, by logDice. In parsed text, they can be listed by grammatical relation."""
@@ -124,9 +130,9 @@ def preferences(
     return corpus.preferences(word, relation, filler or None, k=k, space=space)
 
 
-def _search_lane(given: dict[str, Any]) -> Lane:
-    lane = lane_of([given["query"]], Lane.TEXT if given["like"] or given["feedback"] else Lane.LOOK_UP)
-    return Lane.MODEL if given["rank"] in ("best", "lsi") else lane
+def _search_lane(arguments: dict[str, Any]) -> Lane:
+    lane = lane_of([arguments["query"]], Lane.TEXT if arguments["like"] or arguments["feedback"] else Lane.LOOK_UP)
+    return Lane.MODEL if arguments["rank"] in ("best", "lsi") else lane
 
 
 @table(router, "/search", dict[str, Any], _search_lane)
@@ -136,7 +142,7 @@ def search(
     k: Count = 10,
     start: Annotated[int, Query(ge=0, le=MAX_START)] = 0,
     sort: Texts = (),
-    where: Where = (),
+    where: Conditions = (),
     like: Texts = (),
     show: Texts = (),
     facet: Texts = (),
@@ -154,6 +160,7 @@ def search(
     searcher = corpus.searcher(rank, expand=expand, feedback=feedback, space=space)
     view = SearchView(corpus, show, facet, explain, k, format)
     hits = searcher.search(query, 1 if facet else k, start=start, sort=sort, where=where, like=like, syntax=syntax)
-    if not facet and (direct := int(hits.is_direct_match.sum())) < hits.total:
+    direct = int(hits.is_direct_match.sum())
+    if not facet and direct < hits.total:
         note(f"Of these, {direct:,} match as typed, and the rest are related. Facets and orders take only the former.")
     return TablePage(view.columns, view.rows(hits), hits.total)

@@ -19,7 +19,7 @@ from firth.space._explain import ContextShare
 from firth.space._neighbours import Neighbour
 from firth.text._fold import fold
 from firth.web._queues import Lane
-from firth.web._routing import Count, Few, TablePage, Text, Texts, Where, table
+from firth.web._routing import Conditions, Count, Few, TablePage, Text, Texts, table
 from firth.words._change._shift import Shift
 from firth.words._senses import Sense
 
@@ -30,19 +30,23 @@ Frequency = Annotated[int, Query(ge=0, le=10**15)]
 
 @dataclass(frozen=True)
 class Completion:
+    """An item that starts with what was typed. An imported one has no frequency."""
+
     item: str
     frequency: int | None
 
 
 @dataclass(frozen=True)
 class Point:
+    """An item's place on a map."""
+
     item: str
     x: float
     y: float
 
 
-def _by_measure(given: dict[str, Any]) -> Lane:
-    return Lane.TEXT if given["measure"] else Lane.LOOK_UP
+def _by_measure(arguments: dict[str, Any]) -> Lane:
+    return Lane.TEXT if arguments["measure"] else Lane.LOOK_UP
 
 
 @table(router, "/similar", Neighbour, _by_measure)
@@ -92,25 +96,32 @@ def dimensions(corpus: Corpus, k: Few = 10, space: Text = DEFAULT_SPACE) -> Tabl
 def complete(corpus: Corpus, prefix: Text = "", k: Count = 8, space: Text = DEFAULT_SPACE) -> Table[Completion]:
     """The commonest items that start like this."""
     model = corpus.space(space).model
-    order, rows, found = model.key_order, model.rows, []
+    rows = model.rows
+    runs = []
     for start in {prefix, fold(prefix, corpus.store.index().language)}:
-        low, high = (bisect_left(order, end, key=rows.keys.__getitem__) for end in (start, start + "\U0010ffff"))
-        found.append(order[low:high])
-    usable = (fitting := np.unique(np.concatenate(found)))[model.lengths[fitting] > 0]
-    best = usable[np.argsort(-rows.frequencies[:][usable], kind="stable")[:k]].tolist()
-    return Table(
-        Completion, (Completion(rows.labels[r], int(rows.frequencies[r]) if rows.blocks else None) for r in best)
+        first = bisect_left(model.key_order, start, key=rows.keys.__getitem__)
+        end = bisect_left(model.key_order, start + "\U0010ffff", key=rows.keys.__getitem__)
+        runs.append(model.key_order[first:end])
+    fitting = np.unique(np.concatenate(runs))
+    usable = fitting[model.lengths[fitting] > 0]
+    commonest = usable[np.argsort(-rows.frequencies[:][usable], kind="stable")[:k]].tolist()
+    completions = (
+        Completion(rows.labels[row], int(rows.frequencies[row]) if rows.blocks else None) for row in commonest
     )
+    return Table(Completion, completions)
 
 
 @table(router, "/map", Point, Lane.TEXT)
 def neighbour_map(corpus: Corpus, item: Text, k: Few = 15, space: Text = DEFAULT_SPACE) -> Table[Point]:
     """An item, if it is just one, and its neighbours, laid out as plot does: similar ones lie close together."""
     vectors = corpus.space(space)
-    items = [item] * (item in vectors) + [row.item for row in vectors.similar(item, k)]
+    items = [neighbour.item for neighbour in vectors.similar(item, k)]
+    if item in vectors:
+        items.insert(0, item)
     rows = list(map(vectors.lookup.row, items))
     points = layout(similarities(vectors, np.array(rows))).round(4).tolist()
-    return Table(Point, (Point(vectors.model.rows.labels[row], *at) for row, at in zip(rows, points, strict=True)))
+    labels = vectors.model.rows.labels
+    return Table(Point, (Point(labels[row], x, y) for row, (x, y) in zip(rows, points, strict=True)))
 
 
 @table(router, "/words/senses", Sense, Lane.TEXT)
@@ -129,10 +140,10 @@ def senses(
 def shift(
     corpus: Corpus,
     word: Texts,
-    period: Where = (),
+    period: Conditions = (),
     by: Text | None = None,
     every: Count | None = None,
-    where: Where = (),
+    where: Conditions = (),
     space: Text = DEFAULT_SPACE,
 ) -> Table[Shift]:
     """Whether each word's use differs between periods: conditions in order, or stretches of the column by."""

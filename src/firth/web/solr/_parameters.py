@@ -14,10 +14,12 @@ Tag = Annotated[str, Field(max_length=100)]
 
 _REPEATED = ("fq", "fl", "facet.field", "hl.fl")
 _HARMLESS = ("_", "indent", "version", "echoParams", "hl.method", "hl.encoder")
-_OLDER = {"hl.simple.pre": "hl.tag.pre", "hl.simple.post": "hl.tag.post"}
+_NEWER_NAMES = {"hl.simple.pre": "hl.tag.pre", "hl.simple.post": "hl.tag.post"}
 
 
 class SelectRequest(BaseModel):
+    """A request to `select`, under Solr's own names for its parameters."""
+
     model_config = ConfigDict(extra="forbid")
 
     q: str = Field("", max_length=4000, description="Lucene's syntax. *:* matches everything.")
@@ -42,15 +44,19 @@ class SelectRequest(BaseModel):
     wt: Literal["json", "xml"] = "json"
 
     @classmethod
-    def of(cls, given: list[tuple[str, str]]) -> "SelectRequest":
-        values = defaultdict[str, list[str]](list)
-        for name, value in given:
-            if name not in _HARMLESS and (value.strip() or name.startswith(("hl.tag", "hl.simple"))):
-                values[_OLDER.get(name, name)].append(value)
-        if twice := [name for name, own in values.items() if name not in _REPEATED and len(set(own)) > 1]:
-            raise InputError(f"Give {twice[0][:50]} only once.")
-        if any(re.match(r"\s*\{!", query) for name in ("q", "fq") for query in values.get(name, ())):
+    def of(cls, parameters: list[tuple[str, str]]) -> "SelectRequest":
+        """Return the request that these names and values make, or say which of them cannot be honoured."""
+        values_of = defaultdict[str, list[str]](list)
+        for name, value in parameters:
+            may_be_blank = name.startswith(("hl.tag", "hl.simple"))
+            if name not in _HARMLESS and (value.strip() or may_be_blank):
+                values_of[_NEWER_NAMES.get(name, name)].append(value)
+        for name, values in values_of.items():
+            if name not in _REPEATED and len(set(values)) > 1:
+                raise InputError(f"Give {name[:50]} only once.")
+        if any(re.match(r"\s*\{!", query) for name in ("q", "fq") for query in values_of.get(name, ())):
             raise InputError("Local parameters, as in {!tag=a}, are not read.")
-        if any(re.search(r"[:(\[]", names) for names in values.get("fl", ())):
+        if any(re.search(r"[:(\[]", names) for names in values_of.get("fl", ())):
             raise InputError("fl takes names and wildcards, but no aliases, functions or transformers.")
-        return cls.model_validate({name: own if name in _REPEATED else own[0] for name, own in values.items()})
+        fields = {name: values if name in _REPEATED else values[0] for name, values in values_of.items()}
+        return cls.model_validate(fields)

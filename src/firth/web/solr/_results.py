@@ -19,6 +19,7 @@ _MOST_CHARACTERS = 32 << 20
 
 
 def results(corpus: Corpus, asked: SelectRequest) -> dict[str, Any]:
+    """Run the search, and return its `response` with any `facet_counts` and `highlighting`."""
     fields = field_names(corpus.store.index())
     weights = dict.fromkeys(fields, 0) | {asked.df: 1} if asked.df else None
     order = [key for key in asked.sort.split(",") if key.strip()]
@@ -26,20 +27,16 @@ def results(corpus: Corpus, asked: SelectRequest) -> dict[str, Any]:
     hits = searcher.engine.filtered(asked.q, asked.fq, max(asked.rows, 1), asked.start, order)
     del hits[asked.rows :]
     wanted = _names(asked.fl) or ["*"]
-    found: dict[str, Any] = {"numFound": hits.total, "start": asked.start}
+    totals: dict[str, Any] = {"numFound": hits.total, "start": asked.start}
     if "score" in wanted:
-        found["maxScore"] = hits.top_score
-    answer: dict[str, Any] = {"response": found | {"numFoundExact": True, "docs": _documents(corpus, hits, wanted)}}
+        totals["maxScore"] = hits.top_score
+    answer: dict[str, Any] = {"response": totals | {"numFoundExact": True, "docs": _documents(corpus, hits, wanted)}}
     if asked.facet:
         counts = {name: _facets(hits, name, asked) for name in asked.facet_field}
         unused: dict[str, Any] = {f"facet_{kind}": {} for kind in ("ranges", "intervals", "heatmaps")}
         answer["facet_counts"] = {"facet_queries": {}, "facet_fields": counts} | unused
     if asked.hl:
-        marked = _matching(fields, _names(asked.hl_fl) or ["*"])
-        answer["highlighting"] = {
-            hit.id: {name: [text] for name in marked if (text := _marked(*hits.snippet_of(number, name), asked))}
-            for hit, number in zip(hits, hits.document_numbers, strict=False)
-        }
+        answer["highlighting"] = _highlighting(hits, _matching(fields, _names(asked.hl_fl) or ["*"]), asked)
     return answer
 
 
@@ -52,35 +49,55 @@ def _matching(names: Sequence[str], patterns: Sequence[str]) -> list[str]:
 
 
 def _documents(corpus: Corpus, hits: Hits, wanted: list[str]) -> list[dict[str, Any]]:
-    documents, size = [], 0
+    documents = []
+    characters = 0
     for hit in hits:
         record = corpus.document(hit.id)
-        own = {name: record[name] for name in _matching(list(record), wanted)}
-        if (size := size + sum(len(value) for value in own.values() if isinstance(value, str))) > _MOST_CHARACTERS:
+        document = {name: record[name] for name in _matching(list(record), wanted)}
+        characters += sum(len(value) for value in document.values() if isinstance(value, str))
+        if characters > _MOST_CHARACTERS:
             raise InputError(f"That is over {_MOST_CHARACTERS:,} characters. Ask for fewer rows, or for less with fl.")
-        documents.append(own | ({"score": hit.score} if "score" in wanted else {}))
+        if "score" in wanted:
+            document["score"] = hit.score
+        documents.append(document)
     return documents
 
 
 def _facets(hits: Hits, column: str, asked: SelectRequest) -> list[Any]:
-    """Values and counts in turn."""
-    facets = [own for own in hits.facets(column, None) if own.count >= asked.facet_mincount]
-    if (asked.facet_sort or ("count" if asked.facet_limit > 0 else "index")) == "index":
-        facets.sort(key=lambda own: value_key(own.value))
+    """Return a column's values and their counts in turn, in one flat list."""
+    facets = [facet for facet in hits.facets(column, None) if facet.count >= asked.facet_mincount]
+    default_order = "count" if asked.facet_limit > 0 else "index"
+    if (asked.facet_sort or default_order) == "index":
+        facets.sort(key=lambda facet: value_key(facet.value))
     shown = facets[: None if asked.facet_limit < 0 else asked.facet_limit]
-    return [cell for own in shown for cell in (as_text(own.value), own.count)]
+    return [cell for facet in shown for cell in (as_text(facet.value), facet.count)]
 
 
 def as_text(value: object) -> str:
+    """Return a value as Solr spells it: `true`, or `2024-03-01T00:00:00Z`."""
     if isinstance(value, date):
         moment = value if isinstance(value, datetime) else datetime(value.year, value.month, value.day)
         return (moment.astimezone(UTC) if moment.tzinfo else moment).replace(tzinfo=None).isoformat() + "Z"
     return str(value).lower() if isinstance(value, bool) else str(value)
 
 
+def _highlighting(hits: Hits, fields: list[str], asked: SelectRequest) -> dict[str, dict[str, list[str]]]:
+    """Return, by each hit's id, a marked snippet of each field that has a match."""
+    snippets_by_id: dict[str, dict[str, list[str]]] = {}
+    for hit, number in zip(hits, hits.document_numbers, strict=False):
+        snippets_by_id[hit.id] = {}
+        for field in fields:
+            text, highlights = hits.snippet_of(number, field)
+            if highlights:
+                snippets_by_id[hit.id][field] = [_marked(text, highlights, asked)]
+    return snippets_by_id
+
+
 def _marked(text: str, highlights: list[tuple[int, int]], asked: SelectRequest) -> str:
-    """Clients put this into pages as it is, so the text is always escaped."""
-    marked, at = "", 0
+    """Put tags around the matches. Clients put the result into pages as it is, so the text is always escaped."""
+    pieces = []
+    last_end = 0
     for start, end in highlights:
-        marked += escape(text[at:start]) + asked.hl_pre + escape(text[start : (at := end)]) + asked.hl_post
-    return marked and marked + escape(text[at:])
+        pieces += [escape(text[last_end:start]), asked.hl_pre, escape(text[start:end]), asked.hl_post]
+        last_end = end
+    return "".join(pieces) + escape(text[last_end:])

@@ -33,27 +33,29 @@ _RESPONSES: dict[int | str, dict[str, Any]] = {
 @router.post("/select", include_in_schema=False)
 async def select(request: Request, name: str) -> Response:
     """Search as Solr does, by BM25. The parameters may also be posted as a form."""
-    given: list[tuple[str, str]] = []
+    parameters: list[tuple[str, str]] = []
     try:
-        given += parameters_of(request.scope["query_string"])
-        given += parameters_of(await _form(request))
-        if name.removesuffix(".firth") != (own := request.app.state.service.name):
-            raise HTTPException(404, f"The only core here is {own}.")
-        asked = SelectRequest.of(given)
+        parameters += parameters_of(request.scope["query_string"])
+        parameters += parameters_of(await _form(request))
+        core = request.app.state.service.name
+        if name.removesuffix(".firth") != core:
+            raise HTTPException(404, f"The only core here is {core}.")
+        asked = SelectRequest.of(parameters)
 
         def work(corpus: Corpus) -> Reply:
             started = perf_counter()
-            found = results(corpus, asked)
-            header = {"status": 0, "QTime": round(1000 * (perf_counter() - started)), "params": _echoed(given)}
-            return written({"responseHeader": header} | found, asked.wt)
+            answer = results(corpus, asked)
+            header = {"status": 0, "QTime": round(1000 * (perf_counter() - started)), "params": _echoed(parameters)}
+            return written({"responseHeader": header} | answer, asked.wt)
 
-        return await respond(request, given, lane_of([asked.q, *asked.fq]), work)
+        return await respond(request, parameters, lane_of([asked.q, *asked.fq]), work)
     except (FirthError, HTTPException, ValidationError) as error:
-        return _refusal(*fault_of(error), dict(given).get("wt", "json"))
+        return _refusal(*fault_of(error), dict(parameters).get("wt", "json"))
 
 
 @router.api_route("/{handler:path}", methods=["GET", "POST"], include_in_schema=False)
 async def other_handlers() -> Response:
+    """Refuse any other of Solr's handlers."""
     return _refusal(404, "The only handler here is select. To change the store, use firth add or firth remove.", "json")
 
 
@@ -67,13 +69,15 @@ def _refusal(status: int, cause: str, format_: str) -> Response:
 async def _form(request: Request) -> bytes:
     body = b""
     async for chunk in request.stream():
-        if len(body := body + chunk) > MAX_REQUEST_BYTES:
+        body += chunk
+        if len(body) > MAX_REQUEST_BYTES:
             raise HTTPException(413, f"The parameters may have up to {MAX_REQUEST_BYTES:,} bytes.")
     if body and not request.headers.get("content-type", "").startswith("application/x-www-form-urlencoded"):
         raise HTTPException(415, "Post the parameters as application/x-www-form-urlencoded.")
     return body
 
 
-def _echoed(given: list[tuple[str, str]]) -> dict[str, Any]:
-    values = {name: [value for other, value in given if other == name] for name in dict(given)}
-    return {name: own[0] if len(own) == 1 else own for name, own in values.items()}
+def _echoed(parameters: list[tuple[str, str]]) -> dict[str, Any]:
+    """Return the parameters as Solr repeats them: one value as it is, and several as a list."""
+    values_of = {name: [value for other, value in parameters if other == name] for name in dict(parameters)}
+    return {name: values[0] if len(values) == 1 else values for name, values in values_of.items()}
