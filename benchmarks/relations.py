@@ -41,7 +41,8 @@ def questions(name, *splits):
 
 
 def speed(work):
-    relations, asked = opened(work), questions("analogy_u2")
+    relations = opened(work)
+    asked = questions("analogy_u2")
     first = stopwatch(relations.similarity, "cat:kitten", "dog:puppy")[0]
     times = [stopwatch(relations.similarity, "mason:stone", "potter:clay", method=m)[0] for m in ("joined", "lra")]
     rules = stopwatch(relations.paraphrases, "X solves Y")[0]
@@ -56,7 +57,8 @@ def analogies(work):
     results = []
     for name in ("analogy_u2", "analogy_bats_mc"):
         asked = questions(name, "valid" if IS_TUNING else "test")
-        marks, answered = {}, {}
+        marks = {}
+        answered = {}
         for method in METHODS:
             chosen = opened(work).choose(asked, method=method)
             answered[method] = np.array([bool(row.choice) for row in chosen])
@@ -68,11 +70,14 @@ def analogies(work):
 
 def ratings(work):
     """A pair's score is its mean similarity with its relation's examples. One with no score takes the median."""
-    examples, rated = defaultdict(list), rows("semeval2012_ratings", "train" if IS_TUNING else "test")
+    examples = defaultdict(list)
+    rated = rows("semeval2012_ratings", "train" if IS_TUNING else "test")
     for row in rows("semeval2012_paradigms"):
         examples[row["relation"]].append((row["word1"], row["word2"]))
     asked = [((row["word1"], row["word2"]), example) for row in rated for example in examples[row["relation"]]]
-    gold, names, scores = np.array([float(r["score"]) for r in rated]), np.array([r["relation"] for r in rated]), {}
+    gold = np.array([float(r["score"]) for r in rated])
+    names = np.array([r["relation"] for r in rated])
+    scores = {}
     for method in METHODS:
         compared = iter(opened(work).compare(asked, method=method))
         found = ([next(compared).similarity for _ in examples[name]] for name in names)
@@ -92,15 +97,19 @@ def classes(work):
     """A pair with no label takes the commonest. LRA votes among the ten nearest training pairs."""
     from firth.relations._lra import LRA
 
-    relations, results = opened(work), []
+    relations = opened(work)
+    results = []
     for name in ("bless_lexnet", "evalution", "antonym_synonym", "compounds_tratz_coarse_random"):
-        train, test = rows(name, "train"), rows(name, "val" if IS_TUNING else "test")
-        pairs, labels = [tuple(r.values())[:2] for r in train + test], np.array([r["relation"] for r in train + test])
-        size, usual = len(train), Counter(r["relation"] for r in train).most_common(1)[0][0]
+        train = rows(name, "train")
+        test = rows(name, "val" if IS_TUNING else "test")
+        pairs = [tuple(r.values())[:2] for r in train + test]
+        labels = np.array([r["relation"] for r in train + test])
+        size = len(train)
+        usual = Counter(r["relation"] for r in train).most_common(1)[0][0]
         seconds = stopwatch(relations.train, "model", zip(pairs[:size], labels, strict=False))[0]
         found = [row.label for row in relations.classify("model", pairs[size:])]
 
-        analysis = LRA()._scorer(relations._evidence(), pairs)
+        analysis = LRA().scorer(relations._evidence(), pairs)
         vectors = firth.contexts._word_vectors.unit(analysis._vectors[analysis._rows].sum(axis=1))
         nearest = np.argpartition(-vectors[size:] @ vectors[:size].T, 10)[:, :10]
         covered = vectors[size:].any(axis=1)
@@ -109,7 +118,8 @@ def classes(work):
             for own, has in zip(nearest, covered, strict=True)
         ]
 
-        own, every = np.array([label or usual for label in found]), np.ones(len(test), bool)
+        own = np.array([label or usual for label in found])
+        every = np.ones(len(test), bool)
         guesses = [
             (own, every),
             (np.full(len(test), usual), every),
@@ -134,7 +144,9 @@ def classes(work):
 
 
 def mappings(work):
-    problems, chance, marks = defaultdict(dict), random.Random(0), defaultdict(list)
+    problems = defaultdict(dict)
+    chance = random.Random(0)
+    marks = defaultdict(list)
     for row in rows("mapping_turney2008"):
         problems[row["problem"]][row["source"]] = row["target"]
     for right in problems.values():
@@ -161,8 +173,10 @@ def inference(work):
         [np.nan if row.similarity is None else row.similarity for row in opened(work).compare_patterns(asked)]
     )
     sets = [(set(r["premise"].split()), set(r["hypothesis"].split())) for r in given]
-    overlap, gold = np.array([len(a & b) / len(a | b) for a, b in sets]), np.array([int(r["label"]) for r in given])
-    covered, filled = ~np.isnan(dirt), np.nan_to_num(dirt, nan=np.nanmedian(dirt))
+    overlap = np.array([len(a & b) / len(a | b) for a, b in sets])
+    gold = np.array([int(r["label"]) for r in given])
+    covered = ~np.isnan(dirt)
+    filled = np.nan_to_num(dirt, nan=np.nanmedian(dirt))
     results = [
         [
             name,

@@ -26,7 +26,8 @@ def test_the_surveys_korea_and_japan(build, cells):
 
 @given(st.lists(st.lists(st.sampled_from("abcd"), min_size=1, max_size=12), min_size=1, max_size=5))
 def test_counts_are_those_of_a_plain_search(tmp_path_factory, cells, sentences):
-    pairs, expected = [("a", "b"), ("b", "a"), ("a b", "c"), ("d", "d"), ("c", "a b")], {}
+    pairs = [("a", "b"), ("b", "a"), ("a b", "c"), ("d", "d"), ("c", "a b")]
+    expected = {}
     sentences = [list("acb"), *sentences]
     for x, y in pairs:
         found = expected[f"{x}:{y}"] = Counter()
@@ -36,7 +37,7 @@ def test_counts_are_those_of_a_plain_search(tmp_path_factory, cells, sentences):
                 between = rest[len(first.split()) :][:gap]
                 whole = [*first.split(), *between, *second.split()]
                 if len(between) == gap and rest[: len(whole)] == whole:
-                    found.update(form.format(" ".join(own)) for own in product(*((word, "*") for word in between)))
+                    found.update(form.format(" ".join(words)) for words in product(*((word, "*") for word in between)))
     corpus = firth.Corpus.build(tmp_path_factory.mktemp("s"), texts=["a b. A c b"], space=False)
     corpus.add(texts="\n\n".join(map(" ".join, sentences)))
     corpus.remove(["1"])

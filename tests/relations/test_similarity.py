@@ -20,7 +20,8 @@ def test_analogies_are_answered(relations, world, method):
 
 @pytest.mark.parametrize("method", METHODS)
 def test_a_similarity_is_symmetric_and_its_shares_sum_to_it(relations, method):
-    a, b = "mason:stone", ("potter", "clay")
+    a = "mason:stone"
+    b = ("potter", "clay")
     similarity = relations.similarity(a, b, method=method)
     assert relations.similarity(b, a, method=method) == pytest.approx(similarity, abs=1e-6)
     assert relations.similarity("stone:mason", "clay:potter", method=method) == pytest.approx(similarity, abs=1e-3)
@@ -46,7 +47,7 @@ def test_lra_is_turneys_algorithm(relations, world_store):
     asked = [("mason", "stone"), ("potter", "wood"), ("dog", "bark"), ("rome", "italy")]
     versions = LRA(alternates=15)._versions(relations._evidence(), asked)
     assert ("carpenter", "wood") in versions[1]
-    pairs = sorted({pair for own in versions for pair in own})
+    pairs = sorted({pair for alternates in versions for pair in alternates})
     both = [*pairs, *(pair[::-1] for pair in pairs)]
     counts = firth.Corpus.open(world_store).count(Patterns(both), terms=firth.Terms(form="stem")).matrix.toarray()
     shares = counts / counts.sum(axis=0)
@@ -61,12 +62,13 @@ def test_lra_is_turneys_algorithm(relations, world_store):
         )
 
     def similarity(first, second):
-        least = -1 if (own := cosine(first[0], second[0])) is None else own
+        originals = cosine(first[0], second[0])
+        least = -1 if originals is None else originals
         return np.mean([c for a in first for b in second if (c := cosine(a, b)) is not None and c >= least - 1e-9])
 
     found = relations.compare([(asked[0], other) for other in asked[1:]], method="lra:alternates=15")
     assert [row.similarity for row in found] == pytest.approx(
-        [similarity(versions[0], own) for own in versions[1:]], abs=1e-3
+        [similarity(versions[0], other) for other in versions[1:]], abs=1e-3
     )
     assert [row.evidence for row in found[:2]] == ["patterns of alternates", "patterns"]
 
@@ -111,7 +113,8 @@ def test_triples_are_compared_through_their_pairs(relations):
 
 @pytest.mark.parametrize("text", ["One two.", "Red fox. Old dog.", "Red big fox runs. Old big dog runs."])
 def test_a_tiny_store_answers(build, text):
-    relations, (a, b) = Relations(build(text, space=True)), text.replace(".", "").split()[:2]
+    relations = Relations(build(text, space=True))
+    (a, b) = text.replace(".", "").split()[:2]
     assert relations.similarity((a, b), (a, b)) == pytest.approx(1)
     assert len(relations.cluster([(a, b), (b, a)])) == 2
     assert relations.taxonomy() == relations.search("X eats Y") == []

@@ -18,13 +18,14 @@ from firth.contexts.pairs._search import PairSearch
 from firth.space._association import PPMI
 from firth.space._model import Model
 from firth.space._retrieval_weights import Normalise
+from firth.space._ridge import moments, ridge_from_moments
 from firth.space._sparse import side_by_side
 from firth.space._svd import SVD
 
 PATTERNS = Patterns(mine=150_000, least=0, commas=True)
 _STEPS = (PPMI(), Normalise(), SVD(100, power=0.5, basis=60_000))
 _MOST_DIMENSIONS = 300
-_RIDGE = 10
+_PENALTY = 10
 _ROWS_AT_ONCE = 8192
 
 
@@ -38,16 +39,22 @@ class SeenPatterns:
 
 
 class Background:
-    """A pair–pattern space fitted on mined pairs, and a ridge regression to it from the members' vectors."""
+    """A pair–pattern space fitted on mined pairs, and a ridge regression to it from the members' vectors.
+
+    Its patterns have the `codes` and the `labels`. In a corpus with too few pairs, its vectors have no dimensions.
+    """
 
     def __init__(self, words: WordVectors) -> None:
         self._words = words
         arrays = words.index.cached(("background", words.basis, PATTERNS, _STEPS), lambda: _fitted(words))
-        self.codes, self.labels = arrays["codes"], list(Strings(under("labels", arrays)))
-        self._centre, self._regression = arrays["centre"], arrays["regression"]
-        self._states = [under(f"step{n}", arrays) for n in range(len(_STEPS))]
+        self.codes = arrays["codes"]
+        self.labels = list(Strings(under("labels", arrays)))
+        self._centre = arrays["centre"]
+        self._regression = arrays["regression"]
+        self._states = [under(f"step{number}", arrays) for number in range(len(_STEPS))]
 
     def seen(self, pairs: Sequence[Pair]) -> SeenPatterns:
+        """Find the pairs in the text, and put their patterns through the space's steps."""
         search = PATTERNS.search(self._words.index, None, pairs)
         if not len(self._centre):
             return SeenPatterns(search, search.matrix(self.codes[:0]), np.zeros((len(pairs), 0), np.float32))
@@ -56,22 +63,24 @@ class Background:
             step.apply(state, rows)
         assert rows.vectors is not None
         vectors = unit(rows.vectors[:])
-        return SeenPatterns(
-            search, side_by_side(rows.cells), unit(vectors - self._centre * is_filled(vectors)[:, None])
-        )
+        centred = unit(vectors - self._centre * is_filled(vectors)[:, None])
+        return SeenPatterns(search, side_by_side(rows.cells), centred)
 
     def expected(self, first: Array, second: Array) -> Array:
-        """Latent vectors from the members' alone."""
+        """Return the latent vectors that the regression predicts from the members' vectors alone."""
         # BLAS rounds a row differently by its place in the batch, which double precision hides.
         return unit(_inputs(first, second).astype(np.float64) @ self._regression)
 
 
 def _inputs(first: Array, second: Array) -> Array:
-    first, second = first[:, :_MOST_DIMENSIONS], second[:, :_MOST_DIMENSIONS]
+    """Return the regression's inputs: both members' vectors, their product, and a constant."""
+    first = first[:, :_MOST_DIMENSIONS]
+    second = second[:, :_MOST_DIMENSIONS]
     return np.hstack([first, second, 8 * first * second, np.ones((len(first), 1), np.float32)])
 
 
 def _fitted(words: WordVectors) -> dict[str, Indexable]:
+    """Mine pairs, and return the arrays of their space and of the regression."""
     index = words.index
     with stage("Learning relations"), quiet():
         # Whole words, since their endings decide the patterns.
@@ -79,28 +88,31 @@ def _fitted(words: WordVectors) -> dict[str, Indexable]:
         search = PATTERNS.search(index, "word", pairs)
         codes, labels = search.commonest(PATTERNS.patterns)
         arrays: dict[str, Indexable] = {"codes": codes, **prefixed("labels", Strings.of(labels).arrays)}
-        none, counts = words.vectors([]), with_reverses(search.matrix(codes))
+        counts = with_reverses(search.matrix(codes))
         del search
         # Each pair beside its reverse, so that the SVD's basis has both.
         rows = pair_rows(counts[np.arange(2 * len(pairs)).reshape(2, -1).T.ravel()], labels)
         if len(pairs) < 2:
-            return arrays | {"centre": np.empty(0, np.float32), "regression": _inputs(none, none).T}
+            no_vectors = words.vectors([])
+            return arrays | {"centre": np.empty(0, np.float32), "regression": _inputs(no_vectors, no_vectors).T}
         model = Model.fit(rows, _STEPS)
-        for n, state in enumerate(model.states):
-            arrays |= prefixed(f"step{n}", state)
-        texts, which = np.unique(np.array(pairs, object), return_inverse=True)
-        members = words.rows(texts.tolist())[which.ravel()].reshape(-1, 2)
-        members, targets = np.hstack([members, members[:, ::-1]]).reshape(-1, 2), unit(model.matrix)
+        for number, state in enumerate(model.states):
+            arrays |= prefixed(f"step{number}", state)
+        members, member_numbers = np.unique(np.array(pairs, object), return_inverse=True)
+        member_rows = words.rows(members.tolist())[member_numbers.ravel()].reshape(-1, 2)
+        in_both_orders = np.hstack([member_rows, member_rows[:, ::-1]]).reshape(-1, 2)
+        targets = unit(model.matrix)
         centre = targets.mean(axis=0)
-        return arrays | {"centre": centre, "regression": _ridge(words, members, targets - centre)}
+        return arrays | {"centre": centre, "regression": _regression(words, in_both_orders, targets - centre)}
 
 
-def _ridge(words: WordVectors, members: Array, targets: Array) -> Array:
-    def moments(part: slice) -> Array:
-        known = np.flatnonzero((members[part] >= 0).all(axis=1)) + part.start
-        inputs = _inputs(*map(words.units, members[known].T))
-        return np.hstack([inputs.T @ inputs, inputs.T @ targets[known]]).astype(np.float64)
+def _regression(words: WordVectors, member_rows: Array, targets: Array) -> Array:
+    """Regress the targets on the vectors of each pair's two rows in the space. A pair that lacks one is left out."""
+
+    def moments_of(batch: slice) -> Array:
+        known = np.flatnonzero((member_rows[batch] >= 0).all(axis=1)) + batch.start
+        first_rows, second_rows = member_rows[known].T
+        return moments(_inputs(words.units(first_rows), words.units(second_rows)), targets[known])
 
     with serial_blas():
-        both = sum(run(moments, slices(len(members), _ROWS_AT_ONCE)), np.zeros(1))
-        return np.linalg.solve(both[:, : len(both)] + _RIDGE * np.eye(len(both)), both[:, len(both) :])
+        return ridge_from_moments(run(moments_of, slices(len(member_rows), _ROWS_AT_ONCE)), _PENALTY)

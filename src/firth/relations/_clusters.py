@@ -1,13 +1,13 @@
-"""Groups of pairs named by their patterns, groups of patterns, and the analogy questions that groups make."""
+"""Clusters of pairs, named by their patterns, and clusters of patterns."""
 
-import random
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from firth._base._arrays import Array
+from firth._base._arrays import Array, top_labels
 from firth._base._errors import InputError
 from firth._base._report import note, some, stage
 from firth.contexts.pairs._members import Pair
@@ -21,15 +21,19 @@ from firth.relations._vectors import joined
 from firth.space._clustering import spectral_clusters
 
 MAX_ITEMS = 5000
-_NAMES = 3
-_POOL = 40
-# Distinct phrases for each meeting.
+_PATTERNS_IN_A_LABEL = 3
+_CANDIDATES_FOR_A_LABEL = 50
+_MINED_FOR_EACH_PAIR = 40
+# A pair with fewer distinct phrases than this for each meeting is taken to be a set phrase.
 _LEAST_VARIETY = 0.25
 
 
 @dataclass(frozen=True)
 class ClusteredRelation:
-    """`label` has the patterns that mark the cluster out. `typicality` is the mean similarity with its other items."""
+    """A pair or a pattern, the `item`, in its cluster.
+
+    `label` has the patterns that mark the cluster out. `typicality` is the mean similarity with its other items.
+    """
 
     cluster: int | None
     label: str
@@ -37,90 +41,108 @@ class ClusteredRelation:
     typicality: float | None
 
 
-@dataclass(frozen=True)
-class Question:
-    """As `firth relations choose` reads it."""
+class _Cluster(NamedTuple):
+    """The numbers of a cluster's items, most typical first, and the typicality of each."""
 
-    stem: str
-    answer: str
-    distractor1: str
-    distractor2: str
-    distractor3: str
-    relation: str
+    items: list[int]
+    typicalities: list[float]
 
 
 def varied_pairs(evidence: PairEvidence, count: int) -> list[Pair]:
-    """Mined pairs, but last those that are set phrases, or names, or that repeat an earlier pair's word."""
+    """Return `count` mined pairs. Set phrases, names, and pairs that repeat an earlier pair's word come last."""
     _check_size(count)
-    pool = mined(evidence.locator, _POOL * count)
+    pool = mined(evidence.locator, _MINED_FOR_EACH_PAIR * count)
     search = PHRASES.search(evidence.index, None, pool)
-    variety = np.diff(search.matrix(np.unique(search.occurrences.codes)).indptr) / search.frequencies.clip(1)
-    ordinary, used, good, rest = (
-        _lower_case_words(evidence, {word for pair in pool for word in pair}),
-        set[str](),
-        list[Pair](),
-        list[Pair](),
-    )
-    for pair, share in zip(pool, variety.tolist(), strict=True):
-        is_good = share >= _LEAST_VARIETY and used.isdisjoint(pair) and all(len(w) > 2 and w in ordinary for w in pair)
-        (good if is_good else rest).append(pair)
-        used.update(pair * is_good)
+    distinct_phrases = np.diff(search.matrix(np.unique(search.occurrences.codes)).indptr)
+    varieties = distinct_phrases / search.frequencies.clip(1)
+    ordinary_words = _lower_case_words(evidence, {word for pair in pool for word in pair})
+    used_words: set[str] = set()
+    good = []
+    rest = []
+    for pair, variety in zip(pool, varieties.tolist(), strict=True):
+        is_ordinary = all(len(word) > 2 and word in ordinary_words for word in pair)
+        if variety >= _LEAST_VARIETY and is_ordinary and used_words.isdisjoint(pair):
+            good.append(pair)
+            used_words.update(pair)
+        else:
+            rest.append(pair)
     return (good + rest)[:count]
 
 
 def pair_clusters(evidence: PairEvidence, pairs: Sequence[Pair], count: int | None) -> list[ClusteredRelation]:
+    """Return a row for each pair, cluster by cluster. Pairs with unknown words come last, in no cluster."""
     _check_size(len(pairs))
     background = evidence.background
     seen = background.seen(pairs)
     vectors = joined(evidence.words, background, pairs, seen)
-    known, names = np.flatnonzero(vectors.known), [":".join(pair) for pair in pairs]
-    patterns, weights = [*background.labels, *map(reverse, background.labels)], seen.weights[known]
-    # A pattern of wildcards alone would say little to a reader.
-    is_worded = np.array([any(map(str.isalpha, pattern[1:-1])) for pattern in patterns], bool)
-    usual, rows = weights.sum(axis=0) / max(len(known), 1), []
-    for number, (own, typicality) in enumerate(_groups(vectors.table(known, known), count), 1):
-        merits = (weights[own].sum(axis=0) / len(own) - usual * (len(own) < len(known))) * is_worded
-        merits *= np.sqrt((weights[own] > 0).sum(axis=0))
-        label = " | ".join(_varied([patterns[n] for n in np.argsort(-merits, kind="stable")[:50] if merits[n] > 0]))
-        rows += [
-            ClusteredRelation(number, label, names[known[n]], value) for n, value in zip(own, typicality, strict=True)
-        ]
-    if unknown := [names[n] for n in np.flatnonzero(~vectors.known)]:
+    known = np.flatnonzero(vectors.known)
+    names = [":".join(pair) for pair in pairs]
+    labeller = _Labeller([*background.labels, *map(reverse, background.labels)], seen.weights[known])
+    rows = []
+    for number, cluster in enumerate(_clusters_in(vectors.table(known, known), count), 1):
+        label = labeller.label(cluster.items)
+        for item, typicality in zip(cluster.items, cluster.typicalities, strict=True):
+            rows.append(ClusteredRelation(number, label, names[known[item]], typicality))
+    unknown = [names[pair] for pair in np.flatnonzero(~vectors.known)]
+    if unknown:
         note(f"No cluster for the pairs with unknown words: {some(unknown)}.")
     return rows + [ClusteredRelation(None, "", name, None) for name in unknown]
 
 
+class _Labeller:
+    """Names clusters by the patterns that mark them out. `weights` is a sparse matrix of pairs × `patterns`."""
+
+    def __init__(self, patterns: list[str], weights: Any) -> None:
+        self._patterns = patterns
+        self._weights = weights
+        self._mean_weights = weights.sum(axis=0) / max(weights.shape[0], 1)
+        # A pattern of wildcards alone would say little to a reader.
+        self._is_worded = np.array([any(map(str.isalpha, pattern[1:-1])) for pattern in patterns], bool)
+
+    def label(self, pairs: list[int]) -> str:
+        weights = self._weights[pairs]
+        merits = weights.sum(axis=0) / len(pairs)
+        if len(pairs) < self._weights.shape[0]:
+            merits = merits - self._mean_weights
+        merits = merits * self._is_worded
+        merits *= np.sqrt((weights > 0).sum(axis=0))  # A pattern that many of the pairs share is worth more.
+        return " | ".join(_varied(top_labels(merits, self._patterns, _CANDIDATES_FOR_A_LABEL)))
+
+
 def _lower_case_words(evidence: PairEvidence, words: set[str]) -> set[str]:
-    """Those of the words that are mostly written with no capital."""
+    """Return those of the words that are mostly written with no capital."""
     balance = Counter[str]()
     for segment in evidence.index.segments:
-        forms, counts = list(segment.forms), segment.form_counts().tolist()
+        forms = list(segment.forms)
+        counts = segment.form_counts().tolist()
         for number, key in enumerate(segment.keys):
             if key in words:
                 balance[key] += counts[number] if forms[number] == forms[number].lower() else -counts[number]
-    return set(+balance)
+    return {word for word, lead in balance.items() if lead > 0}
 
 
 def _varied(patterns: list[str]) -> list[str]:
-    """The first few that each bring a new word."""
-    chosen, words = [], {"X", "Y", "*"}
+    """Return the first few patterns that each bring a new word."""
+    kept = []
+    words_so_far = {"X", "Y", "*"}
     for pattern in patterns:
-        if not words.issuperset(own := pattern.replace(",", "").split()):
-            chosen.append(pattern)
-            words.update(own)
-    return chosen[:_NAMES]
+        words = pattern.replace(",", "").split()
+        if not words_so_far.issuperset(words):
+            kept.append(pattern)
+            words_so_far.update(words)
+    return kept[:_PATTERNS_IN_A_LABEL]
 
 
 def pattern_clusters(paraphraser: Paraphraser, rules: list[Rule], count: int | None) -> list[ClusteredRelation]:
-    """A cluster is named by its most typical pattern."""
+    """Return a row for each pattern, cluster by cluster. A cluster is named by its most typical pattern."""
     _check_size(len(rules))
     with stage("Comparing patterns"):
         table = np.array([paraphraser.similarities(rule, rules) for rule in rules]).reshape(len(rules), len(rules))
     names = list(map(paraphraser.rules.label, rules))
     return [
-        ClusteredRelation(number, names[own[0]], names[n], value)
-        for number, (own, typicality) in enumerate(_groups(table, count), 1)
-        for n, value in zip(own, typicality, strict=True)
+        ClusteredRelation(number, names[cluster.items[0]], names[item], typicality)
+        for number, cluster in enumerate(_clusters_in(table, count), 1)
+        for item, typicality in zip(cluster.items, cluster.typicalities, strict=True)
     ]
 
 
@@ -129,36 +151,14 @@ def _check_size(size: int) -> None:
         raise InputError(f"That is {size:,} items to cluster, and the limit is {MAX_ITEMS:,}.")
 
 
-def _groups(table: Array, count: int | None) -> list[tuple[list[int], list[float]]]:
-    """The tightest first, each with its most typical item first."""
-    numbers, groups = spectral_clusters(table, count or max(1, round((len(table) / 2) ** 0.5))), []
+def _clusters_in(similarities: Array, count: int | None) -> list[_Cluster]:
+    """Return `count` clusters of the items of a square table, by default √(items / 2), with the tightest first."""
+    numbers = spectral_clusters(similarities, count or max(1, round((len(similarities) / 2) ** 0.5)))
+    clusters = []
     for number in np.unique(numbers):
-        own = np.flatnonzero(numbers == number)
-        within = table[np.ix_(own, own)]
-        typicality = (within.sum(axis=1) - within.diagonal()) / max(len(own) - 1, 1)
-        order = np.argsort(-typicality.round(9), kind="stable")
-        groups.append((own[order].tolist(), typicality[order].tolist()))
-    return sorted(groups, key=lambda group: (-np.mean(group[1]), group[0]))
-
-
-def questions_from(clustered: Sequence[ClusteredRelation], k: int, seed: int) -> list[Question]:
-    """The stem and answer are from the more typical half of one cluster, and each distractor from another."""
-    groups: dict[int, list[ClusteredRelation]] = {}
-    for row in clustered:
-        if row.cluster is not None:
-            groups.setdefault(row.cluster, []).append(row)
-    if len(groups) < 4:
-        raise InputError(f"Questions need four clusters or more, and these pairs make {len(groups)}.")
-    chance, unused = random.Random(seed), {n: own[: max(2, len(own) // 2)] for n, own in groups.items()}
-    for own in unused.values():
-        chance.shuffle(own)
-    questions: list[Question] = []
-    while len(questions) < k and any(len(own) > 1 for own in unused.values()):
-        for number, own in unused.items():
-            stem = own.pop() if own else None
-            answer = next((r for r in own if stem and not set(r.item.split(":")) & set(stem.item.split(":"))), None)
-            if stem and answer:
-                own.remove(answer)
-                others = [chance.choice(groups[n]).item for n in chance.sample(sorted(groups.keys() - {number}), 3)]
-                questions.append(Question(stem.item, answer.item, others[0], others[1], others[2], stem.label))
-    return questions[:k]
+        items = np.flatnonzero(numbers == number)
+        within = similarities[np.ix_(items, items)]
+        typicalities = (within.sum(axis=1) - within.diagonal()) / max(len(items) - 1, 1)
+        order = np.argsort(-typicalities.round(9), kind="stable")
+        clusters.append(_Cluster(items[order].tolist(), typicalities[order].tolist()))
+    return sorted(clusters, key=lambda cluster: (-np.mean(cluster.typicalities), cluster.items))

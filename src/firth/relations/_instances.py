@@ -13,8 +13,9 @@ from firth.corpus._analyser import Analyser
 from firth.corpus._segment import Segment
 from firth.text._scan import PUNCTUATION
 
-# `left` and `right` are content words. From the token `place`, the pattern is over in `gap` tokens, and the text in
-# `length`. An `article` may follow the pattern.
+# One use of a pattern. `left` and `right` are the numbers of the content words that fill it. It starts at the token
+# `place`. The first word after the pattern is `gap` tokens on, and the right filler `length` tokens on. `article` says
+# whether one follows the pattern.
 INSTANCE = np.dtype(
     [
         ("code", "u8"),
@@ -33,6 +34,8 @@ _COPULAS = {"en": "is are was were be been being"}
 _OTHER_GLUE = {"en": "has have had also often which that who can may will would could usually sometimes"}
 _PARTICIPLE = ("ed", "en", "wn")
 _LONGEST = 3
+_LONGEST_SPAN = 255
+_ARGUMENTS = ("nsubj", "obj", "iobj", "poss")
 
 
 class Wordings:
@@ -43,85 +46,114 @@ class Wordings:
     """
 
     def __init__(self, locator: Locator) -> None:
-        self._locator, self._exact = locator, Analyser(language := locator.index.language, "word")
-        lists = (words.get(language, "").split() for words in (ARTICLES, _COPULAS, _OTHER_GLUE))
-        self._articles, self._copulas, others = map(self._exact.terms, lists)
-        self._glue = np.concatenate([self._articles, self._copulas, others])
+        language = locator.index.language
+        self._locator = locator
+        self._exact = Analyser(language, "word")
+        self._articles = self._exact.terms(ARTICLES.get(language, "").split())
+        self._copulas = self._exact.terms(_COPULAS.get(language, "").split())
+        other_glue = self._exact.terms(_OTHER_GLUE.get(language, "").split())
+        self._glue = np.concatenate([self._articles, self._copulas, other_glue])
 
     def code(self, typed: str) -> Array:
+        """Return, as an array of one, the code that `instances` gives to a pattern with these words."""
         words = [] if "*" in typed else [word for word, _ in self._locator.index.tokeniser.split(typed)]
-        is_kept = ~np.isin(exact := self._exact.terms(words), self._glue)
-        lead, kept = exact[: np.append(is_kept, True).argmax()], list(compress(words, is_kept))
-        has_copula = np.isin(lead[~np.isin(lead, self._articles)][-1:], self._copulas).any()
-        is_closed = kept and not self._locator.content_words_in(kept[-1])
-        is_passive = is_closed and (kept[0].lower().endswith(_PARTICIPLE) or kept[-1].lower() == "by")
+        terms = self._exact.terms(words)
+        is_kept = ~np.isin(terms, self._glue)
+        kept = list(compress(words, is_kept))
+        leading_glue = terms[: np.append(is_kept, True).argmax()]
+        last_before_articles = leading_glue[~np.isin(leading_glue, self._articles)][-1:]
+        has_copula = np.isin(last_before_articles, self._copulas).any()
+        ends_in_function_word = bool(kept) and not self._locator.content_words_in(kept[-1])
+        is_passive = ends_in_function_word and (kept[0].lower().endswith(_PARTICIPLE) or kept[-1].lower() == "by")
         code = np.array([has_copula and not is_passive], np.uint64)
         for term in self._locator.analyser.terms(kept):
             code = mixed(code, term)
         return code
 
     def instances(self, segment: Segment) -> Iterator[Array]:
-        locator, tokens = self._locator, segment.tokens[:]
-        words = Locator.of(locator.index, "word").terms(segment)
-        is_glue, is_article, is_copula = (np.isin(words, own) for own in (self._glue, self._articles, self._copulas))
-        # The other arrays have a value for each of these places.
+        """Yield the segment's instances: an array of those with one word between the fillers, then two, then three."""
+        locator = self._locator
+        tokens = segment.tokens[:]
+        exact_terms = Locator.of(locator.index, "word").terms(segment)
+        is_glue = np.isin(exact_terms, self._glue)
+        is_article = np.isin(exact_terms, self._articles)
+        is_copula = np.isin(exact_terms, self._copulas)
+        # The tokens that are not glue. The arrays below have a value for each of these places.
         places = segment.live_among(np.flatnonzero(~is_glue[tokens]))
-        numbers, terms = locator.content_numbers(segment)[tokens[places]], locator.terms(segment)[tokens[places]]
-        is_hyphenated = segment.text[:][segment.arrays["starts"][:].astype(np.int64) - 1] == ord("-")
-        clauses = np.cumsum((segment.breaks[:] >= PUNCTUATION) | is_hyphenated, dtype=np.int32)[places]
-        has_article = is_article[tokens[places - 1]]
-        has_copula = is_copula[tokens[places - 1 - has_article]]
-        is_participle, is_by = _ending(segment, _PARTICIPLE)[tokens[places]], terms == locator.analyser.terms(["by"])
-        heads, starts = self._heads(segment, places, numbers >= 0, clauses), np.flatnonzero(numbers >= 0)
-        # A row of codes with no copula, and one with.
-        codes, is_named = np.array([[0], [1]], np.uint64).repeat(len(starts), axis=1), np.zeros(len(starts), bool)
+        content_numbers = locator.content_numbers(segment)[tokens[places]]
+        is_content = content_numbers >= 0
+        terms = locator.terms(segment)[tokens[places]]
+        follows_hyphen = segment.text[:][segment.arrays["starts"][:].astype(np.int64) - 1] == ord("-")
+        clauses = np.cumsum((segment.breaks[:] >= PUNCTUATION) | follows_hyphen, dtype=np.int32)[places]
+        follows_article = is_article[tokens[places - 1]]
+        follows_copula = is_copula[tokens[places - 1 - follows_article]]
+        is_participle = _forms_ending_in(segment, _PARTICIPLE)[tokens[places]]
+        is_by = terms == locator.analyser.terms(["by"])
+        heads = self._heads(segment, places, is_content, clauses)
+        # Each pattern grows a word at a time from its left filler. It has a code with no copula, and one with.
+        starts = np.flatnonzero(is_content)
+        codes = np.array([[0], [1]], np.uint64).repeat(len(starts), axis=1)
+        has_content = np.zeros(len(starts), bool)
         for size in range(1, _LONGEST + 1):
             ends = starts + size + 1
-            kept = (ends < len(places)) & (clauses.take(ends, mode="clip") == clauses[starts])
-            starts, ends = starts[kept], ends[kept]
-            codes, is_named = mixed(codes[:, kept], terms[ends - 1]), is_named[kept] | (numbers[ends - 1] >= 0)
-            own = np.flatnonzero(is_named & (numbers[ends] >= 0))
-            first, last = starts[own], ends[own]
-            is_passive = (numbers[last - 1] < 0) & (is_participle[first + 1] | is_by[last - 1])
-            chosen = codes[(has_copula[first + 1] & ~is_passive).astype(np.int64), own]
-            spans = (np.minimum(places[end] - places[first], 255) for end in (last, heads[last]))
-            yield _instances(chosen, numbers[first], numbers[heads[last]], places[first], *spans, has_article[last])
+            in_one_clause = (ends < len(places)) & (clauses.take(ends, mode="clip") == clauses[starts])
+            starts = starts[in_one_clause]
+            ends = ends[in_one_clause]
+            codes = mixed(codes[:, in_one_clause], terms[ends - 1])
+            has_content = has_content[in_one_clause] | is_content[ends - 1]
+            whole = np.flatnonzero(has_content & is_content[ends])
+            first = starts[whole]
+            last = ends[whole]
+            is_passive = ~is_content[last - 1] & (is_participle[first + 1] | is_by[last - 1])
+            has_copula = follows_copula[first + 1] & ~is_passive
+            yield _instances(
+                code=codes[has_copula.astype(np.int64), whole],
+                left=content_numbers[first],
+                right=content_numbers[heads[last]],
+                place=places[first],
+                gap=np.minimum(places[last] - places[first], _LONGEST_SPAN),
+                length=np.minimum(places[heads[last]] - places[first], _LONGEST_SPAN),
+                article=follows_article[last],
+            )
 
     def _heads(self, segment: Segment, places: Array, is_content: Array, clauses: Array) -> Array:
-        """For each of the places, the last of a short run of words, which heads an English noun phrase."""
+        """Return, for each of the places, the last of a short run of words, which heads an English noun phrase."""
         heads = np.arange(len(places))
         if self._locator.index.language == "en":
-            joins = is_content & ~_ending(segment, ("ed", "ing", "ly"))[segment.tokens[:][places]]
-            goes_on = np.append(joins[1:] & (np.diff(places) == 1) & (np.diff(clauses) == 0), False)
+            may_be_noun = is_content & ~_forms_ending_in(segment, ("ed", "ing", "ly"))[segment.tokens[:][places]]
+            goes_on = np.append(may_be_noun[1:] & (np.diff(places) == 1) & (np.diff(clauses) == 0), False)
             for _ in range(2):
                 heads += goes_on[heads]
         return heads
 
 
 def path_instances(locator: Locator, segment: Segment, labels: dict[int, str]) -> Iterator[Array]:
-    """Paths between two arguments of one head. Each new one's label is added to `labels`."""
+    """Yield the instances of paths between two arguments of one head. Each new code's label is added to `labels`."""
     for meetings in in_parses(locator.content_mentions(segment), None):
         if _is_between_arguments(meetings.frame):
             codes = coded(meetings, locator.lemma_terms(segment, meetings.words), [True])
-            named = Occurrences(codes, codes, [(meetings, (True,))])
-            for code, first in zip(*(a.tolist() for a in np.unique(codes, return_index=True)), strict=True):
-                labels.setdefault(code, named.label(first))
-            lengths = np.minimum(meetings.last - meetings.first, 255)
-            yield _instances(codes, meetings.left, meetings.right, meetings.first, lengths, lengths)
+            occurrences = Occurrences(codes, codes, [(meetings, (True,))])
+            distinct_codes, firsts = np.unique(codes, return_index=True)
+            for code, first in zip(distinct_codes.tolist(), firsts.tolist(), strict=True):
+                labels.setdefault(code, occurrences.label(first))
+            spans = np.minimum(meetings.last - meetings.first, _LONGEST_SPAN)
+            yield _instances(
+                code=codes, left=meetings.left, right=meetings.right, place=meetings.first, gap=spans, length=spans
+            )
 
 
-def _instances(*columns: Array) -> Array:
-    instances = np.zeros(len(columns[0]), INSTANCE)
-    for name, column in zip(INSTANCE.names or (), columns, strict=False):
+def _instances(**columns: Array) -> Array:
+    instances = np.zeros(len(columns["code"]), INSTANCE)
+    for name, column in columns.items():
         instances[name] = column
     return instances
 
 
-def _ending(segment: Segment, endings: tuple[str, ...]) -> Array:
-    """For each form."""
+def _forms_ending_in(segment: Segment, endings: tuple[str, ...]) -> Array:
+    """Return, for each of the segment's forms, whether it has one of the endings."""
     return np.array([key.endswith(endings) for key in segment.keys], bool)
 
 
 def _is_between_arguments(frame: Frame) -> bool:
     relations = [part.strip("<>") for part in frame if part]
-    return len(relations) > 1 and all(r in ("nsubj", "obj", "iobj", "poss") or r.startswith("prep_") for r in relations)
+    return len(relations) > 1 and all(name in _ARGUMENTS or name.startswith("prep_") for name in relations)

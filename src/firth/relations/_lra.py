@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import KW_ONLY, dataclass, replace
 from functools import cache
+from itertools import chain
 from typing import Literal
 
 import numpy as np
@@ -48,6 +49,7 @@ class LRA(RelationMethod):
     patterns: int = 4000
 
     def __post_init__(self) -> None:
+        # These two check the settings that are theirs.
         SVD(self.dimensions)
         self._patterns()
         self.check_number("alternates", 0, 100, whole=True)
@@ -57,50 +59,36 @@ class LRA(RelationMethod):
     def _patterns(self) -> Patterns:
         return Patterns(least=self.least, most=self.most, patterns=self.patterns)
 
-    def _scorer(self, evidence: PairEvidence, pairs: Sequence[Pair]) -> PairScorer:
+    def scorer(self, evidence: PairEvidence, pairs: Sequence[Pair]) -> PairScorer:
         return _Analysis(self, evidence, self._versions(evidence, pairs))
 
     def _versions(self, evidence: PairEvidence, pairs: Sequence[Pair]) -> list[list[Pair]]:
-        """Each pair, and then its alternates."""
+        """Return each pair's versions: itself, and then its commonest alternates."""
         if not self.alternates or not self.kept:
             return [[pair] for pair in pairs]
-        near = self._similar_words(evidence, list(dict.fromkeys(member for pair in pairs for member in pair)))
-        offered = [[*((c, b) for c in near[a]), *((a, d) for d in near[b])] for a, b in pairs]
-        every = list(dict.fromkeys([*pairs, *(pair for own in offered for pair in own)]))
-        search = self._patterns().search(evidence.index, None, every)
-        frequencies, links = (dict(zip(every, a.tolist(), strict=True)) for a in (search.frequencies, search.forwards))
+        similar = self._similar_words(evidence, list(dict.fromkeys(member for pair in pairs for member in pair)))
+        offers = [[*((word, b) for word in similar[a]), *((a, word) for word in similar[b])] for a, b in pairs]
+        all_pairs = list(dict.fromkeys([*pairs, *chain.from_iterable(offers)]))
+        search = self._patterns().search(evidence.index, None, all_pairs)
+        frequencies = dict(zip(all_pairs, search.frequencies.tolist(), strict=True))
+        # Pairs whose words have the same stems share a link, and count as one.
+        links = dict(zip(all_pairs, search.forwards.tolist(), strict=True))
         versions = []
-        for pair, own in zip(pairs, offered, strict=True):
-            # Words with one stem make one pair.
-            distinct = {
-                links[other]: other for other in reversed(own) if frequencies[other] and links[other] != links[pair]
-            }
-            versions.append(
-                [pair, *sorted(distinct.values(), key=lambda other: (-frequencies[other], other))[: self.kept]]
-            )
+        for pair, offered in zip(pairs, offers, strict=True):
+            by_link: dict[int, Pair] = {}
+            for alternate in offered:
+                if frequencies[alternate] and links[alternate] != links[pair]:
+                    by_link.setdefault(links[alternate], alternate)
+            commonest = sorted(by_link.values(), key=lambda alternate: (-frequencies[alternate], alternate))
+            versions.append([pair, *commonest[: self.kept]])
         return versions
 
     def _similar_words(self, evidence: PairEvidence, members: list[str]) -> dict[str, list[str]]:
-        if self.thesaurus == "wordnet":
-            if evidence.index.language != "en":
-                raise InputError("WordNet is English, and this store is not. Leave out thesaurus=wordnet.")
-            return {member: _wordnet().synonyms(member)[: self.alternates] for member in members}
-        words, near = evidence.words, {}
-        model, own = words.space.model, dict(zip(members, evidence.locator.members(members), strict=True))
-        spare = min(2 * self.alternates + 5, len(model.rows))
-        with stage("Finding alternates"), serial_blas():
-            for part in slices(len(members), _WORDS_AT_ONCE):
-                cosines = (
-                    words.vectors(members[part]) @ model.matrix.T / np.maximum(model.lengths, 1e-30, dtype=np.float32)
-                )
-                for member, row in zip(members[part], cosines, strict=True):
-                    best = np.sort(np.argpartition(-row, spare - 1)[:spare])
-                    labels = [
-                        model.rows.labels[n] for n in best[np.argsort(-row[best], kind="stable")].tolist() if row[n] > 0
-                    ]
-                    others = zip(labels, evidence.locator.members(labels), strict=True)
-                    near[member] = [label for label, terms in others if terms != own[member]][: self.alternates]
-        return near
+        if self.thesaurus == "space":
+            return _nearest_words(evidence, members, self.alternates)
+        if evidence.index.language != "en":
+            raise InputError("WordNet is English, and this store is not. Leave out thesaurus=wordnet.")
+        return {member: _wordnet().synonyms(member)[: self.alternates] for member in members}
 
 
 @cache
@@ -108,41 +96,67 @@ def _wordnet() -> WordNet:
     return read_wordnet()
 
 
+def _nearest_words(evidence: PairEvidence, members: list[str], count: int) -> dict[str, list[str]]:
+    """Return each member's `count` nearest words in the space, other than those with its own stem."""
+    words = evidence.words
+    model = words.space.model
+    stems_of = dict(zip(members, evidence.locator.members(members), strict=True))
+    shortlist_size = min(2 * count + 5, len(model.rows))
+    lengths = np.maximum(model.lengths, 1e-30, dtype=np.float32)
+    nearest = {}
+    with stage("Finding alternates"), serial_blas():
+        for batch in slices(len(members), _WORDS_AT_ONCE):
+            table = words.vectors(members[batch]) @ model.matrix.T / lengths
+            for member, cosines in zip(members[batch], table, strict=True):
+                shortlist = np.sort(np.argpartition(-cosines, shortlist_size - 1)[:shortlist_size])
+                ranked = shortlist[np.argsort(-cosines[shortlist], kind="stable")]
+                labels = [model.rows.labels[row] for row in ranked.tolist() if cosines[row] > 0]
+                with_stems = zip(labels, evidence.locator.members(labels), strict=True)
+                nearest[member] = [label for label, stems in with_stems if stems != stems_of[member]][:count]
+    return nearest
+
+
 class _Analysis(PairScorer):
+    """The space that LRA fits to some pairs. It has a row for each distinct version of them."""
+
     def __init__(self, settings: LRA, evidence: PairEvidence, versions: list[list[Pair]]) -> None:
-        self._versions, self._pairs = versions, sorted({pair for own in versions for pair in own})
-        numbers = {pair: n for n, pair in enumerate(self._pairs)}
+        self._versions = versions
+        distinct = sorted(set(chain.from_iterable(versions)))
+        row_of = {version: row for row, version in enumerate(distinct)}
+        # Each pair's rows. An alternate that it lacks has -1, which is a last row that stays empty.
         self._rows = np.full((len(versions), settings.kept + 1), -1)
-        for n, own in enumerate(versions):
-            self._rows[n, : len(own)] = [numbers[pair] for pair in own]
-        self._search = settings._patterns().search(evidence.index, None, self._pairs)
+        for pair, its_versions in enumerate(versions):
+            self._rows[pair, : len(its_versions)] = [row_of[version] for version in its_versions]
+        self._search = settings._patterns().search(evidence.index, None, distinct)
         self._codes, self._labels = self._search.commonest(settings.patterns)
         counts = self._search.matrix(self._codes)
-        # The last row stays empty, for the alternates that a pair lacks.
-        self._vectors = np.zeros((len(self._pairs) + 1, 1), np.float32)
-        self._places = np.cumsum(is_filled := np.diff(counts.indptr) > 0) - 1
-        if is_filled.any():
-            rows = pair_rows(with_reverses(counts[np.flatnonzero(is_filled)]), self._labels)
+        has_patterns = np.diff(counts.indptr) > 0
+        # Only the versions that have patterns are fitted. This is each one's row among those.
+        self._fitted_rows = np.cumsum(has_patterns) - 1
+        self._vectors = np.zeros((len(distinct) + 1, 1), np.float32)
+        if has_patterns.any():
+            fitted = np.flatnonzero(has_patterns)
+            rows = pair_rows(with_reverses(counts[fitted]), self._labels)
             rank = min(settings.dimensions, len(rows), rows.width)
             with quiet():
                 model = Model.fit(rows, [LogEntropy(), SVD(rank, power=1)])
             self._weights = side_by_side(model.rows.cells)
-            self._vectors = np.zeros((len(self._pairs) + 1, model.matrix.shape[1]), np.float32)
-            self._vectors[np.flatnonzero(is_filled)] = (unit(model.matrix) * (model.lengths > 0)[:, None])[
-                : is_filled.sum()
-            ]
+            vectors = unit(model.matrix) * (model.lengths > 0)[:, None]
+            self._vectors = np.zeros((len(distinct) + 1, vectors.shape[1]), np.float32)
+            self._vectors[fitted] = vectors[: len(fitted)]  # The reversed pairs come after these.
         self._has_vector = np.asarray(self._vectors.any(axis=1))[self._rows]
 
     def _cosines(self, first: int, second: int) -> Array:
-        """Between all their versions: NaN for those with no row, or that fall below the originals."""
+        """Return the cosines between two pairs' versions: NaN where one has no row, or below the originals'."""
         cosines = self._vectors[self._rows[first]].astype(np.float64) @ self._vectors[self._rows[second]].T
         cosines = cosines.round(6)  # Equal cosines must stay equal.
         has_both = self._has_vector[first][:, None] & self._has_vector[second]
-        return np.where(has_both & (cosines >= (cosines[0, 0] if has_both[0, 0] else -2)), cosines, np.nan)
+        floor = cosines[0, 0] if has_both[0, 0] else -np.inf
+        return np.where(has_both & (cosines >= floor), cosines, np.nan)
 
     def similarities(self, first: Array, second: Array) -> Array:
-        found = (cosines[~np.isnan(cosines)] for cosines in map(self._cosines, first, second))
-        return np.array([min(cosines.mean(), 1) if len(cosines) else np.nan for cosines in found])
+        counted = (cosines[~np.isnan(cosines)] for cosines in map(self._cosines, first, second))
+        return np.array([min(cosines.mean(), 1) if len(cosines) else np.nan for cosines in counted])
 
     def evidence(self, first: Array, second: Array) -> list[str]:
         are_direct = self._has_vector[first, 0] & self._has_vector[second, 0]
@@ -152,13 +166,14 @@ class _Analysis(PairScorer):
         return "" if self._has_vector[pair].any() else f"{':'.join(self._versions[pair][0])}: no patterns"
 
     def explain(self, first: int, second: int, k: int) -> list[PatternShare]:
-        """The versions whose cosines are averaged, and the patterns that the closest two share."""
+        """Return the versions whose cosines are averaged, and then the patterns that the closest two share."""
         cosines = self._cosines(first, second)
-        used = sorted(np.argwhere(~np.isnan(cosines)).tolist(), key=lambda cell: -cosines[*cell])
-        names = (f"{':'.join(self._versions[first][i])} and {':'.join(self._versions[second][j])}" for i, j in used)
-        rows = [
-            PatternShare(name, cosines[*cell] / len(used), "versions") for name, cell in zip(names, used, strict=True)
-        ]
-        closest = int(self._rows[first, used[0][0]]), int(self._rows[second, used[0][1]])
-        shared = shared_patterns(self._search, self._codes, self._labels, self._weights[self._places], closest, k)
+        cells = sorted(np.argwhere(~np.isnan(cosines)).tolist(), key=lambda cell: -cosines[*cell])
+        rows = []
+        for i, j in cells:
+            name = f"{':'.join(self._versions[first][i])} and {':'.join(self._versions[second][j])}"
+            rows.append(PatternShare(name, cosines[i, j] / len(cells), "versions"))
+        i, j = cells[0]
+        closest = int(self._rows[first, i]), int(self._rows[second, j])
+        shared = shared_patterns(self._search, self._codes, self._labels, self._weights[self._fitted_rows], closest, k)
         return rows + [replace(row, share=None) for row in shared]

@@ -1,5 +1,6 @@
 """Matching two lists of terms so that their relations correspond (Turney 2008)."""
 
+from collections.abc import Callable
 from itertools import combinations, permutations
 
 import numpy as np
@@ -10,53 +11,77 @@ from firth.relations._evidence import PairEvidence
 from firth.relations._methods import RelationMethod
 from firth.relations._rows import MappedTerm
 
-MAX_TERMS = 30
 _MOST_TO_ENUMERATE = 8
-_STARTS = 30
+_RANDOM_STARTS = 30
 
 
 def mapped(evidence: PairEvidence, method: RelationMethod, source: list[str], target: list[str]) -> list[MappedTerm]:
+    """Return a row for each source term, with the target that the best mapping gives it."""
     target = sorted(target)  # Their order must not break a tie.
-    known = evidence.words.vectors(source + target)
-    if unknown := [term for term, vector in zip(source + target, known, strict=True) if not vector.any()]:
+    vectors = evidence.words.vectors(source + target)
+    unknown = [term for term, vector in zip(source + target, vectors, strict=True) if not vector.any()]
+    if unknown:
         note(f"Matched only by what is left over, as the store lacks them: {some(unknown)}.")
-    (i, j), (m, n) = (np.array(list(permutations(range(len(terms)), 2))).T for terms in (source, target))
-    pairs = [*permutations(source, 2), *permutations(target, 2)]
-    table, every = np.zeros((len(source), len(source), len(target), len(target))), np.arange(len(source))
-    table[i[:, None], j[:, None], m, n] = method._scorer(evidence, pairs).table(
-        *np.split(np.arange(len(pairs)), [len(i)])
-    )
-    chosen, rows = best_mapping(table), []
-    for at, fits in enumerate(table[every[:, None], every, chosen[:, None], chosen]):
-        best = int(np.where(every == at, -np.inf, fits).argmax())
-        support = f"{source[at]}:{source[best]} as {target[chosen[at]]}:{target[chosen[best]]}"
-        rows.append(MappedTerm(source[at], target[chosen[at]], float(fits.sum() / (len(source) - 1)), support))
+    similarities = _similarities(evidence, method, source, target)
+    mapping = best_mapping(similarities)
+    sources = np.arange(len(source))
+    rows = []
+    for term in range(len(source)):
+        fits = similarities[term, sources, mapping[term], mapping]
+        partner = int(np.where(sources == term, -np.inf, fits).argmax())
+        support = f"{source[term]}:{source[partner]} as {target[mapping[term]]}:{target[mapping[partner]]}"
+        rows.append(MappedTerm(source[term], target[mapping[term]], float(fits.sum() / (len(source) - 1)), support))
     return rows
 
 
+def _similarities(evidence: PairEvidence, method: RelationMethod, source: list[str], target: list[str]) -> Array:
+    """Return a table whose cell [i, j, m, n] compares source i : source j with target m : target n."""
+    i, j = _ordered_pairs(len(source))
+    m, n = _ordered_pairs(len(target))
+    pairs = [*permutations(source, 2), *permutations(target, 2)]
+    source_pairs = np.arange(len(i))
+    target_pairs = np.arange(len(i), len(pairs))
+    table = np.zeros((len(source), len(source), len(target), len(target)))
+    table[i[:, None], j[:, None], m, n] = method.scorer(evidence, pairs).table(source_pairs, target_pairs)
+    return table
+
+
+def _ordered_pairs(count: int) -> Array:
+    """Return two rows: the first and the second of every two different numbers below `count`."""
+    return np.array(list(permutations(range(count), 2))).T
+
+
 def best_mapping(similarities: Array) -> Array:
-    """A distinct target for each source, with the highest sum of `similarities[i, j, target of i, target of j]`.
+    """Return a distinct target for each source, with the highest sum of `similarities[i, j, i's target, j's target]`.
 
     Every mapping is tried for up to eight targets. For more, pairs are swapped from several seeded starts.
     """
-    sources, targets = len(similarities), similarities.shape[2]
-    i, j = np.array(list(permutations(range(sources), 2))).T
+    source_count, _, target_count, _ = similarities.shape
+    i, j = _ordered_pairs(source_count)
 
     def totals(mappings: Array) -> Array:
-        return similarities[i, j, mappings[:, i], mappings[:, j]].sum(axis=1).round(9)  # type: ignore[no-any-return]
+        sums: Array = similarities[i, j, mappings[:, i], mappings[:, j]].sum(axis=1)
+        return sums.round(9)
 
-    if targets <= _MOST_TO_ENUMERATE:
-        options = np.array(list(permutations(range(targets), sources)))
+    if target_count <= _MOST_TO_ENUMERATE:
+        candidates = np.array(list(permutations(range(target_count), source_count)))
     else:
-        swaps = np.tile(np.arange(targets), (1 + targets * (targets - 1) // 2, 1))
-        for swap, (a, b) in zip(swaps[1:], combinations(range(targets), 2), strict=True):
-            swap[[a, b]] = b, a
-        chance, ends = np.random.default_rng(0), []
-        for _ in range(_STARTS):
-            mapping = chance.permutation(targets)
-            while best := int(totals(mapping[swaps]).argmax()):
-                mapping = mapping[swaps[best]]
-            ends.append(mapping)
-        options = np.array(ends)
-    chosen: Array = options[totals(options).argmax(), :sources]
-    return chosen
+        candidates = _local_bests(totals, target_count)
+    best: Array = candidates[totals(candidates).argmax(), :source_count]
+    return best
+
+
+def _local_bests(totals: Callable[[Array], Array], size: int) -> Array:
+    """Return the permutations that hill climbing reaches from random starts, taking the best swap each time."""
+    # The first row swaps nothing, so it wins when no swap is better.
+    swaps = np.tile(np.arange(size), (1 + size * (size - 1) // 2, 1))
+    for swap, (a, b) in zip(swaps[1:], combinations(range(size), 2), strict=True):
+        swap[[a, b]] = b, a
+    chance = np.random.default_rng(0)
+    summits = []
+    for _ in range(_RANDOM_STARTS):
+        mapping = chance.permutation(size)
+        while best_swap := int(totals(mapping[swaps]).argmax()):
+            mapping = mapping[swaps[best_swap]]
+        summits.append(mapping)
+    return np.array(summits)

@@ -5,6 +5,8 @@ from dataclasses import dataclass
 
 @dataclass(frozen=True)
 class PairPattern:
+    """A phrase that joins a pair, with the `id` of a document and a `line` that has it."""
+
     pattern: str
     frequency: int
     id: str
@@ -13,7 +15,10 @@ class PairPattern:
 
 @dataclass(frozen=True)
 class ComparedPairs:
-    """`evidence` is what the score rests on: `patterns`, `vectors`, `spelling`. `status` says why there is none."""
+    """Two pairs or patterns, and their similarity. `status` says why there is none.
+
+    `evidence` is what the score rests on: `patterns`, `vectors`, `spelling`, or for patterns their `fillers`.
+    """
 
     a: str
     b: str
@@ -24,6 +29,8 @@ class ComparedPairs:
 
 @dataclass(frozen=True)
 class Chosen:
+    """The choice that is most analogous to a stem. `status` says why there is none, such as `a tie`."""
+
     stem: str
     choice: str | None
     similarity: float | None
@@ -33,7 +40,7 @@ class Chosen:
 
 @dataclass(frozen=True)
 class Paraphrase:
-    """`x` and `y` are the most telling words that fill the slot in both patterns."""
+    """A pattern that is like another. `x` and `y` are the most telling words that fill each slot in both."""
 
     pattern: str
     similarity: float
@@ -46,6 +53,8 @@ class Paraphrase:
 
 @dataclass(frozen=True)
 class ClassifiedPair:
+    """A pair's likeliest label. `status` says why there is none."""
+
     pair: str
     label: str | None
     probability: float | None
@@ -54,7 +63,10 @@ class ClassifiedPair:
 
 @dataclass(frozen=True)
 class MappedTerm:
-    """`similarity` is the mean over the term's relations with the others, and `support` is the best of them."""
+    """A source term and its target.
+
+    `similarity` is the mean over the term's relations with the others, and `support` is the best of them.
+    """
 
     source: str
     target: str

@@ -1,189 +1,199 @@
 """Every pattern that names a relation, such as `X causes Y`, with the words that fill it (Lin and Pantel's DIRT)."""
 
+import math
 import re
 from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
 
-from firth._base._arrays import Array, Indexable, Strings, offsets_of, prefixed, under
+from firth._base._arrays import Array, Strings, offsets_of, under
 from firth._base._errors import InputError
-from firth._base._report import stage
-from firth._runtime._tasks import run
 from firth.contexts._evidence import quotation
 from firth.contexts.pairs._members import Locator, Member
 from firth.contexts.pairs._patterns import require_parses
 from firth.corpus._analyser import places_in
 from firth.corpus._segment import Segment
-from firth.relations._instances import ARTICLES, INSTANCE, Wordings, path_instances
+from firth.relations._instances import Wordings
+from firth.relations._rule_table import rule_table
 from firth.space._source import Quotation
 
-# A pattern that an article seldom follows is a piece of a noun phrase, as in `X mathematical Y`.
-_LEAST_BEFORE_ARTICLES = 0.08
-_MOST_PATTERNS = 150_000
+# A filler is the number of a content word, so two of them fit in one integer.
+FILLER_BITS = 16
 _SAMPLES_FOR_A_LABEL = 30
+_PATHS_TO_CONSIDER = 20
+_GLUE_AT_THE_ENDS = re.compile(r"^((which|that|who) )|( (a|an|the|its|his|her|their))+$")
 
 
 @dataclass(frozen=True)
 class Rule:
-    """A pattern of the table. If it `is_reversed`, Y fills its first slot."""
+    """A pattern of the table, by its number. If it `is_reversed`, Y fills its first slot."""
 
     pattern: int
     is_reversed: bool = False
 
 
 class Rules:
-    """Pattern `i` has the instances from `offsets[i]` to `offsets[i + 1]`. Fillers are numbered as content words."""
+    """The table of a corpus's patterns: wordings or, with `paths`, dependency paths.
+
+    An instance is one use of a pattern. Pattern `i` has those from `offsets[i]` to `offsets[i + 1]`. `fillers` has each
+    instance's first content word, and its second. A pattern that `is_relational` is no mere piece of a noun phrase.
+    """
 
     def __init__(self, locator: Locator, paths: bool) -> None:
+        index = locator.index
         if paths:
-            require_parses(locator.index)
-        self.locator, self.paths, index = locator, paths, locator.index
-        self._bounds = offsets_of([len(segment.tokens) for segment in index.segments])
+            require_parses(index)
+        self.locator = locator
+        self.paths = paths
+        self._segment_starts = offsets_of([len(segment.tokens) for segment in index.segments])
         self._wordings = Wordings(locator)
-        arrays = index.cached(("rule table", paths, locator.analyser.settings), self._table)
-        self.codes, self.offsets, self.fillers = arrays["codes"], arrays["offsets"], (arrays["left"], arrays["right"])
-        self._places, self._gaps, self._lengths = arrays["place"], arrays["gap"], arrays["length"]
-        self.is_relational = arrays["is_relational"]
-        self._paths = Strings(under("labels", arrays))
+        table = index.cached(("rule table", paths, locator.analyser.settings), lambda: rule_table(locator, paths=paths))
+        self.codes = table["codes"]
+        self.offsets = table["offsets"]
+        self.fillers = table["left"], table["right"]
+        self.is_relational = table["is_relational"]
+        self._places = table["place"]
+        self._gaps = table["gap"]
+        self._lengths = table["length"]
+        self._path_labels = Strings(under("labels", table))
 
     @classmethod
     def of(cls, locator: Locator, *, paths: bool = False) -> "Rules":
+        """Return the index's table, which all callers share."""
         return locator.index.memo.get((cls, paths), lambda: cls(locator, paths))
 
     def instances(self, rule: Rule) -> tuple[Array, Array, Array]:
-        """Their numbers, and their fillers of X and of Y."""
-        own = np.arange(*self.offsets[rule.pattern : rule.pattern + 2])
-        x, y = self.fillers[:: -1 if rule.is_reversed else 1]
-        return own, x[own].astype(np.int64), y[own].astype(np.int64)
+        """Return the numbers of the rule's instances, their fillers of X, and their fillers of Y."""
+        instances = np.arange(self.offsets[rule.pattern], self.offsets[rule.pattern + 1])
+        x, y = self.fillers[::-1] if rule.is_reversed else self.fillers
+        return instances, x[instances].astype(np.int64), y[instances].astype(np.int64)
 
     @cached_property
     def owners(self) -> Array:
-        """Each instance's pattern."""
+        """The number of each instance's pattern."""
         return np.repeat(np.arange(len(self.codes), dtype=np.int32), np.diff(self.offsets))
 
     def starts(self, instances: Array) -> Array:
+        """Return where each instance starts, among all the index's tokens."""
         places: Array = self._places[instances]
         return places
 
     def frequency(self, rule: Rule) -> int:
+        """Return how many instances the rule has."""
         return int(self.offsets[rule.pattern + 1] - self.offsets[rule.pattern])
 
+    def commonest(self, count: int) -> list[Rule]:
+        """Return the `count` commonest relational patterns."""
+        order = np.argsort(-np.diff(self.offsets), kind="stable")
+        return [Rule(pattern) for pattern in order[self.is_relational[order]][:count].tolist()]
+
+    def typed_rule(self, pattern: str) -> Rule | None:
+        """Return the rule for a whole pattern, such as `X solves Y`, or None if the table lacks it."""
+        between, is_reversed = between_slots(pattern)
+        return self.rule(between, is_reversed=is_reversed)
+
     def rule(self, between: str, *, is_reversed: bool = False) -> Rule | None:
-        """For the words between two slots. A path is named as it is shown, or by words that mostly make it."""
+        """Return the rule with these words between its slots, or None if the table lacks it.
+
+        A path is named as it is shown, or by words that mostly make it.
+        """
         if ">" in between:
             (wanted,) = self.locator.members([f"X {between} Y"])
             return Rule(self._path_numbers[wanted], is_reversed) if wanted in self._path_numbers else None
         if self.paths:
-            surface = Rules.of(self.locator)
-            typed = surface.rule(between, is_reversed=is_reversed)
-            return typed and self._behind(surface, typed)
-        (place,), (is_known,) = places_in(self.codes, self._wordings.code(between))
-        return Rule(int(place), is_reversed) if is_known else None
+            wordings = Rules.of(self.locator)
+            wording = wordings.rule(between, is_reversed=is_reversed)
+            return self._path_behind(wordings, wording) if wording else None
+        (pattern,), (is_known,) = places_in(self.codes, self._wordings.code(between))
+        return Rule(int(pattern), is_reversed) if is_known else None
 
     @cached_property
     def _path_numbers(self) -> dict[Member, int]:
-        return {terms: n for n, terms in enumerate(self.locator.members(list(self._paths)))}
+        return {terms: number for number, terms in enumerate(self.locator.members(list(self._path_labels)))}
 
-    def _behind(self, surface: "Rules", typed: Rule) -> Rule | None:
-        """The commonest path through the same word as the typed pattern, that joins the same words."""
-        _, x, y = surface.instances(typed)
-        keys, words = self.fillers[0].astype(np.int64) << 16 | self.fillers[1], surface.label(Rule(typed.pattern))
-        terms, options = set(self.locator.members(words.split()[1:-1])), []
-        for is_reversed, wanted in enumerate((x << 16 | y, y << 16 | x)):
-            counts = np.bincount(self.owners[np.isin(keys, wanted)], minlength=len(self.codes))
-            for pattern in np.argsort(-counts, kind="stable")[: min(20, np.count_nonzero(counts))].tolist():
-                is_through = self.locator.members(self._paths[pattern].split()[2:3])[0] in terms
-                options.append((not is_through, -counts[pattern], pattern, bool(is_reversed)))
-        return Rule(*min(options)[2:]) if options else None
+    def _path_behind(self, wordings: "Rules", wording: Rule) -> Rule | None:
+        """Return the path that most often joins the same words as a wording. One through a word of it comes first."""
+        _, x, y = wordings.instances(wording)
+        filler_keys = self.fillers[0].astype(np.int64) << FILLER_BITS | self.fillers[1]
+        words_between = wordings.label(Rule(wording.pattern)).split()[1:-1]
+        terms_between = set(self.locator.members(words_between))
+        candidates = []
+        for is_reversed, wanted in ((False, x << FILLER_BITS | y), (True, y << FILLER_BITS | x)):
+            counts = np.bincount(self.owners[np.isin(filler_keys, wanted)], minlength=len(self.codes))
+            commonest = np.argsort(-counts, kind="stable")[: min(_PATHS_TO_CONSIDER, np.count_nonzero(counts))]
+            for pattern in commonest.tolist():
+                head = self._path_labels[pattern].split()[2:3]
+                is_through = self.locator.members(head)[0] in terms_between
+                candidates.append((not is_through, -counts[pattern], pattern, is_reversed))
+        if not candidates:
+            return None
+        _, _, pattern, is_reversed = min(candidates)
+        return Rule(pattern, is_reversed)
 
     def label(self, rule: Rule) -> str:
-        """Its commonest wording."""
+        """Return the rule as it is shown: its path, or its commonest wording in a sample of its instances."""
         if self.paths:
-            between = self._paths[rule.pattern][2:-2]
+            between = self._path_labels[rule.pattern][len("X ") : -len(" Y")]
         else:
-            own = self.instances(rule)[0]
-            wordings = list(map(self._wording, own[:: -(-len(own) // _SAMPLES_FOR_A_LABEL)].tolist()))
+            instances, _, _ = self.instances(rule)
+            sample = instances[:: math.ceil(len(instances) / _SAMPLES_FOR_A_LABEL)]
+            wordings = [self._wording(instance) for instance in sample.tolist()]
             between = max(sorted(set(wordings)), key=wordings.count)
         return f"Y {between} X" if rule.is_reversed else f"X {between} Y"
 
     def _wording(self, instance: int) -> str:
         segment, first, _ = self._span(instance)
-        words = " ".join(
-            segment.keys[form] for form in segment.tokens[first + 1 : first + int(self._gaps[instance])].tolist()
-        )
-        return re.sub(r"^((which|that|who) )|( (a|an|the|its|his|her|their))+$", "", words)
+        forms = segment.tokens[first + 1 : first + int(self._gaps[instance])]
+        return _GLUE_AT_THE_ENDS.sub("", " ".join(segment.keys[form] for form in forms.tolist()))
 
     def _span(self, instance: int) -> tuple[Segment, int, int]:
-        part = int(self._bounds.searchsorted(self._places[instance], "right")) - 1
-        first = int(self._places[instance] - self._bounds[part])
-        return self.locator.index.segments[part], first, first + int(self._lengths[instance])
+        """Return the instance's segment, and its first and last position there."""
+        number = int(self._segment_starts.searchsorted(self._places[instance], "right")) - 1
+        first = int(self._places[instance] - self._segment_starts[number])
+        return self.locator.index.segments[number], first, first + int(self._lengths[instance])
 
     def is_filled_by(self, rule: Rule, instances: Array, fillers: Array, slot: int, term: str) -> Array:
-        """Whether the slot holds the term. A filler is its last word or, where heads are unknown, its nearest."""
-        (member,), is_first = self.locator.members([term]), bool(slot) == rule.is_reversed
+        """Return, for each instance, whether the `slot` (0 for X, 1 for Y), which has these `fillers`, holds the term.
+
+        A filler is one word: the term's last or, where heads are unknown, its nearest to the pattern.
+        """
+        (member,) = self.locator.members([term])
         if not member:
             return np.zeros(len(instances), bool)
-        fits: Array = self.locator.content.terms[fillers] == np.uint64(
-            member[-1 if is_first or self.paths or self.locator.index.language == "en" else 0]
-        )
-        for at in np.flatnonzero(fits).tolist() if len(member) > 1 else ():
-            segment, first, last = self._span(int(instances[at]))
-            low, high = (first, last) if self.paths else (first, first) if is_first else (last, last)
-            near = self.locator.terms(segment)[
-                segment.tokens[max(0, low - len(member) + 1) : high + len(member)]
-            ].tolist()
-            fits[at] = any(tuple(near[n : n + len(member)]) == member for n in range(len(near)))
+        comes_first = bool(slot) == rule.is_reversed
+        has_heads = self.paths or self.locator.index.language == "en"
+        filler = member[-1] if comes_first or has_heads else member[0]
+        fits: Array = self.locator.content.terms[fillers] == np.uint64(filler)
+        if len(member) > 1:
+            for place in np.flatnonzero(fits).tolist():
+                fits[place] = self._has_whole(int(instances[place]), member, comes_first=comes_first)
         return fits
 
+    def _has_whole(self, instance: int, member: Member, *, comes_first: bool) -> bool:
+        """Return whether all the words of a member stand around one end of the instance, or anywhere on its path."""
+        segment, first, last = self._span(instance)
+        if not self.paths:
+            first = last = first if comes_first else last
+        forms = segment.tokens[max(0, first - len(member) + 1) : last + len(member)]
+        terms = self.locator.terms(segment)[forms].tolist()
+        return any(tuple(terms[start : start + len(member)]) == member for start in range(len(terms)))
+
     def as_written(self, instance: int, filler: int) -> str:
+        """Return the form that a filler has in this instance."""
         segment, first, last = self._span(instance)
         # The ends first, since a word of the pattern may have the filler's stem.
         forms = np.roll(segment.tokens[first : last + 1], 1)
-        own = forms[self.locator.terms(segment)[forms] == self.locator.content.terms[filler]]
-        return segment.keys[int(own[0])] if len(own) else self.locator.content.labels[filler]
+        matching = forms[self.locator.terms(segment)[forms] == self.locator.content.terms[filler]]
+        return segment.keys[int(matching[0])] if len(matching) else self.locator.content.labels[filler]
 
     def quote(self, instance: int) -> Quotation:
+        """Return the line of text that has the instance."""
         return quotation(*self._span(instance))
-
-    def _table(self) -> dict[str, Indexable]:
-        locator, labels = self.locator, dict[int, str]()
-
-        def found(segment: Segment) -> tuple[Array, dict[int, str]]:
-            own: dict[int, str] = {}
-            runs = path_instances(locator, segment, own) if self.paths else self._wordings.instances(segment)
-            return np.concatenate([np.empty(0, INSTANCE), *runs]), own
-
-        locator.content  # noqa: B018 (derived once, before the threads start)
-        with stage("Finding patterns"):
-            parts = []
-            for (part, own), shift in zip(run(found, list(locator.index.segments), most=2), self._bounds, strict=False):
-                part["place"] += shift
-                parts.append(part)
-                labels = own | labels
-            codes, counts = np.unique(np.concatenate([part["code"] for part in parts]), return_counts=True)
-            least = 5 if counts.sum() > 1e6 else 2 if counts.sum() > 1e4 else 1
-            codes = codes[np.sort(np.argsort(-counts, kind="stable")[: min(_MOST_PATTERNS, (counts >= least).sum())])]
-            for n, part in enumerate(parts):
-                part["code"], is_kept = places_in(codes, part["code"].copy())
-                parts[n] = part[is_kept]
-            instances = np.concatenate(parts)
-            patterns = instances["code"].astype(np.int64)
-            order = np.argsort(patterns << 40 | instances["place"], kind="stable")
-        offsets = offsets_of(np.bincount(patterns, minlength=len(codes)))
-        is_relational = np.bincount(patterns, instances["article"], len(codes)) >= _LEAST_BEFORE_ARTICLES * np.diff(
-            offsets
-        )
-        is_relational |= self.paths or least == 1 or locator.index.language not in ARTICLES
-        arrays: dict[str, Indexable] = {
-            name: instances[name][order] for name in ("left", "right", "place", "gap", "length")
-        }
-        arrays |= prefixed("labels", Strings.of(labels[code] for code in codes.tolist() if self.paths).arrays)
-        return {"codes": codes, "offsets": offsets, "is_relational": is_relational, **arrays}
 
 
 def absence(pattern: str) -> str:
-    """Why the table may lack a pattern."""
+    """Return a message that says why the table may lack a pattern."""
     if ">" in pattern:
         return f"The path {pattern!r} is absent or too rare. Paths need --paths."
     return (
@@ -193,7 +203,7 @@ def absence(pattern: str) -> str:
 
 
 def between_slots(typed: str) -> tuple[str, bool]:
-    """The words of a typed pattern, and whether Y comes first."""
+    """Return the words between the X and the Y of a typed pattern, and whether Y comes first."""
     words = typed.split() if isinstance(typed, str) else []
     if len(words) < 3 or {words[0].upper(), words[-1].upper()} != {"X", "Y"}:
         raise InputError(f'A pattern has some words between X and Y, as in "X solves Y", not {typed!r}.')

@@ -14,6 +14,9 @@ from firth.contexts._evidence import quotation
 from firth.contexts.pairs._members import Locator, Member
 from firth.relations._hearst import Statement, statements
 
+# A lower term and its upper one.
+Edge = tuple[Member, Member]
+
 _PROPERTIES = {"kinds": "iso:broaderGeneric", "parts": "iso:broaderPartitive"}
 
 
@@ -30,11 +33,12 @@ class Link:
 
 
 class Taxonomy(Table[Link]):
-    """Links, with the best attested first."""
+    """A table of links, with the best attested first."""
 
     def __init__(self, links: Iterable[Link], relation: str, language: str) -> None:
         super().__init__(Link, links)
-        self._relation, self._language = relation, language
+        self._relation = relation
+        self._language = language
 
     def export(self, path: StrPath, base: str = "urn:firth:term:") -> None:
         """Write SKOS as Turtle. Each concept's IRI is `base` and then its term."""
@@ -52,7 +56,8 @@ class Taxonomy(Table[Link]):
         yield f"<{base}> a skos:ConceptScheme ."
         lower = {link.term for link in self}
         for term in sorted(lower | {link.broader for link in self}):
-            label, place = json.dumps(term, ensure_ascii=False), "inScheme" if term in lower else "topConceptOf"
+            label = json.dumps(term, ensure_ascii=False)
+            place = "inScheme" if term in lower else "topConceptOf"
             yield f"{concept(term)} a skos:Concept ; skos:prefLabel {label}@{self._language} ; skos:{place} <{base}> ."
         for link in self:
             for name in filter(None, ("skos:broader", _PROPERTIES.get(self._relation))):
@@ -62,31 +67,34 @@ class Taxonomy(Table[Link]):
 def links_of(
     locator: Locator, patterns: Sequence[str], *, plural_heads: bool, least: int, under: str | None
 ) -> list[Link]:
-    """The better attested of two links that would close a cycle is kept."""
+    """Return the links that the patterns state at `least` so often: all, or those `under` one term.
+
+    Of two links that would close a cycle, the better attested is kept.
+    """
     with stage("Reading statements"):
-        found = list(statements(locator, patterns, plural_heads=plural_heads))
-    uses = Counter(term for statement in found for term in (statement.lower, statement.upper))
+        stated = list(statements(locator, patterns, plural_heads=plural_heads))
+    uses = Counter(term for statement in stated for term in (statement.lower, statement.upper))
     spellings = sorted(uses, key=lambda term: (uses[term], term))
     keys = dict(zip(spellings, locator.members(spellings), strict=True))
+    # Spellings with the same stems are one term, which is shown in the commonest of them.
     labels = {key: term for term, key in keys.items()}
-    grouped: defaultdict[tuple[Member, Member], list[Statement]] = defaultdict(list)
-    for statement in found:
+    grouped: defaultdict[Edge, list[Statement]] = defaultdict(list)
+    for statement in stated:
         grouped[keys[statement.lower], keys[statement.upper]].append(statement)
-    ranked = sorted(
-        (edge for edge, own in grouped.items() if len(own) >= least),
-        key=lambda edge: (
-            -len({s.pattern for s in grouped[edge]}),
-            -len(grouped[edge]),
-            *map(labels.__getitem__, edge),
-        ),
-    )
-    edges = without_cycles(ranked)
+
+    def rank(edge: Edge) -> tuple[int, int, str, str]:
+        lower, upper = edge
+        distinct_patterns = {statement.pattern for statement in grouped[edge]}
+        return -len(distinct_patterns), -len(grouped[edge]), labels[lower], labels[upper]
+
+    edges = without_cycles(sorted((edge for edge in grouped if len(grouped[edge]) >= least), key=rank))
     if under is not None:
         edges = _below(locator.members([under])[0], edges)
     return [_link(labels[lower], labels[upper], grouped[lower, upper]) for lower, upper in edges]
 
 
-def without_cycles(edges: Iterable[tuple[Member, Member]]) -> list[tuple[Member, Member]]:
+def without_cycles(edges: Iterable[Edge]) -> list[Edge]:
+    """Return the edges in order, less each that would close a cycle with those before it."""
     above: defaultdict[Member, list[Member]] = defaultdict(list)
     kept = []
     for lower, upper in edges:
@@ -96,8 +104,8 @@ def without_cycles(edges: Iterable[tuple[Member, Member]]) -> list[tuple[Member,
     return kept
 
 
-def _below(root: Member, edges: list[tuple[Member, Member]]) -> list[tuple[Member, Member]]:
-    """The root's own links first."""
+def _below(root: Member, edges: list[Edge]) -> list[Edge]:
+    """Return the edges that descend from the root, level by level."""
     below: defaultdict[Member, list[Member]] = defaultdict(list)
     for lower, upper in edges:
         below[upper].append(lower)
@@ -106,8 +114,9 @@ def _below(root: Member, edges: list[tuple[Member, Member]]) -> list[tuple[Membe
 
 
 def _reached(start: Member, steps: dict[Member, list[Member]]) -> dict[Member, int]:
-    """With how many steps each takes."""
-    depths, waiting = {start: 0}, [start]
+    """Return each node that can be reached from the start, with the fewest steps that it takes."""
+    depths = {start: 0}
+    waiting = [start]
     for node in waiting:
         for other in steps.get(node, ()):
             if other not in depths:
@@ -116,7 +125,9 @@ def _reached(start: Member, steps: dict[Member, list[Member]]) -> dict[Member, i
     return depths
 
 
-def _link(term: str, broader: str, found: list[Statement]) -> Link:
-    shortest = min(found, key=lambda statement: statement.last - statement.first)
-    line, patterns = quotation(shortest.segment, shortest.first, shortest.last), Counter(s.pattern for s in found)
-    return Link(term, broader, len(found), sorted(patterns, key=lambda p: (-patterns[p], p)), line.id, line.text)
+def _link(term: str, broader: str, stated: list[Statement]) -> Link:
+    shortest = min(stated, key=lambda statement: statement.last - statement.first)
+    line = quotation(shortest.segment, shortest.first, shortest.last)
+    uses = Counter(statement.pattern for statement in stated)
+    patterns = sorted(uses, key=lambda pattern: (-uses[pattern], pattern))
+    return Link(term, broader, len(stated), patterns, line.id, line.text)
