@@ -32,7 +32,10 @@ def test_document_rows_are_what_scikit_learn_counts(corpus, records):
     from sklearn.feature_extraction.text import CountVectorizer
 
     counts = corpus.count(rows="documents", where="year>0")
-    expected = CountVectorizer(vocabulary=counts.columns).transform(record["text"] for record in records)
+    vectoriser = CountVectorizer()
+    expected = vectoriser.fit_transform(record["text"] for record in records)
+    assert sorted(counts.columns) == sorted(vectoriser.vocabulary_)
+    expected = expected[:, [vectoriser.vocabulary_[word] for word in counts.columns]]
     assert counts.rows == [record["id"] for record in records]
     assert (counts.matrix.toarray() == expected.toarray()).all()
 
@@ -70,7 +73,8 @@ windows = st.builds(
 @given(windows)
 def test_the_general_tally_agrees_with_the_compiled_kernel(corpus, cells, window):
     tokens = corpus.count(window, rows="tokens", targets=["violin"])
-    summed = {column: n for column, n in zip(tokens.columns, tokens.matrix.sum(axis=0), strict=True) if n}
+    summed = {column: count for column, count in zip(tokens.columns, tokens.matrix.sum(axis=0), strict=True) if count}
+    assert summed
     assert summed == pytest.approx(cells(corpus.count(window))["violin"], rel=1e-4)
 
 
@@ -79,7 +83,8 @@ def test_word_lists_keep_the_weights_of_the_whole_matrix(corpus, caplog):
     part = corpus.count(Window(2), targets=["cat", "Violin", "gnu"], context_words=["furry", "wooden"])
     assert (sorted(part.rows), sorted(part.columns)) == (["cat", "violin"], ["furry", "wooden"])
     assert "1 of the 3 targets" in caplog.text
-    rows, columns = [whole.rows.index(r) for r in part.rows], [whole.columns.index(c) for c in part.columns]
+    rows = [whole.rows.index(row) for row in part.rows]
+    columns = [whole.columns.index(column) for column in part.columns]
     expected = whole.fit(weight.PPMI(1)).vectors.toarray()[np.ix_(rows, columns)]
     assert part.fit(weight.PPMI(1)).vectors.toarray() == pytest.approx(expected, abs=1e-5)
     assert part.fit().status("dog") == "not a target"
@@ -87,9 +92,9 @@ def test_word_lists_keep_the_weights_of_the_whole_matrix(corpus, caplog):
 
 def test_word_patterns(build, cells):
     corpus = build("The mason works with stone. Stone lasts.")
-    found = cells(corpus.count(WordPatterns(2)))
-    assert found["mason"] == {"the|Y X": 1, "works|X Y": 1, "with|X works Y": 1, "stone|X works with Y": 1}
-    assert found["stone"]["mason|Y works with X"] == 1
+    counts = cells(corpus.count(WordPatterns(2)))
+    assert counts["mason"] == {"the|Y X": 1, "works|X Y": 1, "with|X works Y": 1, "stone|X works with Y": 1}
+    assert counts["stone"]["mason|Y works with X"] == 1
     assert "stone|X * * Y" in cells(corpus.count(WordPatterns(2, literal=1)))["mason"]
 
 
@@ -98,7 +103,8 @@ def test_counts_after_changes_are_those_of_a_fresh_build(build, records, context
     changed = build(records[:6])
     changed.add(texts=records[6:9])
     changed.remove("d1")
-    ours, fresh = changed.count(context), build([records[0], *records[2:9]]).count(context)
+    ours = changed.count(context)
+    fresh = build([records[0], *records[2:9]]).count(context)
     assert (ours.rows, ours.columns) == (fresh.rows, fresh.columns)
     assert (ours.matrix != fresh.matrix).nnz == 0
 

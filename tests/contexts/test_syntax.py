@@ -99,31 +99,36 @@ SCHEMES = {
 @pytest.mark.parametrize("case", SCHEMES)
 def test_ud_and_spacy_give_the_same_contexts(parsed, cells, case):
     *sentences, links = SCHEMES[case]
-    triples = [link.split() for link in links.split(", ")]
-    expected = {(h, f"{d}|{r}") for h, r, d in triples} | {(d, f"{h}|{r}-of") for h, r, d in triples}
+    expected = set()
+    for link in links.split(", "):
+        head, relation, dependent = link.split()
+        expected |= {(head, f"{dependent}|{relation}"), (dependent, f"{head}|{relation}-of")}
     for sentence in sentences:
-        found = cells(parsed(sentence).count(Dependencies()))
-        assert {(row, column) for row in found for column in found[row]} == expected
+        counts = cells(parsed(sentence).count(Dependencies()))
+        assert {(row, column) for row in counts for column in counts[row]} == expected
 
 
 @given(st.lists(st.tuples(st.sampled_from("abcd"), st.integers(0, 99), st.sampled_from("xy")), min_size=2, max_size=9))
 def test_paths_against_a_walk_of_the_tree(parsed, cells, tokens):
-    heads = [0, *(pick % n + 1 for n, (_, pick, _) in enumerate(tokens) if n)]
-    links = [(head - 1, n, tokens[n][2]) for n, head in enumerate(heads) if head]
+    words = [word for word, _, _ in tokens]
+    # The first token is the root, and each other hangs from an earlier one. Heads are counted from 1.
+    heads = [0, *(pick % place + 1 for place, (_, pick, _) in enumerate(tokens) if place)]
+    links = [(head - 1, place, tokens[place][2]) for place, head in enumerate(heads) if head]
     links += [(lower, upper, f"{label}-of") for upper, lower, label in links]
-    expected = {word: Counter() for word, _, _ in tokens}
+    expected = {word: Counter() for word in words}
 
     def walk(visited, path):
         for start, end, label in links:
             if start == visited[-1] and end not in visited and len(path) < 3:
-                expected[tokens[visited[0]][0]][f"{tokens[end][0]}|{'.'.join([*path, label])}"] += 1 / len(visited)
-                walk([*visited, end], [*path, label])
+                longer = [*path, label]
+                expected[words[visited[0]]][f"{words[end]}|{'.'.join(longer)}"] += 1 / len(longer)
+                walk([*visited, end], longer)
 
     for start in range(len(tokens)):
         walk([start], [])
     corpus = parsed(" ".join(f"{word}/{head}/{label}" for (word, _, label), head in zip(tokens, heads, strict=True)))
-    found = cells(corpus.count(Paths(3, labelled=True)))
-    assert all(found[word] == pytest.approx(dict(expected[word])) for word in expected)
+    counts = cells(corpus.count(Paths(3, labelled=True)))
+    assert counts == {word: pytest.approx(dict(row)) for word, row in expected.items()}
 
 
 CHASES = ["dogs/2/nsubj chase/0/root old/4/amod cats/2/obj", SCHEMES["passive"][1]]
@@ -180,6 +185,7 @@ def test_unparsed_text_is_refused_alone_and_passed_over_beside_parsed(build, par
         build("Dogs chase cats.").count(Dependencies())
     corpus = parsed(*CHASES)
     before = cells(corpus.count(Dependencies()))
+    assert before["dogs"] == {"chase|nsubj-of": 1}
     corpus.add(texts="dogs chase mice")
     assert cells(corpus.count(Dependencies())) == before
     assert "dogs" in corpus.count(Dependencies()).fit(weight.PPMI())

@@ -9,8 +9,8 @@ def test_collocations_by_relation_are_by_log_dice(parsed):
     corpus = parsed(
         *["cats/2/nsubj drink/0/root milk/2/obj"] * 3, "cats/2/nsubj spill/0/root milk/2/obj", "drink/0/root"
     )
-    found = {row.context: (row.frequency, row.score) for row in corpus.collocations("milk", by_relation=True)}
-    assert found == {
+    scores = {row.context: (row.frequency, row.score) for row in corpus.collocations("milk", by_relation=True)}
+    assert scores == {
         "drink|obj-of": (3, pytest.approx(14 + math.log2(2 * 3 / (4 + 4)))),
         "spill|obj-of": (1, pytest.approx(14 + math.log2(2 * 1 / (4 + 1)))),
     }
@@ -30,6 +30,8 @@ def test_lines_with_a_context_come_closest_first(build):
 @pytest.mark.parametrize("context", [firth.contexts.Window(2), firth.contexts.Window(2, positional=True)])
 def test_the_first_line_is_the_one_that_explain_quotes(records, build, context):
     corpus = build(records, space=firth.Recipe(contexts=[context], steps=[firth.weight.PPMI()]))
-    for share in corpus.space().explain("cat", "dog", 4)[:4]:
+    shares = corpus.space().explain("cat", "dog", 4)[:4]
+    assert len(shares) == 4
+    for share in shares:
         (line,) = corpus.concordance("cat", 1, width=40, context=share.context)
         assert (line.id, line.left + line.match + line.right) == (share.id_a, share.line_a)

@@ -1,5 +1,6 @@
 from collections import Counter
 from dataclasses import replace
+from itertools import chain
 
 import numpy as np
 import pytest
@@ -8,7 +9,7 @@ from hypothesis import strategies as st
 
 import firth
 from firth import reduce, weight
-from firth.contexts import Window, _window_count
+from firth.contexts import Window, _count_windows
 
 sentences = st.lists(st.sampled_from(["ant", "bee", "cow", "doe", "elk"]), min_size=1, max_size=14)
 documents = st.lists(
@@ -25,47 +26,67 @@ windows = st.builds(
 )
 
 
+def runs_within(unit, documents):
+    """The words of each sentence, paragraph or document. Documents hold paragraphs, which hold lists of words."""
+    paragraphs = [paragraph for document in documents for paragraph in document]
+    if unit == "sentence":
+        return [sentence for paragraph in paragraphs for sentence in paragraph]
+    if unit == "paragraph":
+        return [list(chain(*paragraph)) for paragraph in paragraphs]
+    return [list(chain(*chain(*document))) for document in documents]
+
+
 def naive_counts(documents, window, min_count):
-    runs = {
-        "sentence": [s for d in documents for p in d for s in p],
-        "paragraph": [[w for s in p for w in s] for d in documents for p in d],
-        "document": [[w for p in d for s in p for w in s] for d in documents],
-    }[window.within]
+    """Counts by (word, column) for every word, and the words that get rows."""
+    runs = runs_within(window.within, documents)
     frequencies = Counter(word for run in runs for word in run)
-    keep = {
-        word: min(1, (window.subsample * frequencies.total() / f) ** 0.5) if window.subsample and f >= min_count else 1
-        for word, f in frequencies.items()
-    }
+    rows = [word for word in frequencies if frequencies[word] >= min_count]
+    rows.sort(key=lambda word: (-frequencies[word], word))
+    kept = dict.fromkeys(frequencies, 1)
+    if window.subsample:
+        for word in rows:
+            kept[word] = min(1, (window.subsample * frequencies.total() / frequencies[word]) ** 0.5)
     cells = Counter()
     for run in runs:
-        for at, word in enumerate(run):
-            for slot, side in (("{}|L", run[:at][::-1]), ("{}|R", run[at + 1 :])):
-                for n, context in enumerate(side[: window.size * 4]):
-                    room = max(0, window.size - sum(keep[between] for between in side[:n]))
+        for place, word in enumerate(run):
+            for slot, side in (("L", run[:place][::-1]), ("R", run[place + 1 :])):
+                for distance, context in enumerate(side[: window.size * 4]):
+                    room = max(0, window.size - sum(kept[between] for between in side[:distance]))
                     share = room / window.size if window.taper else min(room, 1)
-                    cells[word, slot.format(context) if window.directed else context] += (
-                        keep[word] * keep[context] * share
-                    )
-    return cells, sorted((w for w in frequencies if frequencies[w] >= min_count), key=lambda w: (-frequencies[w], w))
+                    column = f"{context}|{slot}" if window.directed else context
+                    cells[word, column] += kept[word] * kept[context] * share
+    return cells, rows
+
+
+def written(document):
+    paragraphs = [" ".join(" ".join(sentence) + "." for sentence in paragraph) for paragraph in document]
+    return "\n\n".join(paragraphs)
 
 
 @given(documents, windows, st.integers(1, 2))
 def test_counts_and_totals_against_nested_loops(build, monkeypatch, documents, window, min_count):
-    monkeypatch.setattr(_window_count, "_NEIGHBOURS_AT_ONCE", 200)
-    documents = [*documents, [[["ant", "ant"]]]]
-    corpus = build(["\n\n".join(" ".join(" ".join(s) + "." for s in p) for p in d) + "\n\nfin" for d in documents])
+    monkeypatch.setattr(_count_windows, "_NEIGHBOURS_AT_ONCE", 200)
+    # Some word must reach the minimum count, and each document must have a blank line.
+    documents = [[*document, [["fin"]]] for document in [*documents, [[["ant", "ant"]]]]]
+    corpus = build([written(document) for document in documents])
     counts = corpus.count(window, terms=firth.Terms(min_count=min_count))
-    cells, rows = naive_counts([[*d, [["fin"]]] for d in documents], window, min_count)
+    cells, rows = naive_counts(documents, window, min_count)
+    contexts = rows[: window.max_contexts]
+    columns = [f"{context}|{slot}" for slot in "LR" for context in contexts] if window.directed else contexts
     assert counts.rows == rows
-    expected = [[cells[row, column] for column in counts.columns] for row in rows]
+    assert counts.columns == columns
+    expected = [[cells[row, column] for column in columns] for row in rows]
     assert counts.matrix.toarray() == pytest.approx(np.array(expected), abs=1e-4)
+
+    row_totals = Counter()
+    column_totals = Counter()
+    for (row, column), count in cells.items():
+        row_totals[row] += count
+        column_totals[column] += count
     (block,) = counts.counted.blocks
     assert block.total == pytest.approx(cells.total(), abs=1e-3)
-    assert block.row_totals == pytest.approx(
-        [sum(v for (r, _), v in cells.items() if r == row) for row in rows], abs=1e-4
-    )
-    totals = [sum(v for (_, c), v in cells.items() if c == column) for column in counts.columns]
-    assert block.column_totals == pytest.approx(totals, abs=1e-4)
+    assert block.row_totals == pytest.approx([row_totals[row] for row in rows], abs=1e-4)
+    assert block.column_totals == pytest.approx([column_totals[column] for column in columns], abs=1e-4)
 
 
 def test_more_types_than_fit_in_32_bit_keys(build):
@@ -75,7 +96,7 @@ def test_more_types_than_fit_in_32_bit_keys(build):
     assert matrix.nnz == 2 * (size - 1)
     assert (matrix.diagonal(1) == 1).all()
     assert (matrix.diagonal(-1) == 1).all()
-    assert [n.item for n in counts.fit(weight.PPMI()).similar("w69997", 1)] == ["w69999"]
+    assert [neighbour.item for neighbour in counts.fit(weight.PPMI()).similar("w69997", 1)] == ["w69999"]
 
 
 def test_a_recipe_goes_to_json_and_back():

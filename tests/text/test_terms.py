@@ -26,8 +26,10 @@ def test_a_query_passes_through_the_same_map(build):
     corpus = build(TEXTS, terms=firth.Terms(form="stem"), space=True)
     assert [row.frequency for row in corpus.frequency(["RUNNING", "run"])] == [3, 3]
     assert corpus.space().similarity("running", "runs") == pytest.approx(1)
+    assert corpus.space().similarity("running", "bath") < 0.99
     lemmas = corpus.count(Window(2), terms=firth.Terms(form="lemma")).fit()
     assert lemmas.similarity("mice", "mouse") == pytest.approx(1)
+    assert lemmas.similarity("mice", "bath") < 0.99
 
 
 def test_case_can_be_kept(build):

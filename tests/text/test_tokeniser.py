@@ -54,8 +54,8 @@ def test_tokenised_text_is_taken_as_it_stands():
 
 @pytest.mark.parametrize("wrap", ["-\n", "-\r\n", "- \n  ", "¬\n", "\u00ad\n"])
 def test_words_hyphenated_across_lines_are_rejoined(wrap):
-    found = words(f"the govern{wrap}ment fell", rejoin_hyphens=True)
-    assert each(fold, found, "en") == ["the", "government", "fell"]
+    tokens = words(f"the govern{wrap}ment fell", rejoin_hyphens=True)
+    assert each(fold, tokens, "en") == ["the", "government", "fell"]
 
 
 @pytest.mark.parametrize("text", ["Anglo-\nSaxon", "1914-\n18", "pre- war", "end-\n\nnew", "well-known"])
@@ -115,10 +115,10 @@ def test_spellings_that_look_like_one_word_are_one(language, spellings):
 
 
 @pytest.mark.parametrize(
-    ("language", "a", "b"), [("en", "resume", "résumé"), ("tr", "sık", "sik"), ("hi", "कम", "काम")]
+    ("language", "word", "other"), [("en", "resume", "résumé"), ("tr", "sık", "sik"), ("hi", "कम", "काम")]
 )
-def test_different_words_stay_different(language, a, b):
-    assert fold(a, language) != fold(b, language)
+def test_different_words_stay_different(language, word, other):
+    assert fold(word, language) != fold(other, language)
 
 
 awkward = st.text(st.sampled_from("aB1 .,'-_\n\r?\u00ad\u200d\u0301é茶カ🦔🇩。") | st.characters(codec="utf-8"))
@@ -132,7 +132,7 @@ def test_a_query_is_cut_up_as_the_text_is(text, rejoin):
 @given(awkward)
 def test_no_letter_or_digit_is_dropped(text):
     def essence(characters):
-        return [c for c in characters if unicodedata.category(c) in ("Ll", "Lu", "Lo", "Nd")]
+        return [character for character in characters if unicodedata.category(character) in ("Ll", "Lu", "Lo", "Nd")]
 
     assert essence("".join(words(text))) == essence(text)
 

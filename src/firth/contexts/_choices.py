@@ -12,22 +12,31 @@ from firth.text._terms import Terms
 
 
 def step_kinds(*, weighting: bool) -> list[type[Step]]:
+    """Return the kinds of step that are weightings, or else all the others."""
     return [kind for kind in Step.kinds() if (kind.stage == Stage.WEIGHTING) == weighting]
 
 
 def chosen_steps(steps: Sequence[Step], weights: Sequence[str], reductions: Sequence[str]) -> list[Step]:
-    """`steps` with their weightings or their reduction replaced, where specs are given. The spec `none` is no step."""
-    first = _parsed(weights, weighting=True) if weights else [s for s in steps if s.stage == Stage.WEIGHTING]
-    last = (
-        _parsed(reductions, steps, weighting=False) if reductions else [s for s in steps if s.stage > Stage.WEIGHTING]
-    )
-    wants_counts = reductions and any(step.needs == Values.COUNTS for step in last)
-    return last if wants_counts and not weights else first + last
+    """Return `steps` with their weightings or their reduction replaced, where specs are given.
+
+    The spec `none` is no step. A new reduction takes the settings that its spec leaves out from an old one of its
+    kind. If it needs raw counts, the old weightings are dropped.
+    """
+    weighting_steps = [step for step in steps if step.stage == Stage.WEIGHTING]
+    later_steps = [step for step in steps if step.stage > Stage.WEIGHTING]
+    if weights:
+        weighting_steps = _parse_steps(weights, weighting=True)
+    if reductions:
+        later_steps = _parse_steps(reductions, like=steps, weighting=False)
+        if not weights and any(step.needs == Values.COUNTS for step in later_steps):
+            weighting_steps = []
+    return weighting_steps + later_steps
 
 
-def _parsed(specs: Sequence[str], like: Sequence[Step] = (), *, weighting: bool) -> list[Step]:
-    kinds, what = step_kinds(weighting=weighting), "weighting" if weighting else "reduction"
-    return [parse_spec(spec, kinds, what, like) for spec in specs if spec.strip().lower() != "none"]
+def _parse_steps(specs: Sequence[str], *, weighting: bool, like: Sequence[Step] = ()) -> list[Step]:
+    kinds = step_kinds(weighting=weighting)
+    noun = "weighting" if weighting else "reduction"
+    return [parse_spec(spec, kinds, noun, like) for spec in specs if spec.strip().lower() != "none"]
 
 
 def chosen_recipe(
@@ -38,17 +47,24 @@ def chosen_recipe(
     reductions: Sequence[str] = (),
     measure: str | None = None,
 ) -> Recipe:
-    """With terms for a base, any choice of context or step starts from `window:2`, `ppmi` and `svd`."""
-    counted = [parse_spec(spec, Context.kinds(), "context") for spec in contexts]
+    """Return the recipe `base`, with each part for which specs are given replaced.
+
+    If `base` is only terms, any choice of context or step starts from `window:2`, `ppmi` and `svd`, and not from
+    the default recipe, whose parts are tuned to each other.
+    """
+    new_contexts = [parse_spec(spec, Context.kinds(), "context") for spec in contexts]
     if isinstance(base, Terms):
-        if not counted and (weights or reductions) and rows in (None, "words"):
-            counted = [Window(2)]
-        given = {"contexts": counted} if counted else {}
-        base = Recipe(terms=base, rows=rows or "words", **given)  # type: ignore[arg-type]
+        row_kind = rows or "words"
+        if not new_contexts and (weights or reductions) and row_kind == "words":
+            new_contexts = [Window(2)]
+        if new_contexts:
+            base = Recipe(terms=base, rows=row_kind, contexts=new_contexts)
+        else:
+            base = Recipe(terms=base, rows=row_kind)
     return replace(
         base,
         rows=rows or base.rows,
-        contexts=counted or base.contexts,
+        contexts=new_contexts or base.contexts,
         steps=chosen_steps(base.steps, weights, reductions),
         measure=measure or base.measure,
     )

@@ -1,4 +1,4 @@
-"""A stream of terms, with the ways back to its tokens' layers, documents and lines."""
+"""The corpus as it is counted: a stream of terms, with the ways back to their layers, documents and parses."""
 
 from functools import cached_property
 
@@ -16,28 +16,35 @@ from firth.text._tokens import Layer
 
 
 class TermText:
-    """A position is in the stream. A token is one of the index's live tokens, which stop words are among."""
+    """An index and its stream of terms. Each part is made when it is first needed.
+
+    There are two numberings. *Tokens* are all those of the index's live documents, across its segments. *Positions*
+    are places in the stream, where stop words are left out and a phrase takes one place.
+    """
 
     def __init__(self, index: Index, stream: TermStream) -> None:
-        self.index, self.stream = index, stream
+        self.index = index
+        self.stream = stream
         self._graphs: dict[bool, Graph] = {}
 
     @cached_property
     def postings(self) -> tuple[Array, Array]:
-        """Each term's positions, and last those of all the rare ones."""
+        """Offsets and positions: term `i` is at `positions[offsets[i]:offsets[i + 1]]`. All rare ones come last."""
         return invert(self.stream.ids, len(self.stream.labels) + 1)
 
     def positions(self, term: int) -> Array:
+        """Return the term's positions, in order."""
         offsets, positions = self.postings
         return positions[offsets[term] : offsets[term + 1]].astype(np.int64)
 
     @cached_property
     def terms(self) -> dict[str, int]:
+        """Each term's number, by its key."""
         return {key: term for term, key in enumerate(self.stream.keys)}
 
     @cached_property
     def breaks(self) -> Array:
-        """Before each position, and after the last."""
+        """The break before each position, and one after the last. Those at both ends are a document's."""
         return np.concatenate([[DOCUMENT], self.stream.breaks[1:], [DOCUMENT]], dtype=np.uint8, casting="unsafe")
 
     @cached_property
@@ -48,40 +55,48 @@ class TermText:
 
     @cached_property
     def document_tokens(self) -> Array:
+        """Each document's first token, and last the number of tokens."""
         lengths = [np.diff(segment.document_tokens)[segment.live_mask] for segment in self.index.segments]
         return offsets_of(np.concatenate(lengths))
 
     @cached_property
     def document_ids(self) -> list[str]:
-        return [id_ for id_, _ in self.index.places()]
+        """The id of each document, in order."""
+        return [document_id for document_id, _ in self.index.places()]
 
     def documents_of(self, tokens: Array) -> Array:
+        """Return the number of the document that each token is in."""
         return np.searchsorted(self.document_tokens, tokens, "right") - 1
 
     def locate(self, position: int) -> tuple[Segment, int]:
-        """The segment, and the place in it of the position's first token."""
+        """Return the segment that holds a position, and the place there of its first token."""
         token = int(self.tokens[position])
         document = int(self.documents_of(np.array(token)))
-        number, own = self._places[document]
-        segment = self.index.segments[number]
-        return segment, int(segment.document_tokens[own] + token - self.document_tokens[document])
+        segment_number, document_in_segment = self._document_places[document]
+        segment = self.index.segments[segment_number]
+        token_in_document = token - self.document_tokens[document]
+        return segment, int(segment.document_tokens[document_in_segment] + token_in_document)
 
     @cached_property
-    def _places(self) -> list[tuple[int, int]]:
+    def _document_places(self) -> list[tuple[int, int]]:
         return [place for _, place in self.index.places()]
 
     def per_token(self, name: str) -> Array:
-        """One of the segments' arrays, with zeros where a segment lacks it."""
-        segments = self.index.segments
-        parts = (s.arrays[name][:] if name in s.arrays else np.zeros(len(s.tokens), np.int32) for s in segments)
-        return np.concatenate(list(map(Segment.of_live_tokens, segments, parts)))
-
-    def layer(self, name: str) -> Layer:
-        """The values are sorted, so that nothing depends on how the index is cut into segments."""
+        """Return each token's value in the segments' array of this name, or zero where a segment lacks the array."""
         parts = []
         for segment in self.index.segments:
-            blank = Layer([""], np.zeros(len(segment.tokens), np.int32))
-            whole = segment.layer(name) if name in segment.layer_names else blank
+            values = segment.arrays[name][:] if name in segment.arrays else np.zeros(len(segment.tokens), np.int32)
+            parts.append(segment.of_live_tokens(values))
+        return np.concatenate(parts)
+
+    def layer(self, name: str) -> Layer:
+        """Return each token's annotation in the named layer, which some document must have.
+
+        The values are sorted, so that nothing depends on how the index is cut into segments.
+        """
+        parts = []
+        for segment in self.index.segments:
+            whole = segment.layer(name) if name in segment.layer_names else Layer.blank(len(segment.tokens))
             parts.append(Layer(whole.values, segment.of_live_tokens(whole.ids)))
         layer = Layer.joining(parts).sorted()
         if not any(layer.values):
@@ -92,14 +107,20 @@ class TermText:
         return layer
 
     def graph(self, *, raw: bool) -> Graph:
+        """Return the parses as a graph over positions. If `raw`, they keep the parser's own trees and labels."""
         if raw not in self._graphs:
-            labels, segments = self.layer("dep"), self.index.segments
-            words = Layer.joining([Layer(list(s.keys), s.of_live_tokens(s.tokens[:])) for s in segments])
-            self._graphs[raw] = graph_of(self.per_token("heads"), labels, words, self._nodes(), raw=raw)
+            labels = self.layer("dep")
+            self._graphs[raw] = graph_of(self.per_token("heads"), labels, self._words(), self._nodes(), raw=raw)
         return self._graphs[raw]
 
+    def _words(self) -> Layer:
+        """Return each token's folded form."""
+        return Layer.joining(
+            [Layer(list(segment.keys), segment.of_live_tokens(segment.tokens[:])) for segment in self.index.segments]
+        )
+
     def _nodes(self) -> Array:
-        """Each token's position. Stop words have none, so they are numbered on from the last."""
+        """Return each token's position. Stop words have none, so they are numbered on from the last."""
         stream = self.stream
         nodes = np.arange(len(stream.ids)) if stream.starts is None else np.cumsum(stream.starts) - 1
         nodes[stream.stopped] = len(stream.ids) + np.arange(len(stream.stopped))

@@ -14,19 +14,29 @@ from firth.text._tokens import Layer
 
 
 @dataclass(frozen=True)
-class Unit(Context):
+class TextUnit(Context):
+    """A kind of context of which each token has just one: the stretch of text that it is in."""
+
     @property
     def is_word(self) -> bool:
+        """Internal: see `Context`."""
         return False
 
 
 @dataclass(frozen=True)
-class Documents(Unit):
+class Documents(TextUnit):
     """The document that a word is in.
 
     - `by`: documents with the same value in this column are one context, such as an author's works.
     - `split`: a column to keep apart within those. Translations `by="story", split="language"` make a
       term–document–language tensor.
+
+    >>> import firth
+    >>> texts = [{"text": "red fox", "author": "Ann"}, {"text": "red hen", "author": "Ann"}]
+    >>> corpus = firth.Corpus.build("farm.firth", texts=texts, space=False)
+    >>> counts = corpus.count(firth.contexts.Documents(by="author"))
+    >>> counts.rows, counts.columns, counts.matrix.toarray().tolist()
+    (['red', 'fox', 'hen'], ['Ann'], [[2.0], [1.0], [1.0]])
     """
 
     _spec = "document"
@@ -39,53 +49,90 @@ class Documents(Unit):
         if not all(isinstance(column, str | None) for column in (self.by, self.split)):
             raise InputError(f"by and split each name one metadata column, not {self.by!r} and {self.split!r}.")
 
-    def _events(self, text: TermText) -> Events:
+    def events(self, text: TermText) -> Events:
+        """Internal: see `Context`. A slot is a value of the column `split`."""
         from firth.corpus._where import column_values
 
-        names = column_values(text.index, self.by) if self.by else text.document_ids
-        groups = Layer.of([*filter(None, names), ""])
-        contexts = np.full(len(names), groups.ids[-1])
-        contexts[np.flatnonzero(list(map(bool, names)))] = groups.ids[:-1]
-        slots = Layer.of(column_values(text.index, self.split) if self.split else [""] * len(names)).sorted()
+        group_names = column_values(text.index, self.by) if self.by else text.document_ids
+        # The documents with no value are numbered last, past the contexts.
+        has_name = np.array([bool(name) for name in group_names], bool)
+        groups = Layer.of([*(name for name in group_names if name), ""])
+        group_ids = np.full(len(group_names), groups.ids[-1])
+        group_ids[has_name] = groups.ids[:-1]
+        slot_names = column_values(text.index, self.split) if self.split else [""] * len(group_names)
+        slots = Layer.of(slot_names).sorted()
         tokens = text.tokens
 
-        def at(positions: Array) -> Iterator[EventBatch]:
-            documents, which = text.documents_of(tokens[positions]), np.arange(len(positions))
-            yield EventBatch(which, positions, contexts[documents], slots.ids[documents], np.ones(len(which)))
+        def batches(positions: Array) -> Iterator[EventBatch]:
+            documents = text.documents_of(tokens[positions])
+            yield _one_event_each(positions, contexts=group_ids[documents], slots=slots.ids[documents])
 
-        return Events(at, groups.values[:-1], 1, len(slots.values), slots.values.__getitem__, bool(self.split))
-
-
-def _parts(text: TermText, boundary: int) -> Events:
-    """A part is named by its document and its number there: `a.txt#3`."""
-    starts = np.union1d(np.flatnonzero(text.per_token("breaks") >= boundary), text.document_tokens)[:-1]
-    documents, tokens = text.documents_of(starts), text.tokens
-    numbers = np.arange(len(starts)) - offsets_of(np.bincount(documents))[documents] + 1
-    ids = text.document_ids
-    names = [f"{ids[document]}#{number}" for document, number in zip(documents.tolist(), numbers.tolist(), strict=True)]
-
-    def at(positions: Array) -> Iterator[EventBatch]:
-        parts, which = np.searchsorted(starts, tokens[positions], "right") - 1, np.arange(len(positions))
-        yield EventBatch(which, positions, parts, np.zeros_like(which), np.ones(len(which)))
-
-    return Events(at, names, 1)
+        return Events(
+            batches,
+            context_labels=groups.values[:-1],
+            per_token=1,
+            slot_count=len(slots.values),
+            slot_name=slots.values.__getitem__,
+            slots_matter=bool(self.split),
+        )
 
 
 @dataclass(frozen=True)
-class Paragraphs(Unit):
-    """The paragraph that a word is in."""
+class Paragraphs(TextUnit):
+    """The paragraph that a word is in.
+
+    It is named by its document's id and its number there, as in `a.txt#3`.
+    """
 
     _spec = "paragraph"
 
-    def _events(self, text: TermText) -> Events:
-        return _parts(text, _scan.PARAGRAPH)
+    def events(self, text: TermText) -> Events:
+        """Internal: see `Context`."""
+        return _events_in_parts(text, _scan.PARAGRAPH)
 
 
 @dataclass(frozen=True)
-class Sentences(Unit):
-    """The sentence that a word is in."""
+class Sentences(TextUnit):
+    """The sentence that a word is in.
+
+    It is named by its document's id and its number there.
+
+    >>> import firth
+    >>> corpus = firth.Corpus.build("farm.firth", texts=[{"id": "a", "text": "Foxes run. Hens hide."}], space=False)
+    >>> corpus.count(firth.contexts.Sentences()).columns
+    ['a#1', 'a#2']
+    """
 
     _spec = "sentence"
 
-    def _events(self, text: TermText) -> Events:
-        return _parts(text, _scan.SENTENCE)
+    def events(self, text: TermText) -> Events:
+        """Internal: see `Context`."""
+        return _events_in_parts(text, _scan.SENTENCE)
+
+
+def _events_in_parts(text: TermText, boundary: int) -> Events:
+    """Return events whose contexts are the parts of documents, cut at each break as strong as `boundary`."""
+    starts = np.union1d(np.flatnonzero(text.per_token("breaks") >= boundary), text.document_tokens)[:-1]
+    documents = text.documents_of(starts)
+    first_parts = offsets_of(np.bincount(documents))
+    numbers = np.arange(len(starts)) - first_parts[documents] + 1
+    ids = text.document_ids
+    names = [f"{ids[document]}#{number}" for document, number in zip(documents.tolist(), numbers.tolist(), strict=True)]
+    tokens = text.tokens
+
+    def batches(positions: Array) -> Iterator[EventBatch]:
+        parts = np.searchsorted(starts, tokens[positions], "right") - 1
+        yield _one_event_each(positions, contexts=parts, slots=np.zeros(len(positions), np.int64))
+
+    return Events(batches, context_labels=names, per_token=1)
+
+
+def _one_event_each(positions: Array, *, contexts: Array, slots: Array) -> EventBatch:
+    """Return a batch in which each token has one event, and is its own partner."""
+    return EventBatch(
+        origins=np.arange(len(positions)),
+        partners=positions,
+        contexts=contexts,
+        slots=slots,
+        weights=np.ones(len(positions)),
+    )

@@ -1,6 +1,6 @@
 """Words as the contexts of the words near them."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import KW_ONLY, dataclass
 from typing import Literal
 
@@ -14,9 +14,10 @@ from firth.text import _scan
 from firth.text._tokens import Layer
 
 MAX_SIZE = 1000
+# For each choice of `within`, the weakest break that a window does not cross.
 BOUNDARIES = {"sentence": _scan.SENTENCE, "paragraph": _scan.PARAGRAPH, "document": _scan.DOCUMENT}
 # How many times its size a window may stretch over words that subsampling thins out.
-_STRETCH = 4
+STRETCH = 4
 
 
 @dataclass(frozen=True)
@@ -31,6 +32,12 @@ class Window(Context):
       √(`subsample` / f) of each. Nothing is random: a token counts, and takes up room in the window, by that
       fraction.
     - `max_contexts`: only this many of the commonest words are contexts.
+
+    >>> import firth
+    >>> corpus = firth.Corpus.build("fox.firth", texts=["the red fox runs"], space=False)
+    >>> counts = corpus.count(firth.contexts.Window(2, taper=True), targets=["fox"])
+    >>> dict(zip(counts.columns, counts.matrix.toarray()[0].tolist()))
+    {'fox': 0.0, 'red': 1.0, 'runs': 1.0, 'the': 0.5}
     """
 
     _spec = "window"
@@ -54,53 +61,87 @@ class Window(Context):
         self.check_number("max_contexts", 1, whole=True, optional=True)
 
     @property
-    def _reach(self) -> int:
-        return self.size * (_STRETCH if self.subsample else 1)
+    def reach(self) -> int:
+        """Internal: the most tokens that the window can span on one side."""
+        return self.size * STRETCH if self.subsample else self.size
 
     @property
-    def _slope(self) -> float:
+    def slope(self) -> float:
+        """Internal: a neighbour counts min(1, `slope` × room), where room is `size` less what nearer ones took up."""
         return 1 / self.size if self.taper else 1.0
 
     @property
     def is_plain(self) -> bool:
-        """Whether the compiled kernel can count it."""
+        """Internal: whether its slots are at most left and right, so that the compiled kernel can count it."""
         return not (self.positional or self.tags)
 
     @property
-    def _memory(self) -> int:
+    def bytes_per_token(self) -> int:
+        """Internal: see `Context`. The kernel's arrays can go to files, so a plain window needs none."""
         return 0 if self.is_plain else 30 + 22 * self.size
 
-    def _kept_shares(self, stream: TermStream) -> Array:
-        """For each term, and last for the rare ones."""
+    def kept_shares(self, stream: TermStream) -> Array:
+        """Internal: return the share that subsampling keeps of each term, and last of the rare ones."""
         shares = np.ones(len(stream.labels) + 1, np.float32)
         if self.subsample:
             shares[:-1] = np.minimum(1, np.sqrt(self.subsample * len(stream.breaks) / stream.frequencies))
         return shares
 
-    def _events(self, text: TermText) -> Events:
-        ids, breaks, shares = text.stream.ids, text.breaks, self._kept_shares(text.stream)
-        tags = text.layer(self.tags) if self.tags else Layer([""], np.zeros(text.index.token_count, np.uint8))
-        tag_at = tags.ids[text.tokens]
-        distances = [str(n + 1) for n in range(self._reach)] if self.positional else [""]
-        places = [n + side for n in distances for side in "LR"] if self.directed or self.positional else [""]
+    def _place_names(self) -> list[str]:
+        """Return the names of the places that are told apart. Left and right alternate, from the nearest out."""
+        if self.positional:
+            return [f"{distance}{side}" for distance in range(1, self.reach + 1) for side in "LR"]
+        return ["L", "R"] if self.directed else [""]
 
-        def at(positions: Array) -> Iterator[EventBatch]:
-            own = shares[ids[positions]]
+    def events(self, text: TermText) -> Events:
+        """Internal: see `Context`. A slot is a tag and a place in the window."""
+        term_ids = text.stream.ids
+        breaks = text.breaks
+        shares = self.kept_shares(text.stream)
+        tags = text.layer(self.tags) if self.tags else Layer([""], np.zeros(text.index.token_count, np.uint8))
+        tag_ids = tags.ids[text.tokens]
+        places = self._place_names()
+
+        def batches(positions: Array) -> Iterator[EventBatch]:
+            origin_shares = shares[term_ids[positions]]
             for is_right in (0, 1):
-                which, here, room = np.arange(len(positions)), positions, np.full(len(positions), float(self.size))
-                for distance in range(self._reach):
+                # Walk outwards from all the positions at once. Each walk stops when its window is full.
+                step = 1 if is_right else -1
+                origins = np.arange(len(positions))
+                here = positions
+                room = np.full(len(positions), float(self.size))
+                for distance in range(self.reach):
                     goes_on = (room > 0) & (breaks[here + is_right] < BOUNDARIES[self.within])
-                    which, here, room = which[goes_on], here[goes_on] + 2 * is_right - 1, room[goes_on]
-                    kept, place = shares[ids[here]], (2 * distance + is_right) % len(places)
-                    slots = tag_at[here].astype(np.int64) * len(places) + place
+                    origins = origins[goes_on]
+                    here = here[goes_on] + step
+                    room = room[goes_on]
+                    partner_shares = shares[term_ids[here]]
+                    place = (2 * distance + is_right) % len(places)
                     yield EventBatch(
-                        which, here, ids[here], slots, own[which] * kept * np.minimum(room * self._slope, 1)
+                        origins=origins,
+                        partners=here,
+                        contexts=term_ids[here],
+                        slots=tag_ids[here].astype(np.int64) * len(places) + place,
+                        weights=origin_shares[origins] * partner_shares * np.minimum(room * self.slope, 1),
                     )
-                    if not len(room := room - kept):
+                    room = room - partner_shares
+                    if not len(room):
                         break
 
-        def name(slot: int) -> str:
-            return "|".join(filter(None, [tags.values[slot // len(places)], places[slot % len(places)]]))
+        def slot_name(slot: int) -> str:
+            tag, place = divmod(slot, len(places))
+            return "|".join(part for part in (tags.values[tag], places[place]) if part)
 
-        contexts = text.stream.labels[: self.max_contexts]
-        return Events(at, contexts, 2 * self._reach, len(tags.values) * len(places), name, not self.is_plain)
+        return Events(
+            batches,
+            context_labels=text.stream.labels[: self.max_contexts],
+            per_token=2 * self.reach,
+            slot_count=len(tags.values) * len(places),
+            slot_name=slot_name,
+            slots_matter=not self.is_plain,
+        )
+
+
+def plain_windows(contexts: Sequence[Context]) -> list[Window]:
+    """Return those of the contexts that are plain windows, which have faster ways to count and to quote."""
+    return [context for context in contexts if isinstance(context, Window) and context.is_plain]

@@ -15,8 +15,15 @@ from firth.text._scan import SENTENCE
 class WordPatterns(Context):
     """Turney's word–word–pattern tensor: *mason* (X) has `stone|X works with Y`.
 
-    Up to `size` words of one sentence stand between the two. Any but the `literal` commonest become `*`.
-    Only the `max_contexts` commonest words are contexts.
+    - `size`: up to this many words of one sentence stand between the two.
+    - `literal`: in a pattern, any but this many of the commonest words become `*`.
+    - `max_contexts`: only this many of the commonest words are contexts.
+
+    >>> import firth
+    >>> corpus = firth.Corpus.build("trades.firth", texts=["Masons work with stone."], space=False)
+    >>> counts = corpus.count(firth.contexts.WordPatterns(), targets=["masons"])
+    >>> [counts.columns[column] for column in counts.matrix.indices]
+    ['stone|X work with Y', 'with|X work Y', 'work|X Y']
     """
 
     _spec = "word-pattern"
@@ -32,28 +39,54 @@ class WordPatterns(Context):
         self.check_number("max_contexts", 1, whole=True, optional=True)
 
     @property
-    def _memory(self) -> int:
+    def bytes_per_token(self) -> int:
+        """Internal: see `Context`."""
         return 150
 
-    def _events(self, text: TermText) -> Events:
-        ids, breaks = text.stream.ids, text.breaks
+    def events(self, text: TermText) -> Events:
+        """Internal: see `Context`. A slot is a pattern."""
+        term_ids = text.stream.ids
+        breaks = text.breaks
         words = [*text.stream.labels[: self.literal], "*"]
+        wildcard = len(words) - 1
         # A pattern is a number whose digits are the words between, plus one; then a bit for the side.
         base = len(words) + 1
 
-        def at(positions: Array) -> Iterator[EventBatch]:
+        def batches(positions: Array) -> Iterator[EventBatch]:
             for is_right in (0, 1):
-                which, here, between = np.arange(len(positions)), positions, np.zeros(len(positions), np.int64)
+                step = 1 if is_right else -1
+                origins = np.arange(len(positions))
+                here = positions
+                between = np.zeros(len(positions), np.int64)
                 for _ in range(self.size + 1):
                     goes_on = breaks[here + is_right] < SENTENCE
-                    which, here, between = which[goes_on], here[goes_on] + 2 * is_right - 1, between[goes_on]
-                    yield EventBatch(which, here, ids[here], 2 * between + is_right, np.ones(len(which)))
-                    between = between * base + np.minimum(ids[here], len(words) - 1) + 1
+                    origins = origins[goes_on]
+                    here = here[goes_on] + step
+                    between = between[goes_on]
+                    yield EventBatch(
+                        origins=origins,
+                        partners=here,
+                        contexts=term_ids[here],
+                        slots=2 * between + is_right,
+                        weights=np.ones(len(origins)),
+                    )
+                    between = between * base + np.minimum(term_ids[here], wildcard) + 1
 
-        def name(slot: int) -> str:
-            digits = (slot // 2 // base**n % base for n in range(self.size))
-            pattern = ["Y", *(words[digit - 1] for digit in digits if digit), "X"]
-            return " ".join(pattern[::-1] if slot % 2 else pattern)
+        def slot_name(slot: int) -> str:
+            between, is_right = divmod(slot, 2)
+            # The lowest digit is the word that is nearest to Y.
+            pattern = ["Y"]
+            while between:
+                between, digit = divmod(between, base)
+                pattern.append(words[digit - 1])
+            pattern.append("X")
+            return " ".join(reversed(pattern) if is_right else pattern)
 
-        contexts = text.stream.labels[: self.max_contexts]
-        return Events(at, contexts, 2 * self.size + 2, 2 * base**self.size, name, slots_matter=True)
+        return Events(
+            batches,
+            context_labels=text.stream.labels[: self.max_contexts],
+            per_token=2 * (self.size + 1),
+            slot_count=2 * base**self.size,
+            slot_name=slot_name,
+            slots_matter=True,
+        )

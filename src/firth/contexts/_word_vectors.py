@@ -1,98 +1,126 @@
 """Vectors for typed words, with stand-ins for those that the word space lacks."""
 
 from collections.abc import Sequence
-from functools import cached_property
+from functools import cached_property, partial
 
 import numpy as np
 
 from firth._base._arrays import Array, unit
+from firth.contexts._segment_search import can_step
 from firth.contexts.pairs._members import Locator
 from firth.corpus._analyser import places_in
 from firth.corpus._index import Index
 from firth.space._space import Space
 from firth.text._scan import PARAGRAPH
 
+# How many tokens on each side of a word make its stand-in.
 _REACH = 10
 # Words with a larger share of the text than this tell less of their neighbours (Arora et al.).
 _TELLING_SHARE = 1e-4
 
 
 def is_filled(vectors: Array) -> Array:
-    """Which rows are not all zeros."""
+    """Return for each row whether it is not all zeros."""
     return np.asarray(vectors.any(axis=1))
 
 
 class WordVectors:
-    """The space must have a reduction. `basis` tells it from any other."""
+    """Unit vectors from a word space, which must have a reduction. `basis` tells that space from any other."""
 
     def __init__(self, index: Index, space: Space, basis: str) -> None:
-        self.index, self.space, self.basis = index, space, basis
-        self._known: dict[str, Array] = {}
+        self.index = index
+        self.space = space
+        self.basis = basis
+        self._remembered: dict[str, Array] = {}
 
     @cached_property
     def by_key(self) -> dict[str, int]:
+        """The row of each word whose vector is not zero, by its key."""
         model = self.space.model
         return {key: row for row, key in enumerate(model.rows.keys) if model.lengths[row]}
 
     def rows(self, words: Sequence[str]) -> Array:
-        """-1 for a word that the space lacks."""
-        keys = self.space.source.keys
-        return np.array(
-            [next((self.by_key[k] for k in keys(word) if k in self.by_key), -1) for word in words], np.int64
-        )
+        """Return each typed word's row, or -1 if the space lacks it."""
+        keys_of = self.space.source.keys
+        rows = [next((self.by_key[key] for key in keys_of(word) if key in self.by_key), -1) for word in words]
+        return np.array(rows, np.int64)
 
     def units(self, rows: Array) -> Array:
+        """Return the unit vector of each row, or zeros for -1."""
         return unit(self.space.model.matrix[rows] * (rows >= 0)[:, None])
 
     def vectors(self, members: Sequence[str]) -> Array:
-        """Unit vectors, or zeros. A member that the space lacks takes the sum of its words' or, for a single word,
-        that of the commonest with its stem, or else of the words around its mentions.
+        """Return a unit vector for each word or phrase, or zeros if nothing can stand in for it.
+
+        A phrase that the space lacks takes the sum of its words' vectors. A single word takes that of the commonest
+        word with its stem, or else the sum of those of the words around its mentions.
         """
-        if new := [member for member in dict.fromkeys(members) if member not in self._known]:
-            vectors = self.units(rows := self.rows(new))
-            if len(lacking := np.flatnonzero(rows < 0)):
-                vectors[lacking] = self._stand_ins([new[n] for n in lacking.tolist()])
-            self._known.update(zip(new, vectors, strict=True))
-        return np.array([self._known[member] for member in members], np.float32).reshape(-1, self.space.dimensions)
+        new_members = [member for member in dict.fromkeys(members) if member not in self._remembered]
+        if new_members:
+            rows = self.rows(new_members)
+            vectors = self.units(rows)
+            lacking = np.flatnonzero(rows < 0)
+            if len(lacking):
+                vectors[lacking] = self._stand_ins([new_members[place] for place in lacking.tolist()])
+            self._remembered.update(zip(new_members, vectors, strict=True))
+        return np.array([self._remembered[member] for member in members], np.float32).reshape(-1, self.space.dimensions)
 
     def _stand_ins(self, members: list[str]) -> Array:
-        locator, vectors = Locator.of(self.index), np.zeros((len(members), self.space.dimensions), np.float32)
-        single = {}
-        for n, (member, own) in enumerate(zip(members, locator.members(members), strict=True)):
+        """Return unit vectors, or zeros, for words and phrases that have no row."""
+        locator = Locator.of(self.index)
+        vectors = np.zeros((len(members), self.space.dimensions), np.float32)
+        single_terms = {}
+        for place, (member, terms) in enumerate(zip(members, locator.members(members), strict=True)):
             words = [word for word, _ in self.index.tokeniser.split(member.replace("_", " "))]
-            if len(words) > 1 and (parts := self.vectors(words)).any(axis=1).all():
-                vectors[n] = parts.sum(axis=0)
-            elif len(own) == 1:
-                single[n] = own[0]
-        if single and self.index.segments:
-            terms, which = np.unique(np.array(list(single.values()), np.uint64), return_inverse=True)
-            places, is_content = places_in(locator.content.terms, terms)
-            labels = locator.content.labels
-            found = self.units(
-                self.rows([labels[at] if is_in else "" for at, is_in in zip(places, is_content, strict=True)])
-            )
-            if len(rest := np.flatnonzero(~found.any(axis=1))):
-                found[rest] = self._from_contexts(locator, terms[rest])
-            vectors[list(single)] = found[which]
+            word_vectors = self.vectors(words) if len(words) > 1 else None
+            if word_vectors is not None and is_filled(word_vectors).all():
+                vectors[place] = word_vectors.sum(axis=0)
+            elif len(terms) == 1:
+                single_terms[place] = terms[0]
+        if single_terms and self.index.segments:
+            stems, stem_of_word = np.unique(np.array(list(single_terms.values()), np.uint64), return_inverse=True)
+            vectors[list(single_terms)] = self._for_stems(locator, stems)[stem_of_word]
         return unit(vectors)
 
-    def _from_contexts(self, locator: Locator, terms: Array) -> Array:
+    def _for_stems(self, locator: Locator, stems: Array) -> Array:
+        """Return for each stem, given as its hash, the vector of its commonest word, or else one from its contexts."""
+        places, is_content = places_in(locator.content.terms, stems)
+        labels = locator.content.labels
+        words = [labels[place] if is_known else "" for place, is_known in zip(places, is_content, strict=True)]
+        vectors = self.units(self.rows(words))
+        lacking = np.flatnonzero(~is_filled(vectors))
+        if len(lacking):
+            vectors[lacking] = self._from_contexts(locator, stems[lacking])
+        return vectors
+
+    def _from_contexts(self, locator: Locator, stems: Array) -> Array:
+        """Return for each stem the sum of the vectors of the content words near its mentions.
+
+        A word whose share of the text is p has the weight a / (a + p), where a is `_TELLING_SHARE`.
+        """
         from scipy import sparse
 
-        content, cells = locator.content, [np.empty((2, 0), np.int64)]
+        content = locator.content
+        owners, neighbours = self._neighbours(locator, stems)
+        is_content = neighbours >= 0
+        words, columns = np.unique(neighbours[is_content], return_inverse=True)
+        weights = 1 / (1 + content.frequencies[words] / (_TELLING_SHARE * self.index.token_count))
+        counts = sparse.csr_array((weights[columns], (owners[is_content], columns)), shape=(len(stems), len(words)))
+        sums: Array = counts @ self.units(self.rows(list(content.labels.reordered(words))))
+        return sums
+
+    def _neighbours(self, locator: Locator, stems: Array) -> Array:
+        """Return a column for each token near a stem's mention: the stem's index, and its own content number or -1."""
+        columns = [np.empty((2, 0), np.int64)]
         for segment in self.index.segments:
-            mentions = locator.mentions(segment, [(term,) for term in terms.tolist()])
-            numbers = segment.pack.memo.get(("content", self.index.basis), lambda s=segment: locator.content_numbers(s))  # type: ignore[misc]
+            mentions = locator.mentions(segment, [(stem,) for stem in stems.tolist()])
+            numbers = segment.pack.memo.get(("content", self.index.basis), partial(locator.content_numbers, segment))
             for step in (-1, 1):
-                here, owners = mentions.starts, mentions.members
+                here = mentions.starts
+                owners = mentions.members
                 for _ in range(_REACH):
-                    edge = here + (step > 0)
-                    goes_on = (edge < len(segment.tokens)) & (segment.breaks[:].take(edge, mode="clip") < PARAGRAPH)
-                    here, owners = here[goes_on] + step, owners[goes_on]
-                    cells.append(np.vstack([owners, numbers[segment.tokens[:][here]]]))
-        owners, words = np.hstack(cells)
-        used, columns = np.unique(words[words >= 0], return_inverse=True)
-        weights = 1 / (1 + content.frequencies[used] / (_TELLING_SHARE * self.index.token_count))
-        counts = sparse.csr_array((weights[columns], (owners[words >= 0], columns)), shape=(len(terms), len(used)))
-        found: Array = counts @ self.units(self.rows(list(content.labels.reordered(used))))
-        return found
+                    goes_on = can_step(segment, here, step, boundary=PARAGRAPH)
+                    here = here[goes_on] + step
+                    owners = owners[goes_on]
+                    columns.append(np.vstack([owners, numbers[segment.tokens[:][here]]]))
+        return np.hstack(columns)

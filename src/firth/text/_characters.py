@@ -1,4 +1,4 @@
-"""Which kind of character, for the tokeniser, each code point is."""
+"""Sorting Unicode's characters into the few kinds that the tokeniser's rules, in `_scan`, tell apart."""
 
 import unicodedata
 from collections.abc import Callable
@@ -30,6 +30,7 @@ _LISTED = {
     ]
     for character in characters
 }
+# The first of these that matches a character gives its kind.
 _BY_PROPERTY = [
     (r"[\p{Word_Break=Extend}--\p{Cf}]", kinds.MARK),
     (r"[\U000e0020-\U000e007f]", kinds.MARK),
@@ -49,15 +50,16 @@ _BY_PROPERTY = [
 
 @cache
 def kind_of(character: str) -> int:
+    """Return a character's kind, whatever the language."""
     if character in _LISTED:
         return _LISTED[character]
     if character.isspace() or unicodedata.category(character) == "Cc":
         return kinds.BLANK
-    if character.isascii():
+    if character.isascii():  # These need no tables of properties, which are slow to load.
         if character.isalpha():
             return kinds.LOWER if character.islower() else kinds.UPPER
         return kinds.DIGIT if character.isdigit() else kinds.OTHER
-    return next((kind for has, kind in _property_tests() if has(character)), kinds.OTHER)
+    return next((kind for matches, kind in _property_tests() if matches(character)), kinds.OTHER)
 
 
 @cache
@@ -68,15 +70,19 @@ def _property_tests() -> list[tuple[Callable[[str], object], int]]:
 
 
 def is_unspaced(character: str) -> bool:
-    """Whether a letter belongs to a script that puts no spaces between words."""
+    """Return whether this is a letter of a script that puts no spaces between words."""
     return not character.isascii() and character.isalpha() and kind_of(character) == kinds.SINGLE
 
 
 class CharacterKinds(dict[int, int]):
-    """The kind of each code point under one language, or for text that is already tokenised."""
+    """A map from code points to their kinds in one language, which fills itself as it is asked.
 
-    def __init__(self, language: str, pretokenised: bool) -> None:
-        self._language, self._pretokenised = language, pretokenised
+    In `pretokenised` text only white space parts tokens, so every visible character counts as a letter.
+    """
+
+    def __init__(self, language: str, *, pretokenised: bool) -> None:
+        self._language = language
+        self._pretokenised = pretokenised
 
     def __missing__(self, code: int) -> int:
         kind = kind_of(chr(code))

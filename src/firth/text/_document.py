@@ -11,13 +11,15 @@ MAX_DOCUMENT_BYTES = 1 << 30
 
 @dataclass(slots=True)
 class Annotation:
-    """An annotator's tokens for one text, punctuation included. `forms`, `spans`, `heads` and each layer
-    have one entry a token.
+    """An annotator's tokens for one text, punctuation included.
 
-    A span is a token's start and end in the text, in characters. Spans never go backwards, but the words of
-    a contraction (German *im*: *in*, *dem*) share one. `sentences` and `paragraphs` hold the index of each
-    one's first token. A head is the index of the governing token, or -1. The usual layers are `lemma`, `pos`
-    (coarse), `tag` (fine), `dep` and `sense`; an empty string is no value.
+    - `forms`: each token's spelling.
+    - `spans`: each token's start and end in the text, in characters. Spans never go backwards, but the words of
+      a contraction (German *im*: *in*, *dem*) share one.
+    - `sentences`, `paragraphs`: the index of the first token of each.
+    - `layers`: a string for each token, under the layer's name; an empty string is no value. The usual layers are
+      `lemma`, `pos` (coarse), `tag` (fine), `dep` and `sense`.
+    - `heads`: for each token, the index of the token that governs it, or -1.
     """
 
     forms: list[str]
@@ -30,8 +32,12 @@ class Annotation:
 
 @dataclass(slots=True)
 class Document:
-    """`fields` are the texts to index, by name and in order. `annotations` replace the tokeniser for the
-    fields that they name. A document with no `id` is given the next free number.
+    """One document, as a reader hands it to the indexer.
+
+    - `id`: a document with none is given the next free number.
+    - `fields`: the texts to index, by name and in order.
+    - `metadata`: the value in each column.
+    - `annotations`: these replace the tokeniser for the fields that they name.
     """
 
     id: str | None

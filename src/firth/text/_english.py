@@ -1,13 +1,13 @@
 """The closed classes and irregular forms of English, for text that no parser has seen."""
 
 import re
-from collections import defaultdict
 
 _BE = "am is are was were be been being 'm 're"
 _HAVE = "have has had having 've"
 _MODALS = "can cannot could may might must shall should will would do does did 'll 'd"
 _SUBJECTS = "i he she we they"
-BE, MODALS = frozenset(_BE.split()), frozenset(_MODALS.split())
+BE = frozenset(_BE.split())
+MODALS = frozenset(_MODALS.split())
 # What follows these is a verb.
 OPENERS = MODALS | {*_SUBJECTS.split(), "who"}
 ARTICLES = frozenset(["a", "an", "the", "his", "its", "their", "my", "our", "your"])
@@ -15,7 +15,7 @@ RELATIVES = frozenset(["who", "whom", "which", "that"])
 NEGATIONS = frozenset(["no", "not", "never", "nobody", "none", "nothing", "without", "cannot", "neither", "nor"])
 
 # Universal tags, with REL for a relative pronoun and TO for the infinitive's.
-_CLOSED = {
+_CLOSED_CLASSES = {
     "DET": "a an the his her its their my our your this that these those no some any each every all both another",
     "PRON": f"""{_SUBJECTS} you it me him her us them this that these those there what someone somebody something anyone
     anybody anything everyone everybody everything nobody nothing none itself himself herself themselves myself
@@ -34,12 +34,8 @@ _CLOSED = {
     rather almost together away ever how why however thus more most less sometimes later once perhaps""",
     "NUM": "one two three four five six seven eight nine ten twenty hundred thousand million many several few",
 }
-CLOSED: dict[str, list[str]] = defaultdict(list)
-for _tag, _words in _CLOSED.items():
-    for _word in _words.split():
-        CLOSED[_word].append(_tag)
-CLOSED = dict(CLOSED)
 
+# Between commas: a base form, then its irregular forms. Where there are two, the past comes before the participle.
 _VERBS = """arise arose arisen, bear borne, beat beaten, become became, begin began begun, bend bent, bite bit bitten,
 bleed bled, blow blew blown, break broke broken, breed bred, bring brought, build built, burn burnt, buy bought, catch
 caught, choose chose chosen, cling clung, come came, creep crept, deal dealt, die dying, dig dug, do does did done, draw
@@ -55,36 +51,66 @@ stolen, stick stuck, sting stung, strike struck, swear swore sworn, sweep swept,
 taken, teach taught, tear tore torn, tell told, think thought, throw threw thrown, understand understood, wake woke
 woken, wear wore worn, weave wove woven, weep wept, win won, withdraw withdrew withdrawn, write wrote written"""
 _NOUNS = "child children, foot feet, goose geese, man men, mouse mice, person people, tooth teeth, woman women"
-VERB_BASES, NOUN_BASES = (
-    {form: forms[0] for forms in map(str.split, listed.split(",")) for form in forms[1:]} for listed in (_VERBS, _NOUNS)
-)
-_PAST_ONLY = {forms[1] for forms in map(str.split, _VERBS.split(",")) if len(forms) == 3} - {"bit", "got"}
+
+
+def _tags_by_word() -> dict[str, list[str]]:
+    tags: dict[str, list[str]] = {}
+    for tag, words in _CLOSED_CLASSES.items():
+        for word in words.split():
+            tags.setdefault(word, []).append(tag)
+    return tags
+
+
+def _paradigms(listed: str) -> list[list[str]]:
+    return [entry.split() for entry in listed.split(",")]
+
+
+# The tags that each closed-class word can have.
+CLOSED = _tags_by_word()
+# The base of each irregular form.
+VERB_BASES = {form: base for base, *forms in _paradigms(_VERBS) for form in forms}
+NOUN_BASES = {form: base for base, *forms in _paradigms(_NOUNS) for form in forms}
+
+# Past forms that are not participles too.
+_PAST_ONLY = {forms[1] for forms in _paradigms(_VERBS) if len(forms) == 3} - {"bit", "got"}
 _PAST_ONLY |= {"became", "came", "did", "ran", "went"}
+# Verbs whose participle is their base form.
 _UNCHANGED = frozenset("beat cast cut hit hurt let put read run set shut split spread".split())  # noqa: SIM905
+
 _CONTRACTION = re.compile(r"(?i)(.+?)(n't|'s|'m|'re|'ve|'ll|'d)")
 _IN_FULL = {"n't": "not", "'m": "am", "'re": "are", "'ve": "have", "'ll": "will", "'d": "would"}
 _BEFORE_NOT = {"ca": "can", "wo": "will", "sha": "shall", "ai": "is"}
 
 
 def is_participle(word: str) -> bool:
-    """Whether a verb's form can follow *was* in a passive."""
+    """Return whether a verb's form can follow *was* in a passive."""
     is_irregular = word in VERB_BASES and word not in _PAST_ONLY and not word.endswith(("s", "ing"))
     return word.endswith("ed") or word in _UNCHANGED or is_irregular
 
 
 def is_negation(word: str) -> bool:
+    """Return whether a lower-case word negates, as *never* and *n't* do."""
     return word in NEGATIONS or word == "n't"
 
 
 def in_full(word: str) -> list[str]:
-    """*Doesn't* is *does not*, *she's* is *she is*, and a possessive's ending stands alone."""
-    if not (match := _CONTRACTION.fullmatch(word.replace("’", "'"))):
+    """Return the words that a contraction stands for, or else just the word.
+
+    *Doesn't* is *does not*, *she's* is *she is*, and a possessive's ending stands alone.
+    """
+    match = _CONTRACTION.fullmatch(word.replace("’", "'"))
+    if not match:
         return [word]
-    host, ending = match[1], match[2].lower()
+    host = match[1]
+    ending = match[2].lower()
     if ending == "'s":
-        return [host, "is" if host.lower() in CLOSED and not host.lower().endswith(("one", "body")) else ending]
-    return [_BEFORE_NOT.get(host.lower(), host) if ending == "n't" else host, _IN_FULL[ending]]
+        is_verb = host.lower() in CLOSED and not host.lower().endswith(("one", "body"))
+        return [host, "is" if is_verb else ending]
+    if ending == "n't":
+        host = _BEFORE_NOT.get(host.lower(), host)
+    return [host, _IN_FULL[ending]]
 
 
 def key_of(word: str) -> str:
+    """Return a word as the lists here spell it: in lower case, with a straight apostrophe."""
     return word.lower().replace("’", "'")

@@ -1,4 +1,4 @@
-"""Spellings that a reader sees as one word.
+"""Making one string of the spellings that a reader sees as one word.
 
 `tidy` gives the form to show, and `fold` the key to compare by. Both work on many words at once when the
 words are joined by zero bytes.
@@ -22,7 +22,9 @@ _OPTIONAL = (
     "[\u00ad\u034f\u061c\u180b-\u180f\u200b\u200e\u200f\u202a-\u202e\u2060-\u206f\ufe00-\ufe0f\ufeff"
     "\U000e0100-\U000e01ef\u0640\u064b-\u0652\u0670\u0591-\u05bd\u05bf\u05c1\u05c2\u05c4\u05c5\u05c7]"
 )
+# An acute accent on a Cyrillic letter. The accent comes first in the pattern, which makes the search quick.
 _CYRILLIC_STRESS = "\u0301(?<=[\u0400-\u04ff]\u0301)"
+# By language, letters that writers use in place of others.
 _INTERCHANGEABLE = {
     "ar": {"أ": "ا", "إ": "ا", "آ": "ا", "ٱ": "ا"},
     "fa": {"ي": "ی", "ك": "ک"},
@@ -32,6 +34,7 @@ _INTERCHANGEABLE = {
 
 
 def language_code(language: str) -> str:
+    """Return the bare code of a language, such as `pt` for `pt-BR`."""
     match = re.fullmatch(r"([a-z]{2,3})(?:[-_]\w+)*", str(language).strip().lower())
     if not match:
         raise InputError(f"The language must be a code such as en, de or zh, not {language!r}.")
@@ -39,10 +42,14 @@ def language_code(language: str) -> str:
 
 
 def tidy(text: str, language: str, *, keep_case: bool = False) -> str:
+    """Return the text as it is fit to show: in NFKC and lower case, with one kind of apostrophe.
+
+    Hyphens at the ends of lines are taken out, and so are the marks that writers may or may not put in.
+    """
     if "\n" in text:
         text = re.sub(_LINE_END_HYPHEN, "", text)
     if not text.isascii():
-        for apostrophe in APOSTROPHES[1:-1]:
+        for apostrophe in APOSTROPHES[1:-1]:  # The first and the last are ASCII.
             text = text.replace(apostrophe, "'")
         text = re.sub(_OPTIONAL, "", unicodedata.normalize("NFKC", text))
         text = re.sub(_CYRILLIC_STRESS, "", unicodedata.normalize("NFC", text))
@@ -55,26 +62,36 @@ def tidy(text: str, language: str, *, keep_case: bool = False) -> str:
 
 
 def fold(text: str, language: str, *, keep_case: bool = False) -> str:
+    """Return the key to compare the text by: `tidy`'s result, with case and interchangeable letters folded away."""
     text = tidy(text, language, keep_case=keep_case)
     if text.isascii():
         return text
     # Joiners change how a word is drawn, but not which word it is.
     for variant, usual in {"\u200c": "", "\u200d": "", **_INTERCHANGEABLE.get(language, {})}.items():
         text = text.replace(variant, usual)
-    return unicodedata.normalize("NFC", text if keep_case else text.casefold().replace("i\u0307", "i"))
+    if not keep_case:
+        text = text.casefold().replace("i\u0307", "i")
+    return unicodedata.normalize("NFC", text)
 
 
 def each(change: Callable[..., str], words: Iterable[str], language: str, keep_case: bool = False) -> list[str]:
-    """`tidy` or `fold` every word, in two calls: most words are ASCII, which needs far less work."""
-    words = list(words)
-    if not words:
+    """Return every word as `change`, which is `tidy` or `fold`, makes it.
+
+    It is called only twice: for the ASCII words, which are the most and need far less work, and for the rest.
+    """
+
+    def change_together(batch: Iterable[str]) -> list[str]:
+        return change("\0".join(batch), language, keep_case=keep_case).split("\0")
+
+    ascii_words = list(words)
+    if not ascii_words:
         return []
-    others = {at: words[at] for at in compress(count(), map(not_, map(str.isascii, words)))}
-    for at in others:
-        words[at] = ""
-    changed = change("\0".join(words), language, keep_case=keep_case).split("\0")
-    for at, word in zip(
-        others, change("\0".join(others.values()), language, keep_case=keep_case).split("\0"), strict=False
-    ):
-        changed[at] = word
+    # This finds the places of the other words with no Python loop over a whole vocabulary.
+    other_places = compress(count(), map(not_, map(str.isascii, ascii_words)))
+    other_words = {place: ascii_words[place] for place in other_places}
+    for place in other_words:
+        ascii_words[place] = ""
+    changed = change_together(ascii_words)
+    for place, word in zip(other_words, change_together(other_words.values()), strict=False):
+        changed[place] = word
     return changed

@@ -2,12 +2,15 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import KW_ONLY, dataclass
-from typing import Any, AnyStr, Literal
+from typing import AnyStr, Literal
 
 from firth._base._errors import InputError, import_extra
 from firth._base._settings import Settings
 from firth.text._characters import is_unspaced
 from firth.text._fold import each, fold, tidy
+
+# From so many tokens up, the default minimum count.
+_MIN_COUNTS = ((10**7, 10), (10**6, 5), (10**5, 3), (5000, 2))
 
 
 @dataclass(frozen=True)
@@ -24,6 +27,13 @@ class Terms(Settings):
       PMI of at least `phrase_threshold`.
     - `characters`: in scripts without spaces, terms are characters `joined` where they are associated, all
       overlapping `bigrams`, or `single` characters.
+
+    >>> import firth
+    >>> corpus = firth.Corpus.build("pets.firth", texts=["The cat sleeps. Cats chase the cat."], space=False)
+    >>> terms = firth.Terms(form="stem", stop_words=["the"])
+    >>> counts = corpus.count(firth.contexts.Window(1), terms=terms)
+    >>> counts.rows, counts.frequencies.tolist()
+    (['cat', 'chase', 'sleeps'], [3, 1, 1])
     """
 
     _: KW_ONLY
@@ -41,35 +51,52 @@ class Terms(Settings):
         self.check_choice("characters", ("joined", "bigrams", "single"))
         self.check_number("min_count", 1, whole=True, optional=True)
         self.check_number("phrase_threshold", 0, 1)
-        for name in ("stop_words", "phrases"):
-            if not isinstance(given := getattr(self, name), bool):
-                words: list[Any] = list(given) if isinstance(given, Iterable) and not isinstance(given, str) else [None]
-                if not all(isinstance(word, str) for word in words):
-                    raise InputError(f"{name} must be True, False or a list of strings, not {given!r}.")
-                self.set_field(name, tuple(sorted(set(words))))
+        self._check_flag_or_words("stop_words")
+        self._check_flag_or_words("phrases")
+
+    def _check_flag_or_words(self, name: str) -> None:
+        """Check a setting that is a flag or a list. A list is sorted, so that equal lists make equal settings."""
+        value = getattr(self, name)
+        if isinstance(value, bool):
+            return
+        is_list = isinstance(value, Iterable) and not isinstance(value, str)
+        words = list(value) if is_list else []
+        if not is_list or not all(isinstance(word, str) for word in words):
+            raise InputError(f"{name} must be True, False or a list of strings, not {value!r}.")
+        self.set_field(name, tuple(sorted(set(words))))
 
 
 def default_min_count(tokens: int) -> int:
-    return next(c for size, c in [(10**7, 10), (10**6, 5), (10**5, 3), (5000, 2), (0, 1)] if tokens >= size)
+    """Return the minimum count that suits a corpus of so many tokens."""
+    for least_tokens, min_count in _MIN_COUNTS:
+        if tokens >= least_tokens:
+            return min_count
+    return 1
 
 
 class TermMap:
-    """Gives a form's key, which equal terms share, and its label, which is fit to show."""
+    """`Terms` put to work in one language. It gives a form's key, which equal terms share, and its label to show."""
 
     def __init__(self, terms: Terms, language: str) -> None:
-        self.terms, self.language = terms, language
+        self.terms = terms
+        self.language = language
 
     def folded(self, forms: Iterable[str]) -> list[str]:
-        return each(fold, forms, self.language, self.terms.keep_case)
+        """Return each form as it is compared, before any stemming."""
+        return each(fold, forms, self.language, keep_case=self.terms.keep_case)
 
     def tidied(self, forms: Iterable[str]) -> list[str]:
-        return each(tidy, forms, self.language, self.terms.keep_case)
+        """Return each form as it is shown."""
+        return each(tidy, forms, self.language, keep_case=self.terms.keep_case)
 
     def keys(self, forms: Iterable[str]) -> list[str]:
-        """Where terms are lemmas, `forms` must be lemmas already."""
-        return self.folded(self.stems(self.tidied(forms)) if self.terms.form == "stem" else forms)
+        """Return the key of each form's term. Where terms are lemmas, `forms` must be lemmas already."""
+        if self.terms.form == "stem":
+            forms = self.stems(self.tidied(forms))
+        return self.folded(forms)
 
     def lemmas(self, forms: Iterable[str]) -> list[str]:
+        """Return each form's lemma in simplemma's dictionary, which takes no account of context."""
         words = each(tidy, forms, self.language, keep_case=True)
         simplemma = import_extra("simplemma", "lemmas", "Finding the lemmas of text that is not annotated")
         try:
@@ -80,33 +107,40 @@ class TermMap:
             ) from error
 
     def stems(self, words: list[AnyStr]) -> list[AnyStr]:
+        """Return each word's Snowball stem, or the word itself where the stemmer would leave nothing."""
         import Stemmer
 
         try:
-            stems = Stemmer.Stemmer(self.language, 0).stemWords(words)
+            stems = Stemmer.Stemmer(self.language, maxCacheSize=0).stemWords(words)
         except KeyError:
             raise InputError(f"Snowball has no stemmer for the language {self.language}.") from None
-        return list(stems) if all(stems) else [stem or word for stem, word in zip(stems, words, strict=True)]
+        if all(stems):
+            return list(stems)
+        return [stem or word for stem, word in zip(stems, words, strict=True)]
 
     def stop_words(self) -> set[str]:
-        """The stop list, folded without regard to case."""
-        listed = self.terms.stop_words
-        if listed is True and not (listed := language_stop_words(self.language)):
-            raise InputError(f"There is no stop list for the language {self.language}. Give your own words.")
-        return set(each(fold, listed or (), self.language))
+        """Return the stop list, folded without regard to case."""
+        words = self.terms.stop_words
+        if words is True:
+            words = language_stop_words(self.language)
+            if not words:
+                raise InputError(f"There is no stop list for the language {self.language}. Give your own words.")
+        return set(each(fold, words or (), self.language))
 
 
 def language_stop_words(language: str) -> list[str]:
+    """Return the language's list from Stopwords ISO, which is empty if there is none."""
     import stopwordsiso
 
     return sorted(stopwordsiso.stopwords(language))
 
 
 def join_words(words: Iterable[str]) -> str:
-    """The key or label of a multi-word term."""
+    """Return the key or label of a multi-word term: its words, with spaces between them if their script has any."""
 
     def starts_unspaced(text: str) -> bool:
-        return is_unspaced(next(filter(str.isalnum, text), " "))
+        first_letter = next(filter(str.isalnum, text), " ")
+        return is_unspaced(first_letter)
 
     joined = ""
     for word in words:
