@@ -133,10 +133,11 @@ class Paths(Context):
                 walks, arrivals, links = graph.follow(here)
                 goes_on = is_followed[links] & (arrivals != previous[walks])
                 walks = walks[goes_on]
+                arrivals = arrivals[goes_on]
                 links = links[goes_on]
                 origins = origins[walks]
                 previous = here[walks]
-                here = arrivals = arrivals[goes_on]
+                here = arrivals
                 paths = paths[walks] * base + links + 1
                 ranks = np.maximum(ranks[walks], link_ranks[links])
 
