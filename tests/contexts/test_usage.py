@@ -27,6 +27,12 @@ def test_lines_with_a_context_come_closest_first(build):
     assert all(corpus.document(line.id)["text"][line.start : line.end] == line.match for line in lines)
 
 
+def test_in_a_space_of_tokens_a_bare_word_stands_for_all_its_tokens(build):
+    corpus = build(["Red hen.", "A red old hen."], space=firth.Recipe(rows="tokens", steps=()))
+    assert [line.match for line in corpus.concordance("hen", context="red")] == ["Red hen", "red old hen"]
+    assert [line.match for line in corpus.concordance("hen@2#1", context="red")] == ["red old hen"]
+
+
 @pytest.mark.parametrize("context", [firth.contexts.Window(2), firth.contexts.Window(2, positional=True)])
 def test_the_first_line_is_the_one_that_explain_quotes(records, build, context):
     corpus = build(records, space=firth.Recipe(contexts=[context], steps=[firth.weight.PPMI()]))

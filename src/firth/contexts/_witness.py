@@ -71,8 +71,8 @@ class Witness:
         """Return all the positions of a word, or the one of a token that is named like `bank@a.txt#2`."""
         word = item
         place = None
-        if self.recipe.rows == "tokens":
-            at_sign = item.index("@", 1)
+        at_sign = item.find("@", 1)
+        if self.recipe.rows == "tokens" and at_sign >= 0:
             word = item[:at_sign]
             place = item[at_sign + 1 :]
         term = term_of(word, self.lexicon, self.text)
