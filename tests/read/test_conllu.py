@@ -93,6 +93,7 @@ def test_treebanks_agree_with_the_conllu_library(data, name):
 
 def test_misc_is_read_by_whole_attributes(tmp_path):
     sample = "1 in _ _ _ _ _ _ _ CorrectSpaceAfter=No\n2 to _ _ _ _ _ _ _ _\n3 List _ _ _ _ _ _ _ NewPar=Yes\n"
-    (path := tmp_path / "a.conllu").write_text(tabbed(sample))
+    path = tmp_path / "a.conllu"
+    path.write_text(tabbed(sample))
     (document,) = Files(path)
     assert (document.fields["text"], document.annotations["text"].paragraphs) == ("in to List", [0, 2])

@@ -50,7 +50,8 @@ class Server(ThreadingHTTPServer):
         super().__init__(("127.0.0.1", 0), Handler)
         self.host = f"127.0.0.1:{self.server_port}"
         self.url = f"http://{self.host}"
-        self.pages, self.log = {}, []
+        self.pages = {}
+        self.log = []
 
     @property
     def paths(self):
@@ -81,7 +82,8 @@ def serve():
     servers = []
 
     def serve(context=None):
-        servers.append(server := Server())
+        server = Server()
+        servers.append(server)
         if context:
             server.socket = context.wrap_socket(server.socket, server_side=True)
         threading.Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
@@ -107,7 +109,8 @@ def crawled(server, **limits):
 @pytest.fixture(scope="module")
 def tour(serve):
     """One crawl of a site with something of everything."""
-    server, other = serve(), serve()
+    server = serve()
+    other = serve()
     big = b"word " * 10_000
     server.pages = {
         "/robots.txt": moved("/rules.txt"),
@@ -122,6 +125,9 @@ def tour(serve):
         "/menu": reply('<title>Menu</title><a href="/deep"></a>', "text/html"),
         "/query?b=1&a=2": page("queries"),
         "/russian": reply("<p>Привет, как дела у вас сегодня?</p>".encode("koi8-r"), "text/html; charset=koi8-r"),
+        "/declared": reply('<meta charset="koi8-r"><p>Ёж спит</p><a href="/я?q=я"></a>'.encode("koi8-r"), "text/html"),
+        "/marked": reply("<p>Crème brûlée</p>".encode("utf-16"), "text/html; charset=iso-8859-1"),
+        "/mislabelled": reply("Tea\nCafé\n".encode("cp1252"), "text/plain; charset=utf-8"),
         "/notes.txt": reply("Café".encode("cp1252")),
         "/paper.pdf": reply(PDF, "application/pdf"),
         "/broken.pdf": reply("%PDF", "application/pdf"),
@@ -174,6 +180,7 @@ def test_a_page_is_a_document(tour):
 def test_formats_and_encodings(tour):
     texts = {path: document.fields["text"] for path, document in tour[2].items()}
     assert texts["/russian"] == "Привет, как дела у вас сегодня?"
+    assert (texts["/declared"], texts["/marked"]) == ("Ёж спит", "Crème brûlée")
     assert (texts["/notes.txt"], texts["/paper.pdf"], texts["/packed"]) == ("Café", "A printed report", "Unpacked")
 
 
@@ -186,6 +193,8 @@ def test_each_skip_has_its_reason(tour):
         **dict.fromkeys(["/big", "/announced", "/swells"], "larger than --max-bytes 20000"),
         "/fails": "HTTP 500",
         "/missing": "HTTP 404",
+        "/%D1%8F?q=%D1": "HTTP 404",  # A link's query is in the page's code page.
+        "/mislabelled": "line 2: is not valid utf-8 here",
         "/loop": "too many redirects",
         **dict.fromkeys(["/private/1", "/to-private"], "forbidden by robots.txt"),
         "/to-file": "redirects to something that is not a web address",
@@ -227,7 +236,8 @@ def test_pages_that_are_not_kept_cannot_keep_a_crawl_going(serve):
 
 
 def test_the_longer_of_the_delay_and_crawl_delay_holds(serve, caplog):
-    slow, usual = serve(), serve()
+    slow = serve()
+    usual = serve()
     slow.pages = {"/robots.txt": reply("User-agent: *\nCrawl-delay: 0.6"), "/": moved("/a"), "/a": page("a")}
     usual.pages = {"/robots.txt": reply("User-agent: *\nCrawl-delay: 0.01"), "/": page("b", slow.url)}
     first, second = Site([usual.url, slow.url], delay=0.3)
@@ -238,7 +248,8 @@ def test_the_longer_of_the_delay_and_crawl_delay_holds(serve, caplog):
 
 
 def test_seeds_that_give_nothing_say_why(serve):
-    other, expected = serve(), {}
+    other = serve()
+    expected = {}
 
     def seed(reason, pages):
         server = serve()
@@ -270,9 +281,11 @@ def test_https_needs_a_trusted_certificate(serve, write, monkeypatch):
     from cryptography.hazmat.primitives.asymmetric import ec
 
     def secure(label):
-        key, name = ec.generate_private_key(ec.SECP256R1()), x509.Name.from_rfc4514_string(f"CN={label}")
+        key = ec.generate_private_key(ec.SECP256R1())
+        name = x509.Name.from_rfc4514_string(f"CN={label}")
         builder = x509.CertificateBuilder(name, name, key.public_key(), 1, datetime(2020, 1, 1), datetime(2120, 1, 1))
-        names, pem = x509.SubjectAlternativeName([x509.IPAddress(ip_address("127.0.0.1"))]), serialization.Encoding.PEM
+        names = x509.SubjectAlternativeName([x509.IPAddress(ip_address("127.0.0.1"))])
+        pem = serialization.Encoding.PEM
         certificate = builder.add_extension(names, False).sign(key, hashes.SHA256()).public_bytes(pem)
         secret = key.private_bytes(pem, serialization.PrivateFormat.PKCS8, serialization.NoEncryption())
         context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
@@ -281,7 +294,8 @@ def test_https_needs_a_trusted_certificate(serve, write, monkeypatch):
         server.pages = {"/robots.txt": reply(Content_Length="0"), "/": reply("Safe", Content_Length="4")}
         return f"https://{server.host}/", certificate
 
-    (trusted, certificate), (unknown, _) = secure("trusted"), secure("unknown")
+    trusted, certificate = secure("trusted")
+    unknown, _ = secure("unknown")
     monkeypatch.setenv("SSL_CERT_FILE", str(write("roots.pem", certificate)))
     site = Site([trusted, unknown], delay=0)
     assert [document.id for document in site] == [trusted]
@@ -292,7 +306,8 @@ def test_the_command_builds_adds_and_replaces(serve, cli, write, tmp_path, monke
     monkeypatch.chdir(tmp_path)
     write("scrapy.cfg", "[settings]\ndefault = absent")
     write("protego.py", "raise SystemExit")
-    server, store = serve(), tmp_path / "site.firth"
+    server = serve()
+    store = tmp_path / "site.firth"
     server.pages = {"/": page("cats", "/a", "/b"), "/a": page("dogs"), "/b": page("mice")}
 
     def crawl(path, *options):

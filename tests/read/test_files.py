@@ -140,6 +140,12 @@ def test_archives(write, zipped):
     assert [name.rpartition("/")[2] for name, _ in files.skipped] == ["bad.json"]
 
 
+def test_an_archive_from_macos_keeps_its_accents(write, zipped):
+    # zipfile would flag a UTF-8 name as such, which macOS does not.
+    archive = zipped({"cafXX.txt": "one"}).replace(b"XX", "é".encode())
+    assert texts(write("all.zip", archive)) == [("all.zip/café.txt", "one")]
+
+
 def test_limits(write, zipped, monkeypatch):
     nested = zipped({"a.txt": "one"})
     for _ in range(4):
@@ -193,8 +199,14 @@ def test_progress_adds_up_to_the_size_on_disk(write, tmp_path, zipped):
         write("b.zip", zipped({"a.txt": "x"})),
         write("c.x", "?"),
     ]
-    totals, amounts = [], []
-    with showing(lambda description, total: totals.append(total) or nullcontext(amounts.append)):
+    totals = []
+    amounts = []
+
+    def show_stage(description, total):
+        totals.append(total)
+        return nullcontext(amounts.append)
+
+    with showing(show_stage):
         texts(tmp_path)
     assert totals == [sum(amounts)] == [sum(path.stat().st_size for path in paths)]
 
@@ -224,13 +236,15 @@ def test_importing_loads_no_heavy_library():
     script = "import sys, firth.read; print(*sys.modules)"
     loaded = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True)
     heavy = {
-        "charset_normalizer",
+        "chardet",
         "docx",
         "lxml",
         "markdown_it",
         "pypdfium2",
         "python_calamine",
         "trafilatura",
+        "w3lib",
+        "yaml",
     }
     assert heavy.isdisjoint(loaded.stdout.split())
 

@@ -37,6 +37,74 @@ def test_markdown(write):
     assert document.metadata == {"date": date(2020, 1, 2), "tags": ["a", "b"]}
 
 
+@pytest.mark.parametrize(
+    ("entries", "metadata"),
+    [
+        ('tags: ["a, b", c]', {"tags": ["a, b", "c"]}),
+        ("country: no\nagent: 007\nlength: 1:30", {"country": "no", "agent": "007", "length": "1:30"}),
+        ('n: 12\nx: 1.5\ncode: "12"\ndraft: False', {"n": 12, "x": 1.5, "code": "12", "draft": False}),
+        ("Day: '25 March 1901'", {"day": date(1901, 3, 25)}),
+        ("a:\nb: null\nc: []\nd: {{date}}\ne: 'null'", {"e": "null"}),
+        ("# A comment\nby: Zoë  # Another", {"by": "Zoë"}),
+        ("about: >-\n  two\n  lines\nby: 'O''Neil'", {"about": "two lines", "by": "O'Neil"}),
+        ("by:\n\tname:\tZoë\t", {"by.name": "Zoë"}),
+        ("by:\n- name: A\n- name: B", {"by.name": ["A", "B"]}),
+        ("a: &a {x: 1, y: 2}\nb: {y: 3, <<: *a}", {"a.x": 1, "a.y": 2, "b.x": 1, "b.y": 3}),
+        ("a: !!python/name:os.getcwd text", {"a": "text"}),
+    ],
+)
+def test_front_matter(write, entries, metadata):
+    document = only(write("a.md", f"---\n{entries}\n---\nWords."))
+    assert document.fields == {"text": "Words."}
+    # Types matter too, and False == 0.
+    assert repr(document.metadata) == repr(metadata)
+
+
+def test_a_title_in_front_matter_is_text_as_typed(write):
+    assert only(write("a.md", "---\ntitle: 1.10\n---\nWords.")).fields == {"title": "1.10", "text": "Words."}
+
+
+def test_a_rule_at_the_top_is_not_front_matter(write):
+    assert only(write("a.md", "---\n\nNote: one\n\n---\ntwo")).fields == {"text": "Note: one\n\ntwo"}
+
+
+GROWING_ALIASES = "".join(f"\ne{n + 1}: &e{n + 1} [{f'*e{n},' * 10}]" for n in range(9))
+
+
+@pytest.mark.parametrize(
+    ("entries", "message"),
+    [
+        ("n: 1\ntitle: Cats: a life", "line 3: has front matter that is not valid YAML.*quote"),
+        ("title:Cats", "line 2.*no space after a colon"),
+        (f"e0: &e0 ha{GROWING_ALIASES}", "over 100,000 values"),
+        ("a: &a [*a]", "over 100,000 values"),
+        ("a: " + "[" * 1000 + "]" * 1000, "nested too deep"),
+    ],
+    ids=["colon", "space", "aliases", "circle", "depth"],
+)
+def test_front_matter_that_is_refused(write, entries, message):
+    with pytest.raises(InputError, match=message):
+        only(write("a.md", f"---\n{entries}\n---\nWords."))
+
+
+@pytest.mark.parametrize(
+    ("declared", "encoding", "words"),
+    [
+        ("ISO-8859-1", "cp1252", "“café”"),
+        ("UTF-8", "cp1252", "café"),
+        ("UTF-16", "utf-8", "café"),
+        ("unheard-of", "cp1252", "café"),
+        ("ISO-8859-2", "iso8859-2", "śpi"),
+        ("ISO-8859-15", "iso8859-15", "5 €"),
+        ("EUC-JP", "euc-jp", "日本語"),
+        ("Big5", "big5", "綠茶"),
+    ],
+)
+def test_xml_in_the_encoding_that_it_declares_or_another(write, declared, encoding, words):
+    content = tei(f"<p>{words}</p>", f'<?xml version="1.0" encoding="{declared}"?>')
+    assert only(write("a.xml", content.encode(encoding))).fields["text"] == words
+
+
 @pytest.mark.parametrize("encoding", ["utf-8", "koi8-r"])
 def test_html_keeps_the_main_text_whatever_it_declares(write, encoding):
     page = (
@@ -68,8 +136,8 @@ def test_tei_reading_text(write):
 
 def test_xml_never_reads_another_file(write):
     other = write("other.txt", "elsewhere")
-    prologue = f'<!DOCTYPE TEI [<!ENTITY own "mine"><!ENTITY out SYSTEM "{other.as_uri()}">]>'
-    assert only(write("a.xml", tei("<p>&own;</p>", prologue))).fields["text"] == "mine"
+    prologue = f'<!DOCTYPE TEI [<!ENTITY inner "mine"><!ENTITY out SYSTEM "{other.as_uri()}">]>'
+    assert only(write("a.xml", tei("<p>&inner;</p>", prologue))).fields["text"] == "mine"
     with pytest.raises(InputError, match="'out'"):
         only(write("a.xml", tei("<p>&out;</p>", prologue)))
 

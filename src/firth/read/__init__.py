@@ -1,4 +1,17 @@
-"""Files, folders, archives and web sites as a stream of documents."""
+"""Files, folders, archives and web sites as a stream of documents.
+
+`Files` and `Site` are inputs for `firth.Corpus.build`, and can also be iterated over directly.
+"""
+
+# The way of a file through this package:
+#
+#     _walk, _archive   find it
+#     _source           gives its bytes, decompressed and within limits
+#     _decode           turns the bytes into text
+#     _kinds            picks the reader for its format: _plain, _markdown, _json, _rows, _html, _tei, _pdf, ...
+#     _files            runs these steps, and reports the files that fail
+#
+# To add a file format, follow the steps at the top of `_kinds.py`.
 
 from firth.read._files import Files
 from firth.read._site import Site

@@ -23,74 +23,96 @@ _LINE = re.compile(r"[^\r\n]*[^\s]")
 _BROKEN_WORD = re.compile(r"\b(\w*)\ufffe(\w*)")
 _COMPOUND = re.compile(r"\b(?=(\w+-\w+))")
 _SENTENCE_END = re.compile(r"[.!?:。！？][\"'”’)\]]*$")
+# In units of a page's usual step from line to line: the step that starts a paragraph, and how far short of the next
+# line a paragraph's last line stops.
+_PARAGRAPH_STEP = 1.3
+_SHORT_LINE_GAP = 2
 
 
-class _Line(NamedTuple):
-    """`first` and `last` are the heights of its ends, which differ if it holds a broken word."""
+class _PrintedLine(NamedTuple):
+    """A line of a page, with the heights of its two ends and the position of its right edge, in points.
+
+    The heights differ if it holds a broken word, since PDFium then gives two printed lines as one.
+    """
 
     text: str
-    first: float
-    last: float
+    start_height: float
+    end_height: float
     right: float
 
 
-def _lines(pdfium: ModuleType, page: Any) -> list[_Line]:
-    with closing(page.get_textpage()) as layer:
-
-        def box(position: int) -> tuple[float, ...]:
-            index = pdfium.raw.FPDFText_GetCharIndexFromTextIndex(layer, position)
-            return tuple(layer.get_charbox(min(max(index, 0), layer.count_chars() - 1), loose=True))
-
-        lines = []
-        for line in _LINE.finditer(layer.get_text_range(errors="replace")):
-            _, last, right, _ = box(line.end() - 1)
-            lines.append(_Line(line[0].strip(), box(line.start())[1], last, right))
-        return lines
-
-
-def _page_text(lines: list[_Line]) -> str:
-    """A paragraph ends at a wider gap than usual, or where a sentence stops short of the margin."""
-    steps = [above.last - below.first for above, below in pairwise(lines)]
-    usual = median([step for step in steps if step > 1] or [0])
-    pieces = [lines[0].text]
-    for (above, below), step in zip(pairwise(lines), steps, strict=True):
-        short = above.right < below.right - 2 * usual and _SENTENCE_END.search(above.text)
-        pieces += ["\n\n" if step > 1.3 * usual or short else "\n", below.text]
-    return "".join(pieces)
-
-
-def _rejoined(text: str) -> str:
-    """Most hyphens at a line's end are the typesetter's. Keep those that the document also uses mid-line."""
-    compounds = set(_COMPOUND.findall(text.lower()))
-
-    def rejoin(word: re.Match[str]) -> str:
-        hyphenated = f"{word[1]}-{word[2]}"
-        one_word = word[2][:1].islower() or (word[1] + word[2]).isupper()
-        keep = hyphenated.lower() in compounds or not (one_word and (word[1] + word[2]).isalpha())
-        return hyphenated if keep else word[1] + word[2]
-
-    return _BROKEN_WORD.sub(rejoin, text).replace("\ufffe", "-")
-
-
 def read_pdf(source: InputFile, stem: str, options: Options) -> Iterator[Document]:
+    """Yield a PDF as one document. Pages that are only images are noted, and a file of nothing else is refused."""
     pdfium = import_extra("pypdfium2", "formats", "Reading PDF")
     content = source.whole()
     pieces: list[str] = []
-    scanned = []
+    scanned_pages = []
     size = 0
-    failure = source.failing_as("is damaged, locked by a password or not a PDF")
-    with _PDFIUM, failure, closing(pdfium.PdfDocument(content)) as pdf:
+    blaming_the_file = source.failing_as("is damaged, locked by a password or not a PDF")
+    with _PDFIUM, blaming_the_file, closing(pdfium.PdfDocument(content)) as pdf:
         for index in range(len(pdf)):
             with closing(pdf[index]) as page:
-                if lines := _lines(pdfium, page):
-                    pieces += [_page_text(lines), "\n\n" if _SENTENCE_END.search(lines[-1].text) else "\n"]
-                    size += len(pieces[-2])
+                lines = _printed_lines(pdfium, page)
+                if lines:
+                    page_text = _page_text(lines)
+                    page_break = "\n\n" if _SENTENCE_END.search(lines[-1].text) else "\n"
+                    pieces += [page_text, page_break]
+                    size += len(page_text)
                     source.check_size(size)
                 elif any(True for _ in page.get_objects([pdfium.raw.FPDF_PAGEOBJ_IMAGE])):
-                    scanned.append(index + 1)
-    if scanned and not pieces:
+                    scanned_pages.append(index + 1)
+    if scanned_pages and not pieces:
         raise source.error("is a scan with no text layer. Run OCR on it first, with OCRmyPDF for example.")
-    if scanned:
-        source.note(f"no text on {plural(len(scanned), 'page')} of images, from page {scanned[0]}. Run OCR.")
+    if scanned_pages:
+        pages = plural(len(scanned_pages), "page")
+        source.note(f"no text on {pages} of images, from page {scanned_pages[0]}. Run OCR.")
     if pieces:
-        yield Document(stem, {"text": clean_text(_rejoined("".join(pieces[:-1])))})
+        text = _with_words_rejoined("".join(pieces[:-1]))
+        yield Document(stem, {"text": clean_text(text)})
+
+
+def _printed_lines(pdfium: ModuleType, page: Any) -> list[_PrintedLine]:
+    with closing(page.get_textpage()) as layer:
+
+        def box_at(position: int) -> tuple[float, ...]:
+            """Return the left, bottom, right and top of the character at a position in the page's text."""
+            index = pdfium.raw.FPDFText_GetCharIndexFromTextIndex(layer, position)
+            index = min(max(index, 0), layer.count_chars() - 1)
+            return tuple(layer.get_charbox(index, loose=True))
+
+        lines = []
+        for line in _LINE.finditer(layer.get_text_range(errors="replace")):
+            _, start_height, _, _ = box_at(line.start())
+            _, end_height, right, _ = box_at(line.end() - 1)
+            lines.append(_PrintedLine(line[0].strip(), start_height, end_height, right))
+        return lines
+
+
+def _page_text(lines: list[_PrintedLine]) -> str:
+    """Join a page's lines. A paragraph ends at a wide gap, or where a sentence stops short of the margin."""
+    steps = [above.end_height - below.start_height for above, below in pairwise(lines)]
+    downward_steps = [step for step in steps if step > 1]
+    usual_step = median(downward_steps) if downward_steps else 0
+    pieces = [lines[0].text]
+    for (above, below), step in zip(pairwise(lines), steps, strict=True):
+        is_short = above.right < below.right - _SHORT_LINE_GAP * usual_step
+        ends_paragraph = step > _PARAGRAPH_STEP * usual_step or (is_short and _SENTENCE_END.search(above.text))
+        pieces += ["\n\n" if ends_paragraph else "\n", below.text]
+    return "".join(pieces)
+
+
+def _with_words_rejoined(text: str) -> str:
+    """Mend words that are broken across lines.
+
+    Most hyphens at a line's end are the typesetter's. Those that the document also uses mid-line are kept.
+    """
+    compounds = set(_COMPOUND.findall(text.lower()))
+
+    def rejoin(broken_word: re.Match[str]) -> str:
+        start, end = broken_word.groups()
+        joined = f"{start}{end}"
+        hyphenated = f"{start}-{end}"
+        is_one_word = joined.isalpha() and (end[:1].islower() or joined.isupper())
+        return joined if is_one_word and hyphenated.lower() not in compounds else hyphenated
+
+    return _BROKEN_WORD.sub(rejoin, text).replace("\ufffe", "-")

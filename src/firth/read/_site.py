@@ -16,12 +16,24 @@ from firth.text._document import MAX_DOCUMENT_BYTES, Document
 class Site:
     """The pages that links lead to from some seed URLs, breadth first. It needs the `crawl` extra.
 
-    The crawl obeys robots.txt and never leaves the seeds' hosts. It keeps up to `max_pages` pages, each within
-    `max_depth` links of a seed and of at most `max_bytes`, and leaves `delay` seconds between requests to a host.
+    Give it to `Corpus.build` or `Corpus.add`, or iterate over it. The crawl obeys robots.txt and never leaves the
+    seeds' hosts.
+
+    - `max_pages`: the most pages to keep.
+    - `max_depth`: the most links to follow from a seed.
+    - `max_bytes`: the size of the largest page to keep.
+    - `delay`: the seconds to leave between requests to a host.
 
     A page's id is its URL. Its fields are `title`, `text` and `anchor`, the texts of the links to it. Its metadata
     are `host`, `depth` and `links`, the ids of the pages that it links to. A URL that is left out is added to
     `skipped` with the reason. If there is no page at all, that is an `InputError`.
+
+    Nothing is fetched until the documents are asked for:
+
+    >>> from firth.read import Site
+    >>> site = Site("https://example.org/", max_pages=200, delay=2)
+    >>> site.skipped
+    []
     """
 
     def __init__(
@@ -33,12 +45,13 @@ class Site:
         max_bytes: int = Job.max_bytes,
         delay: float = Job.delay,
     ) -> None:
+        seeds = [urls] if isinstance(urls, str) else urls
         self._job = Job(
-            [_checked_seed(url) for url in ([urls] if isinstance(urls, str) else urls)],
-            checked_number("max_pages", max_pages, 1, whole=True),
-            checked_number("max_depth", max_depth, 0, whole=True),
-            checked_number("max_bytes", max_bytes, 1, MAX_DOCUMENT_BYTES, whole=True),
-            checked_number("delay", delay, 0),
+            seeds=[_checked_seed(url) for url in seeds],
+            max_pages=checked_number("max_pages", max_pages, 1, whole=True),
+            max_depth=checked_number("max_depth", max_depth, 0, whole=True),
+            max_bytes=checked_number("max_bytes", max_bytes, 1, MAX_DOCUMENT_BYTES, whole=True),
+            delay=checked_number("delay", delay, 0),
         )
         if not self._job.seeds:
             raise InputError("A crawl needs at least one URL to start from.")
@@ -48,7 +61,10 @@ class Site:
         return self.documents("en")
 
     def documents(self, language: str) -> Iterator[Document]:
-        """Crawl afresh. Servers are asked for `language`, and it picks the code page where a page names none."""
+        """Crawl afresh, and yield the pages.
+
+        Servers are asked for `language`, and it picks the code page where a page names none.
+        """
         from tempfile import TemporaryDirectory
 
         from firth.read._crawl._graph import linked_documents
@@ -57,7 +73,7 @@ class Site:
         with TemporaryDirectory(prefix="firth-") as folder:
             outcome = crawl(replace(self._job, language=language), Path(folder))
             self.skipped = [(url, reason) for url, reason in outcome.skipped]
-            if not outcome.pages:
+            if not outcome.page_count:
                 url, reason = self.skipped[0]
                 raise InputError(f"No page could be crawled. {url}: {reason}.")
             _note_skipped(self.skipped)
@@ -65,6 +81,7 @@ class Site:
 
 
 def _checked_seed(url: object) -> str:
+    """Return a URL without padding, or refuse it if a crawl cannot start from it."""
     if not isinstance(url, str) or not url.strip().lower().startswith(("http://", "https://")):
         raise InputError(f"A seed must be a URL that starts with http:// or https://, not {url!r}.")
     try:
@@ -79,6 +96,7 @@ def _checked_seed(url: object) -> str:
 
 
 def _note_skipped(skipped: list[tuple[str, str]]) -> None:
+    """Give one note for each reason, with a count and examples."""
     by_reason = defaultdict(list)
     for url, reason in skipped:
         by_reason[reason].append(url)

@@ -1,4 +1,4 @@
-"""Other tools' files of vectors."""
+"""Other tools' files of vectors: word2vec as text or binary, GloVe, and the embedding projector's."""
 
 import re
 from collections.abc import Iterable, Iterator
@@ -13,59 +13,82 @@ from firth.read._source import InputFile
 
 MAX_DIMENSIONS = 10_000
 _LONGEST_WORD = 1 << 16
-_SIZES = re.compile(r"[ \t]*([0-9]{1,12})[ \t]+([0-9]{1,12})[ \t\r]*")
+_BYTES_PER_NUMBER = 4
+_SAMPLE_LINES = 100
+# The first line of a word2vec file.
+_SIZES = re.compile(rb"[ \t]*(?P<count>[0-9]{1,12})[ \t]+(?P<width>[0-9]{1,12})[ \t\r]*")
+_NUMBER = re.compile(r"[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?")
 
-# A label, if the format has them, and a vector.
-Entry = tuple[str | None, Array]
+# A label, which is empty if the format has none, and its vector. There is one for every word, so it is a bare tuple.
+_Entry = tuple[str, Array]
 
 
 def format_of(source: InputFile) -> str:
-    """What the start of a file shows. Whether bare numbers begin with a label cannot be seen from one line."""
-    first, _, rest = next(source.chunks(), b"").partition(b"\n")
-    if sizes := _SIZES.fullmatch(first.decode("latin-1")):
-        numbers = rest.partition(b" ")[2][: 4 * int(sizes[2])]
-        line = rest.lstrip().partition(b"\n")[0].split()
-        is_text = len(line) > 1 and re.fullmatch(rb"[-+.,\w]+", line[-1]) and not re.search(rb"[\0-\x08]", numbers)
-        return "word2vec" if is_text or not rest.strip() else "word2vec-binary"
-    lines = [fields for _, fields in islice(_fields(source), 100)]
+    """Return the name of the format that the start of a file shows."""
+    first_line, _, rest = next(source.chunks(), b"").partition(b"\n")
+    sizes = _SIZES.fullmatch(first_line)
+    if sizes:
+        return "word2vec-binary" if _is_binary(rest, int(sizes["width"])) else "word2vec"
+    lines = [fields for _, fields in islice(_split_lines(source), _SAMPLE_LINES)]
     if not lines:
         raise source.error("is empty.")
     if lines[0][0].lower() == "%%matrixmarket":
         return "matrix-market"
-    if _SIZES.fullmatch(" ".join(lines[0])):
+    if _SIZES.fullmatch(" ".join(lines[0]).encode()):
         return "word2vec"
-    is_bare = all(_is_number(fields[0]) for fields in lines) and not all(fields[0].isdecimal() for fields in lines)
-    return "projector" if is_bare else "glove"
+    # A label may be a number, so one line cannot show whether there are labels. Whole numbers are taken for labels.
+    first_fields = [fields[0] for fields in lines]
+    is_unlabelled = all(map(_is_number, first_fields)) and not all(map(str.isdecimal, first_fields))
+    return "projector" if is_unlabelled else "glove"
 
 
 def read_entries(source: InputFile, format: str, limit: int | None) -> tuple[list[str] | None, Array]:
+    """Return the first `limit` labels, or None if the format has none, and a float32 array with a row for each."""
     entries = _binary_entries(source) if format == "word2vec-binary" else _text_entries(source, format)
-    labels, numbers = [], bytearray()
+    labels = []
+    numbers = bytearray()
     for label, vector in islice(entries, limit):
-        labels.append(label or "")
+        labels.append(label)
         numbers += vector.tobytes()
     if not labels:
         raise source.error("holds no vectors.")
-    return None if format == "projector" else labels, np.frombuffer(numbers, np.float32).reshape(len(labels), -1)
+    vectors = np.frombuffer(numbers, np.float32).reshape(len(labels), -1)
+    return None if format == "projector" else labels, vectors
+
+
+def _is_binary(body: bytes, width: int) -> bool:
+    """Return whether what follows the first line of a word2vec file is binary."""
+    if not body.strip():
+        return False
+    first_vector = body.partition(b" ")[2][: _BYTES_PER_NUMBER * width]
+    has_control_bytes = re.search(rb"[\0-\x08]", first_vector) is not None
+    fields = body.lstrip().partition(b"\n")[0].split()
+    ends_in_text = len(fields) > 1 and re.fullmatch(rb"[-+.,\w]+", fields[-1]) is not None
+    return has_control_bytes or not ends_in_text
 
 
 def _is_number(text: str) -> bool:
-    return bool(re.fullmatch(r"[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?", text))
+    return bool(_NUMBER.fullmatch(text))
 
 
-def _fields(source: InputFile) -> Iterator[tuple[int, list[str]]]:
-    """Only spaces and tabs divide a line: published vocabularies have words with other white space in them."""
+def _split_lines(source: InputFile) -> Iterator[tuple[int, list[str]]]:
+    """Yield the number and fields of each line that has any.
+
+    Only spaces and tabs divide a line: published vocabularies have words with other white space in them.
+    """
     source.is_verbatim = True
     for number, line in enumerate(text_lines(source), 1):
-        line = line.removeprefix("\ufeff") if number == 1 else line
-        if (fields := list(filter(None, line.replace("\t", " ").split(" ")))) and line != "\x1a":
+        fields = list(filter(None, line.replace("\t", " ").split(" ")))
+        if fields and line != "\x1a":  # DOS ends a file with this mark.
             yield number, fields
 
 
-def _sizes(source: InputFile, header: str) -> tuple[int, int]:
-    if not (sizes := _SIZES.fullmatch(header)):
+def _count_and_width(source: InputFile, header: bytes) -> tuple[int, int]:
+    """Return the number of vectors and of dimensions that the first line of a word2vec file gives."""
+    sizes = _SIZES.fullmatch(header)
+    if not sizes:
         raise source.error("does not start as word2vec files do, with the number of words and of dimensions.")
-    return int(sizes[1]), _checked_width(source, int(sizes[2]))
+    return int(sizes["count"]), _checked_width(source, int(sizes["width"]))
 
 
 def _checked_width(source: InputFile, width: int) -> int:
@@ -74,60 +97,76 @@ def _checked_width(source: InputFile, width: int) -> int:
     return width
 
 
-def _counted(source: InputFile, entries: Iterable[Entry], promised: int) -> Iterator[Entry]:
-    found = 0
+def _with_count_checked(source: InputFile, entries: Iterable[_Entry], promised: int) -> Iterator[_Entry]:
+    """Yield the entries, and then refuse the file if there were not as many as promised."""
+    count = 0
     for entry in entries:
-        found += 1
+        count += 1
         yield entry
-    if found != promised:
-        raise source.error(f"holds {plural(found, 'vector')}, but its first line says {promised:,}. Is it cut short?")
+    if count != promised:
+        raise source.error(f"holds {plural(count, 'vector')}, but its first line says {promised:,}. Is it cut short?")
 
 
-def _text_entries(source: InputFile, format: str) -> Iterator[Entry]:
-    lines, labelled = _fields(source), format != "projector"
-    if not (first := next(lines, None)):
+def _text_entries(source: InputFile, format: str) -> Iterator[_Entry]:
+    lines = _split_lines(source)
+    first_line = next(lines, None)
+    if first_line is None:
         return iter(())
+    _, first_fields = first_line
+    label_fields = 0 if format == "projector" else 1
     if format == "word2vec":
-        count, width = _sizes(source, " ".join(first[1]))
-        return _counted(source, (_entry(source, *line, width, labelled) for line in lines), count)
-    width = _checked_width(source, len(first[1]) - labelled)
-    return (_entry(source, *line, width, labelled) for line in chain([first], lines))
+        count, width = _count_and_width(source, " ".join(first_fields).encode())
+        entries = (_parse_entry(source, number, fields, width, label_fields) for number, fields in lines)
+        return _with_count_checked(source, entries, count)
+    width = _checked_width(source, len(first_fields) - label_fields)
+    return (_parse_entry(source, number, fields, width, label_fields) for number, fields in chain([first_line], lines))
 
 
-def _entry(source: InputFile, line: int, fields: list[str], width: int, labelled: bool) -> Entry:
-    """A label may hold spaces, as some of GloVe's do, but a number at its end means that the line is too long."""
+def _parse_entry(source: InputFile, line: int, fields: list[str], width: int, label_fields: int) -> _Entry:
+    """Return the label and vector on a line. `label_fields` is 1 if the format has labels, and otherwise 0."""
     label = fields[:-width]
-    if len(fields) < width + labelled or (len(label) > labelled and (not labelled or _is_number(label[-1]))):
-        raise source.error(f"has {plural(len(fields) - labelled, 'number')}, where {width:,} are expected.", line)
+    is_too_short = len(fields) < width + label_fields
+    # A label may hold spaces, as some of GloVe's do, but a number at its end belongs to the vector.
+    is_too_long = len(label) > label_fields and (not label_fields or _is_number(label[-1]))
+    if is_too_short or is_too_long:
+        raise source.error(f"has {plural(len(fields) - label_fields, 'number')}, where {width:,} are expected.", line)
     try:
         with np.errstate(over="ignore"):
             vector = np.array(fields[-width:], np.float32)
     except ValueError:
         wrong = next(field for field in fields[-width:] if not _is_number(field))
         raise source.error(f"has {wrong[:40]!r} where a number such as -0.25 should be.", line) from None
-    return " ".join(label) if labelled else None, vector
+    return " ".join(label), vector
 
 
-def _binary_entries(source: InputFile) -> Iterator[Entry]:
+def _binary_entries(source: InputFile) -> Iterator[_Entry]:
     check_encoding(source.encoding)
     chunks = source.chunks()
     header, _, rest = next(chunks, b"").partition(b"\n")
-    count, width = _sizes(source, header.decode("latin-1"))
-    return _counted(source, _unpacked(source, chain([rest], chunks), width), count)
+    count, width = _count_and_width(source, header)
+    return _with_count_checked(source, _unpack_entries(source, chain([rest], chunks), width), count)
 
 
-def _unpacked(source: InputFile, chunks: Iterable[bytes], width: int) -> Iterator[Entry]:
-    data, encoding = b"", source.encoding or "utf-8"
+def _unpack_entries(source: InputFile, chunks: Iterable[bytes], width: int) -> Iterator[_Entry]:
+    """Yield the entries of a binary file. Each is a word, a space, and `width` little-endian 32-bit numbers."""
+    encoding = source.encoding or "utf-8"
+    vector_bytes = _BYTES_PER_NUMBER * width
+    data = b""
     for chunk in chunks:
-        data, at = data + chunk, 0
-        while 0 <= (space := data.find(b" ", at)) < len(data) - 4 * width:
+        data += chunk
+        position = 0
+        while True:
+            space = data.find(b" ", position)
+            if not 0 <= space < len(data) - vector_bytes:
+                break
             # The original tool cuts long words in the middle of a character.
-            word = data[at:space].lstrip(b"\n").decode(encoding, "replace")
+            word = data[position:space].lstrip(b"\n").decode(encoding, "replace")
             if "\ufffd" in word:
                 source.note(f"has words that are not valid {encoding}; � marks the places. See --encoding.")
             yield word, np.frombuffer(data, "<f4", width, space + 1).astype(np.float32)
-            at = space + 1 + 4 * width
-        if len(data := data[at:]) > _LONGEST_WORD + 4 * width:
+            position = space + 1 + vector_bytes
+        data = data[position:]
+        if len(data) > _LONGEST_WORD + vector_bytes:
             break
     if data.strip():
         raise source.error("ends in the middle of a vector, or is not in word2vec's binary format.")

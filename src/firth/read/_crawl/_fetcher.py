@@ -15,11 +15,11 @@ from scrapy.robotstxt import ProtegoRobotParser, RobotParser
 
 from firth import __version__
 from firth.read._crawl._job import Job, SkipError
-from firth.read._crawl._urls import address, host_of
+from firth.read._crawl._urls import host_of, web_address
 
 AGENT = "firth"
 MAX_REDIRECTS = 10
-_ROBOTS_BYTES = 1 << 22
+_MAX_ROBOTS_BYTES = 1 << 22
 _MAX_CRAWL_DELAY = 600
 _FAILURES = {
     exceptions.CannotResolveHostError: "no such host",
@@ -30,8 +30,8 @@ _FAILURES = {
 }
 
 
-def settings(job: Job) -> dict[str, Any]:
-    """All of them: Scrapy reads a scrapy.cfg only if it is asked for a project's settings."""
+def scrapy_settings(job: Job) -> dict[str, Any]:
+    """Return all the settings for a job. Scrapy reads a scrapy.cfg only if it is asked for a project's settings."""
     return {
         "USER_AGENT": f"{AGENT}/{__version__}",
         "DEFAULT_REQUEST_HEADERS": {"Accept": "text/html,*/*;q=0.8", "Accept-Language": f"{job.language},*;q=0.5"},
@@ -51,42 +51,54 @@ def settings(job: Job) -> dict[str, Any]:
     }
 
 
-def location(response: Response) -> str | None:
-    """Where an HTTP redirect leads."""
-    if response.status not in (301, 302, 303, 307, 308) or not (given := response.headers.get("Location")):
+def redirect_target(response: Response) -> str | None:
+    """Return the URL that an HTTP redirect leads to, or None if the response is not a redirect."""
+    location = response.headers.get("Location")
+    if response.status not in (301, 302, 303, 307, 308) or not location:
         return None
-    if target := address(given, response.url):
-        return target
-    raise SkipError("redirects to something that is not a web address")
+    target = web_address(location, response.url)
+    if not target:
+        raise SkipError("redirects to something that is not a web address")
+    return target
 
 
 class Fetcher:
+    """Makes a crawl's requests, to `hosts` and no others, and counts them."""
+
     def __init__(self, crawler: Crawler, job: Job, hosts: Collection[str]) -> None:
         self._engine = crawler.engine
         self._job = job
         self._hosts = hosts
+        # By the URL of each robots.txt: its rules, or the reason why nothing may be fetched from its site.
         self._robots: dict[str, RobotParser | str] = {}
-        self.requests = 0
+        self.request_count = 0
 
     async def get(self, url: str) -> Response:
-        robots = urljoin(url, "/robots.txt")
-        if robots not in self._robots:
+        """Return the response for a URL, without following redirects, or raise `SkipError`."""
+        robots_url = urljoin(url, "/robots.txt")
+        if robots_url not in self._robots:
             try:
-                self._robots[robots] = await self._rules(robots)
+                self._robots[robots_url] = await self._fetch_rules(robots_url)
             except SkipError as error:
-                self._robots[robots] = f"its robots.txt: {error}"
-        if isinstance(rules := self._robots[robots], str):
+                self._robots[robots_url] = f"its robots.txt: {error}"
+        rules = self._robots[robots_url]
+        if isinstance(rules, str):
             raise SkipError(rules)
         if not rules.allowed(url, AGENT):
             raise SkipError("forbidden by robots.txt")
-        return await self._download(url, self._job.max_bytes, f"larger than --max-bytes {self._job.max_bytes}")
+        max_bytes = self._job.max_bytes
+        return await self._download(url, max_bytes, too_large=f"larger than --max-bytes {max_bytes}")
 
-    async def _rules(self, url: str) -> RobotParser:
-        """As in RFC 9309, a missing file allows everything, and one that cannot be reached allows nothing."""
+    async def _fetch_rules(self, url: str) -> RobotParser:
+        """Fetch a robots.txt and return its rules.
+
+        As in RFC 9309, a missing file allows everything, and one that cannot be reached allows nothing.
+        """
         host = host_of(url)
         for _ in range(MAX_REDIRECTS + 1):
-            response = await self._download(url, _ROBOTS_BYTES, "too large")
-            if not (target := location(response)):
+            response = await self._download(url, _MAX_ROBOTS_BYTES, too_large="too large")
+            target = redirect_target(response)
+            if not target:
                 break
             url = target
         else:
@@ -98,6 +110,7 @@ class Fetcher:
         return rules
 
     def _slow_down(self, host: str, delay: float) -> None:
+        """Leave `delay` seconds between requests to a host, if that is longer than is left now."""
         if delay > _MAX_CRAWL_DELAY:
             raise SkipError(f"asks for {delay:g} s between requests, which is too long to wait")
         downloader = self._engine.downloader
@@ -108,11 +121,12 @@ class Fetcher:
                 downloader.slots[host].delay = delay
             print(f"The robots.txt of {host} asks for {delay:g} s between requests, and gets it.", flush=True)
 
-    async def _download(self, url: str, max_bytes: int, too_large: str) -> Response:
-        """Every request goes through here."""
-        if (host := host_of(url)) not in self._hosts:
+    async def _download(self, url: str, max_bytes: int, *, too_large: str) -> Response:
+        """Make a request; every one goes through here. `too_large` is the reason to give if it passes `max_bytes`."""
+        host = host_of(url)
+        if host not in self._hosts:
             raise SkipError(f"redirects to another host; to allow that, add {urljoin(url, '/')} as a seed")
-        self.requests += 1
+        self.request_count += 1
         try:
             return await self._engine.download_async(
                 Request(url, meta={"download_maxsize": max_bytes, "download_slot": host})

@@ -2,15 +2,18 @@
 
 from dataclasses import dataclass
 
-JOB = "job.json"
-PAGES = "pages.jsonl"
-OUTCOME = "outcome.json"
+JOB_FILE = "job.json"
+PAGES_FILE = "pages.jsonl"
+OUTCOME_FILE = "outcome.json"
 
+# The reason for skipping a link that leads away from the seeds' hosts.
 OTHER_HOST = "on another host"
 
 
 @dataclass(frozen=True)
 class Job:
+    """What to crawl, and within which limits. `Site` describes them."""
+
     seeds: list[str]
     max_pages: int = 1000
     max_depth: int = 10
@@ -20,8 +23,8 @@ class Job:
 
 
 @dataclass(frozen=True)
-class Page:
-    """A line of `PAGES`. Each link is the id of its target, before any redirect, and its text."""
+class CrawledPage:
+    """A line of `PAGES_FILE`. Each link is the id of its target, before any redirect, and its text."""
 
     id: str
     host: str
@@ -31,10 +34,13 @@ class Page:
 
 
 @dataclass
-class Outcome:
-    """`redirects` gives the id at the end of each chain. `skipped` holds URLs and reasons."""
+class CrawlOutcome:
+    """How a crawl went.
 
-    pages: int
+    `redirects` maps each id that redirects to the id at the end of its chain. `skipped` holds URLs and reasons.
+    """
+
+    page_count: int
     redirects: dict[str, str]
     skipped: list[tuple[str, str]]
 

@@ -10,24 +10,25 @@ from pathlib import Path
 
 from firth._base._errors import FirthError, import_extra
 from firth._base._report import note, stage
-from firth.read._crawl._job import JOB, OUTCOME, Job, Outcome
+from firth.read._crawl._job import JOB_FILE, OUTCOME_FILE, CrawlOutcome, Job
 
 
-def crawl(job: Job, folder: Path) -> Outcome:
-    """Fill `folder` with pages. The child prints an empty line for each, and any other line is a note."""
+def crawl(job: Job, folder: Path) -> CrawlOutcome:
+    """Fill `folder` with pages, and return how the crawl went.
+
+    The child prints an empty line for each page, and any other line is a note.
+    """
     for module in ("scrapy", "trafilatura", "pypdfium2"):
         if not find_spec(module):  # They are slow to import, and only the child uses them.
             import_extra(module, "crawl", "Crawling")
-    (folder / JOB).write_text(json.dumps(asdict(job)))
-    # The child must find the packages that this process does, even if a notebook has added to the path.
-    path = [*(os.fspath(Path(entry).absolute()) for entry in sys.path if entry), os.fspath(Path(__file__).parents[3])]
+    (folder / JOB_FILE).write_text(json.dumps(asdict(job)))
     log = folder / "log"
     with (
         stage("Crawling", job.max_pages) as advance,
         log.open("wb") as errors,
         subprocess.Popen(
             [sys.executable, "-P", "-m", "firth.read._crawl._spider", folder],
-            env=os.environ | {"PYTHONPATH": os.pathsep.join(path), "PYTHONIOENCODING": "utf-8"},
+            env=os.environ | {"PYTHONPATH": _import_path(), "PYTHONIOENCODING": "utf-8"},
             stdin=subprocess.DEVNULL,
             stdout=subprocess.PIPE,
             stderr=errors,
@@ -44,7 +45,14 @@ def crawl(job: Job, folder: Path) -> Outcome:
         finally:
             child.kill()
             child.wait()
-    if child.returncode or not (folder / OUTCOME).exists():
+    if child.returncode or not (folder / OUTCOME_FILE).exists():
         lines = log.read_text("utf-8", "replace").strip().splitlines() or [f"exit status {child.returncode}"]
         raise FirthError(f"The crawler stopped before it had finished ({lines[-1][:200]}).")
-    return Outcome(**json.loads((folder / OUTCOME).read_text()))
+    return CrawlOutcome(**json.loads((folder / OUTCOME_FILE).read_text()))
+
+
+def _import_path() -> str:
+    """Return a PYTHONPATH on which the child finds what this process does, even if a notebook has added to it."""
+    folders = [Path(entry).absolute() for entry in sys.path if entry]
+    folder_of_firth = Path(__file__).parents[3]
+    return os.pathsep.join(map(str, [*folders, folder_of_firth]))
