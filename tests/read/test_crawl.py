@@ -181,6 +181,7 @@ def test_formats_and_encodings(tour):
     texts = {path: document.fields["text"] for path, document in tour[2].items()}
     assert texts["/russian"] == "Привет, как дела у вас сегодня?"
     assert (texts["/declared"], texts["/marked"]) == ("Ёж спит", "Crème brûlée")
+    assert texts["/mislabelled"] == "Tea\nCaf\ufffd"  # As a browser shows it.
     assert (texts["/notes.txt"], texts["/paper.pdf"], texts["/packed"]) == ("Café", "A printed report", "Unpacked")
 
 
@@ -194,7 +195,6 @@ def test_each_skip_has_its_reason(tour):
         "/fails": "HTTP 500",
         "/missing": "HTTP 404",
         "/%D1%8F?q=%D1": "HTTP 404",  # A link's query is in the page's code page.
-        "/mislabelled": "line 2: is not valid utf-8 here",
         "/loop": "too many redirects",
         **dict.fromkeys(["/private/1", "/to-private"], "forbidden by robots.txt"),
         "/to-file": "redirects to something that is not a web address",

@@ -28,6 +28,10 @@ def test_sound_utf8_is_never_taken_for_anything_else(write, original, language):
 @pytest.mark.parametrize(
     ("language", "encoding", "original"),
     [
+        ("ca", "cp1252", "això"),
+        ("sq", "cp1250", "një"),
+        ("kk", "cp1251", "бала"),
+        ("sr", "cp1251", "кућа"),
         ("pl", "cp1250", "Łódź"),
         ("ru", "cp1251", "ёж спит"),
         ("tr", "cp1254", "IŞIK"),

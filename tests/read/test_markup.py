@@ -50,6 +50,7 @@ def test_markdown(write):
         ("by:\n\tname:\tZoë\t", {"by.name": "Zoë"}),
         ("by:\n- name: A\n- name: B", {"by.name": ["A", "B"]}),
         ("a: &a {x: 1, y: 2}\nb: {y: 3, <<: *a}", {"a.x": 1, "a.y": 2, "b.x": 1, "b.y": 3}),
+        ("about: Cats: it's a life\nby: @zoe\nn: 1", {"about": "Cats: it's a life", "by": "@zoe", "n": 1}),
         ("a: !!python/name:os.getcwd text", {"a": "text"}),
     ],
 )
@@ -74,13 +75,13 @@ GROWING_ALIASES = "".join(f"\ne{n + 1}: &e{n + 1} [{f'*e{n},' * 10}]" for n in r
 @pytest.mark.parametrize(
     ("entries", "message"),
     [
-        ("n: 1\ntitle: Cats: a life", "line 3: has front matter that is not valid YAML.*quote"),
+        ("n: 1\ntitle: 'Cats", "line 3: has front matter that is not valid YAML.*quote"),
         ("title:Cats", "line 2.*no space after a colon"),
         (f"e0: &e0 ha{GROWING_ALIASES}", "over 100,000 values"),
         ("a: &a [*a]", "over 100,000 values"),
         ("a: " + "[" * 1000 + "]" * 1000, "nested too deep"),
     ],
-    ids=["colon", "space", "aliases", "circle", "depth"],
+    ids=["quote", "space", "aliases", "circle", "depth"],
 )
 def test_front_matter_that_is_refused(write, entries, message):
     with pytest.raises(InputError, match=message):

@@ -1,6 +1,6 @@
 """The one place where a file's bytes become text: a stream with `\\n` line ends.
 
-chardet chooses the encoding, in `_choose_encoding`. Decoding is strict, so a byte that does not fit is an error.
+chardet chooses the encoding, in `_choose_encoding`. In a user's file, a byte that does not fit it is an error.
 """
 
 import codecs
@@ -25,6 +25,10 @@ _CHARACTERS_CHECKED_FOR_ZEROS = 4096
 _NOT_TEXT_ADVICE = (
     "If it is UTF-16 without a byte-order mark, use --encoding utf-16-le; "
     "if it is another format, name that with --kind."
+)
+# chardet's register lacks these languages, and left to guess it misreads short files. Each shares another's code page.
+_WRITTEN_LIKE = {"az": "tr", "bs": "hr", "sq": "hr", "ur": "ar", "yi": "he"} | dict.fromkeys(
+    ["kk", "ky", "mn", "tt"], "ru"
 )
 _SURROGATE = re.compile("[\ud800-\udfff]")
 
@@ -111,7 +115,7 @@ def _decoded(source: InputFile) -> Iterator[str]:
     if source.chosen_encoding is None:
         chunk += next(chunks, b"")  # The sample may run on into the next chunk.
         source.chosen_encoding = _choose_encoding(source, chunk, line)
-    decoder = codecs.getincrementaldecoder(source.chosen_encoding)()
+    decoder = codecs.getincrementaldecoder(source.chosen_encoding)(source.decoding_errors)
     try:
         for piece in chain([chunk], chunks):
             text = decoder.decode(piece)
@@ -161,7 +165,7 @@ def _choose_encoding(source: InputFile, data: bytes, first_line: int) -> str:
 def _code_pages(language: str, declared: str | None) -> tuple[str, ...]:
     """Return the candidates besides Unicode: the code page that a file declares, or else Windows's for the language.
 
-    They come from chardet's register. For a language that is not in it, they are all of Windows's code pages.
+    They come from chardet's register. For a language that is not in it, that is Windows-1252.
     """
     from chardet import EncodingEra
     from chardet.registry import REGISTRY, lookup_encoding
@@ -172,8 +176,8 @@ def _code_pages(language: str, declared: str | None) -> tuple[str, ...]:
         return (declared_name,)
     in_use = [page for page in REGISTRY.values() if page.era & EncodingEra.MODERN_WEB]
     windows = [page for page in in_use if page.name.startswith(("cp", "gb"))]
-    for_language = [page for page in windows if language in page.languages]
-    return tuple(page.name for page in for_language or windows)
+    language = _WRITTEN_LIKE.get(language, language)
+    return tuple(page.name for page in windows if language in page.languages) or ("cp1252",)
 
 
 def _refuse_zeros(source: InputFile, opening: str) -> None:

@@ -4,6 +4,7 @@ PyYAML parses it, but does not give the values their types: it would read `no` a
 Dates and numbers are recognised as they are in other files.
 """
 
+import re
 from collections.abc import Iterator
 
 import yaml
@@ -16,6 +17,7 @@ from firth.text._document import Scalar, Value
 
 # Aliases of aliases let a few lines stand for billions of values.
 _MAX_NODES = 100_000
+_UNQUOTED_ENTRY = re.compile(r"(?P<name> *[\w -]+: +)(?P<value>[^\s'].*)")
 _MERGE_KEY = "<<"
 _MISSING = ("", "~", "null", "Null", "NULL")
 _TRUTH_VALUES = {"true": True, "false": False}
@@ -39,7 +41,7 @@ def _parse(source: InputFile, text: str, first_line: int) -> Node:
     advice = 'Write each entry as name: value, and quote a value with punctuation in it, as in title: "Cats: a life".'
     try:
         # People type tabs, which YAML forbids.
-        root = yaml.compose(text.expandtabs(), Loader=yaml.BaseLoader)
+        root = _composed(text.expandtabs().split("\n"))
     except yaml.YAMLError as error:
         mark = getattr(error, "context_mark", None) or getattr(error, "problem_mark", None)
         line = first_line + mark.line if mark else first_line
@@ -48,6 +50,20 @@ def _parse(source: InputFile, text: str, first_line: int) -> Node:
     if not isinstance(root, MappingNode):
         raise source.error(f"has front matter with no space after a colon. {advice}", first_line)
     return root
+
+
+def _composed(lines: list[str]) -> Node | None:
+    """Parse YAML, quoting any value that is invalid only for want of quotes, as in `title: Cats: a life`."""
+    while True:
+        try:
+            root: Node | None = yaml.compose("\n".join(lines), Loader=yaml.BaseLoader)
+            return root
+        except yaml.MarkedYAMLError as error:
+            line = min(error.problem_mark.line if error.problem_mark else 0, len(lines) - 1)
+            entry = _UNQUOTED_ENTRY.fullmatch(lines[line])
+            if not entry:
+                raise
+            lines[line] = entry["name"] + "'" + entry["value"].replace("'", "''") + "'"
 
 
 def _check_size(source: InputFile, root: Node, line: int) -> None:

@@ -38,6 +38,7 @@ class InputFile:
     - `language` and `declared_encoding`, the one named inside HTML or XML, are hints for when none was named.
     - `advance` is told of each further run of raw bytes that has been read.
     - `is_verbatim` keeps stray marks in the text, so that labels that differ only by one stay distinct.
+    - `decoding_errors` is `replace` for a web page, which the user cannot mend and a browser would show.
     - `chosen_encoding` is the one that the text is read in. `_decode` sets it.
     """
 
@@ -49,6 +50,7 @@ class InputFile:
     declared_encoding: str | None = None
     advance: Advance | None = None
     is_verbatim: bool = False
+    decoding_errors: str = "strict"
     chosen_encoding: str | None = field(default=None, init=False)
     _bytes_done: int = field(default=0, init=False)
     _notes: set[str] = field(default_factory=set, init=False)

@@ -62,6 +62,7 @@ def content_of(response: Response, language: str) -> PageContent:
         packed_size=len(response.body),
         encoding=http_content_type_encoding(content_type),
         language=language,
+        decoding_errors="replace",
     )
     try:
         with source.failing_as("cannot be read"):
