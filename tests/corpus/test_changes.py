@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 import firth
 from firth.contexts import Window
-from firth.corpus import _indexer
+from firth.corpus import _indexer, _merging, _shard
 
 
 def observed(corpus):
@@ -25,7 +25,7 @@ additions = st.lists(
 @given(st.lists(additions | ids, max_size=8), st.sampled_from([150, 1 << 20]))
 def test_any_series_of_changes_equals_a_fresh_build(build, monkeypatch, changes, segment_bytes):
     monkeypatch.setattr(_indexer, "SEGMENT_BYTES", segment_bytes)
-    monkeypatch.setattr(_indexer, "SMALL_SEGMENTS", 3)
+    monkeypatch.setattr(_merging, "SMALL_SEGMENTS", 3)
     expected = {"first": {"id": "first", "title": "Fox", "text": "red fox"}}
     corpus = build(expected.values())
     for change in changes:
@@ -72,7 +72,7 @@ def test_small_additions_are_merged(build):
     corpus = build(["start"])
     for n in range(20):
         corpus.add(texts=f"word {n}")
-    assert len(corpus.store.index().segments) < _indexer.SMALL_SEGMENTS
+    assert len(corpus.store.index().segments) < _merging.SMALL_SEGMENTS
     assert corpus.frequency("word")[0].documents == 20
 
 
@@ -105,8 +105,11 @@ def test_a_stale_space_never_quotes_removed_text(build, records):
 def test_a_generator_gives_the_same_store_as_a_list(tmp_path):
     for name, given_texts in [("list", ["red fox", "old dog"]), ("iterator", iter(["red fox", "old dog"]))]:
         firth.Corpus.build(tmp_path / name, texts=given_texts)
-    first, second = ({f.name: f.read_bytes() for f in (tmp_path / n).iterdir()} for n in ("list", "iterator"))
-    assert first == second
+
+    def files_of(name):
+        return {file.name: file.read_bytes() for file in (tmp_path / name).iterdir()}
+
+    assert files_of("list") == files_of("iterator")
 
 
 def test_a_string_is_one_text_and_never_a_path_by_mistake(build):
@@ -130,7 +133,7 @@ def test_what_is_not_text_is_refused(build, bad):
 
 
 def test_a_document_over_the_limit_is_refused(build, monkeypatch):
-    monkeypatch.setattr(_indexer, "MAX_DOCUMENT_BYTES", 100)
+    monkeypatch.setattr(_shard, "MAX_DOCUMENT_BYTES", 100)
     with pytest.raises(firth.InputError, match="over the limit"):
         build(["word " * 30])
 

@@ -32,6 +32,7 @@ def papers(tmp_path_factory):
         ("date=1918", "bc"),
         ("date<=1914", "a"),
         ("date>1914-07", "bc"),
+        ("date=0000..1914", "a"),
         ("date=11 November 1918", "bc"),
         ("date>1918-11-11 10:00", "c"),
         ("tags=war", "a"),

@@ -22,7 +22,8 @@ def zoo():
 @pytest.fixture(scope="session")
 def zoo_corpus(zoo, tmp_path_factory):
     """`zoo`, reached by way of several segments and some removals."""
-    path, gone = tmp_path_factory.mktemp("zoo") / "zoo.firth", [{"id": f"x{n}", "text": "owl emu"} for n in range(9)]
+    path = tmp_path_factory.mktemp("zoo") / "zoo.firth"
+    gone = [{"id": f"x{n}", "text": "owl emu"} for n in range(9)]
     corpus = firth.Corpus.build(path, zoo[:300] + gone, space=False)
     corpus.add(zoo[300:650])
     corpus.add(zoo[650:])

@@ -24,17 +24,22 @@ def test_match_sets_are_those_of_tantivy(zoo, zoo_corpus):
     for name in ("id", "title", "text"):
         builder.add_text_field(name, stored=True)
     builder.add_integer_field("year", indexed=True, fast=True)
-    index = tantivy.Index(schema := builder.build())
+    schema = builder.build()
+    index = tantivy.Index(schema)
     writer = index.writer(num_threads=1)
     for record in zoo:
         writer.add_document(tantivy.Document.from_dict(record, schema))
     writer.commit()
     index.reload()
-    peer, chance, known = index.searcher(), random.Random(0), sorted({w for r in zoo for w in r["text"].split()})
+    peer = index.searcher()
+    chance = random.Random(0)
+    known = sorted({word for record in zoo for word in record["text"].split()})
 
     def leaf():
         """Each query is made twice: as text for firth, and as objects for the peer."""
-        (a, b, c), slop, low = chance.sample(known, 3), chance.randint(1, 3), chance.randrange(1890, 1920)
+        a, b, c = chance.sample(known, 3)
+        slop = chance.randint(1, 3)
+        low = chance.randrange(1890, 1920)
         text, make = chance.choice(
             [
                 (a, lambda f: Query.term_query(schema, f, a)),
@@ -49,14 +54,15 @@ def test_match_sets_are_those_of_tantivy(zoo, zoo_corpus):
         )
         if not make:
             return text, Query.range_query(schema, "year", tantivy.FieldType.Integer, low, low + 9, True, False)
-        if field := chance.choice(["", "", "title", "text"]):
+        field = chance.choice(["", "", "title", "text"])
+        if field:
             return f"{field}:{text}", make(field)
         return text, Query.boolean_query([(Occur.Should, make("title")), (Occur.Should, make("text"))])
 
     def query(depth):
         if not depth or chance.random() < 0.25:
             return leaf()
-        texts, parts = zip(*(query(depth - 1) for _ in range(3)), strict=True)
+        operands = [query(depth - 1) for _ in range(3)]
         pattern, roles = chance.choice(
             [
                 ("{} AND {} AND {}", "+++"),
@@ -67,11 +73,14 @@ def test_match_sets_are_those_of_tantivy(zoo, zoo_corpus):
             ]
         )
         occur = {"+": Occur.Must, "?": Occur.Should, "-": Occur.MustNot}
-        return f"({pattern.format(*texts)})", Query.boolean_query(list(zip(map(occur.get, roles), parts, strict=True)))
+        texts = [text for text, _ in operands]
+        clauses = [(occur[role], peer_query) for role, (_, peer_query) in zip(roles, operands, strict=True)]
+        return f"({pattern.format(*texts)})", Query.boolean_query(clauses)
 
     sizes = []
-    for text, same in (query(2) for _ in range(200)):
-        expected = {peer.doc(address)["id"][0] for _, address in peer.search(same, 1000).hits}
+    for _ in range(200):
+        text, peer_query = query(2)
+        expected = {peer.doc(address)["id"][0] for _, address in peer.search(peer_query, 1000).hits}
         assert set(ids(zoo_corpus.searcher().run([text], syntax="lucene"))) == expected, text
         sizes.append(len(expected))
     assert sum(0 < size < len(zoo) for size in sizes) > 120
@@ -223,7 +232,9 @@ def test_sorting_and_facets_keep_to_documents_with_the_words(corpus):
     searcher = corpus.searcher("best")
     assert searcher.search("cello").total > searcher.search("cello", sort="year").total == 20
     assert [facet.value for facet in searcher.search("cello").facets("topic")] == ["music"]
-    assert not set(ids(searcher.search("cello -flute", 99))) & set(ids(corpus.search("flute", 99)))
+    with_flute = set(ids(corpus.search("flute", 99)))
+    assert with_flute & set(ids(searcher.search("cello", 99)))
+    assert not with_flute & set(ids(searcher.search("cello -flute", 99)))
 
 
 def test_an_annotated_store_is_searched_by_what_its_text_shows(build, tmp_path):
@@ -249,6 +260,11 @@ def test_sorting_and_paging(news, sort, expected):
     assert "".join(ids(news.search("*", sort=sort))) == expected
     page = news.search("*", 2, start=1, sort=sort)
     assert ([(hit.rank, hit.id) for hit in page], page.total) == ([(2, expected[1]), (3, expected[2])], 4)
+
+
+def test_a_value_that_a_list_repeats_counts_once_in_a_facet(build):
+    corpus = build([{"text": "owl", "tags": ["x", "x"]}, {"text": "owl", "tags": ["x"]}])
+    assert [(facet.value, facet.count) for facet in corpus.search("owl").facets("tags")] == [("x", 2)]
 
 
 def test_facets_count_all_matches(news):

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 import firth
-from firth.search import _searcher
+from firth.search import _engine
 from firth.search._pagerank import pagerank
 
 RANKERS = ["bm25", "tfidf", "lm", "lsi:5", "best"]
@@ -20,18 +20,29 @@ def words(record):
     return f"{record['title']} {record['text']}".split()
 
 
-def test_bm25_is_that_of_bm25s(zoo, zoo_corpus):
+def shares(hits):
+    return {(row.id, row.term, row.kind): row.share for row in hits.explain()}
+
+
+def bm25_peer(texts, **settings):
     import bm25s
 
-    peer = bm25s.BM25(k1=1.5, b=0.6, method="lucene")
-    peer.index(list(map(words, zoo)), show_progress=False)
+    peer = bm25s.BM25(method="lucene", **settings)
+    peer.index(texts, show_progress=False)
+    return peer
+
+
+def test_bm25_is_that_of_bm25s(zoo, zoo_corpus):
+    peer = bm25_peer(list(map(words, zoo)), k1=1.5, b=0.6)
     for query in ("owl", "ant yak yak", "bee cat dog eel"):
-        expected = {r["id"]: s for r, s in zip(zoo, peer.get_scores(query.split()), strict=True) if s}
+        peer_scores = peer.get_scores(query.split())
+        expected = {record["id"]: score for record, score in zip(zoo, peer_scores, strict=True) if score}
         assert scores(zoo_corpus.searcher("bm25:k1=1.5,b=0.6").search(query, 1000)) == pytest.approx(expected, rel=1e-5)
 
 
 def test_query_likelihood_is_the_textbook_formula(zoo, zoo_corpus):
-    every, query = Counter(word for record in zoo for word in words(record)), ["owl", "ant", "ant"]
+    every = Counter(word for record in zoo for word in words(record))
+    query = ["owl", "ant", "ant"]
 
     def score(text):
         chances = [every[word] / every.total() for word in query]
@@ -45,13 +56,13 @@ def test_query_likelihood_is_the_textbook_formula(zoo, zoo_corpus):
 
 @pytest.mark.parametrize("scheme", ["lnc.ltc", "ltc", "ann.bpn", "Lnu.ltn", "bnn.nnc"])
 def test_tfidf_is_the_product_of_a_document_space_and_the_query(zoo, zoo_corpus, scheme):
-    matrix = np.array(
-        [[words(r).count(word) for word in sorted({w for r in zoo for w in words(r)})] for r in zoo], float
-    )
-    names, having = sorted({w for r in zoo for w in words(r)}), (matrix > 0).sum(axis=0)
+    names = sorted({word for record in zoo for word in words(record)})
+    matrix = np.array([[words(record).count(name) for name in names] for record in zoo], float)
+    having = (matrix > 0).sum(axis=0)
 
     def weighted(counts, letters):
-        held, logs = counts > 0, 1 + np.log(counts.clip(1))
+        held = counts > 0
+        logs = 1 + np.log(counts.clip(1))
         usual = counts.sum(axis=1, keepdims=True) / held.sum(axis=1, keepdims=True)
         local = {"l": logs, "n": counts, "b": 1, "a": 0.5 + 0.5 * counts / counts.max(axis=1, keepdims=True)}
         rarity = {"n": 1, "t": np.log(len(zoo) / having), "p": np.log((len(zoo) - having) / having).clip(0)}
@@ -67,24 +78,35 @@ def test_tfidf_is_the_product_of_a_document_space_and_the_query(zoo, zoo_corpus,
     )
 
 
-def test_lsi_is_the_cosine_after_svd(build):
-    texts = [
-        "car engine",
-        "car automobile engine",
-        "automobile wheel",
-        "tea cup wheel",
-        "tea pot cup",
-        "pot lid engine",
-    ]
-    names = sorted({word for text in texts for word in text.split()})
-    counts = np.array([[name in text.split() for name in names] for text in [*texts, "car"]], float)
-    rows = counts * np.log(6 / counts[:6].sum(axis=0))
+LATENT_TEXTS = [
+    "car engine",
+    "car automobile engine",
+    "automobile wheel",
+    "tea cup wheel",
+    "tea pot cup",
+    "pot lid engine",
+]
+
+
+def latent_vectors(dimensions):
+    """Return LSI of `LATENT_TEXTS` by NumPy's SVD: each word's vector times its idf, and the texts' unit vectors."""
+    names = sorted({word for text in LATENT_TEXTS for word in text.split()})
+    counts = np.array([[name in text.split() for name in names] for text in LATENT_TEXTS], float)
+    idf = np.log(len(LATENT_TEXTS) / counts.sum(axis=0))
+    rows = counts * idf
     rows /= np.linalg.norm(rows, axis=1, keepdims=True)
-    vectors = rows @ np.linalg.svd(rows[:6])[2][:3].T
-    cosines = vectors[:6] @ vectors[6] / np.linalg.norm(vectors[:6], axis=1) / np.linalg.norm(vectors[6])
+    projection = np.linalg.svd(rows)[2][:dimensions].T
+    document_vectors = rows @ projection
+    document_vectors /= np.linalg.norm(document_vectors, axis=1, keepdims=True)
+    return dict(zip(names, idf[:, None] * projection, strict=True)), document_vectors
+
+
+def test_lsi_is_the_cosine_after_svd(build):
+    word_vectors, document_vectors = latent_vectors(dimensions=3)
+    cosines = document_vectors @ word_vectors["car"] / np.linalg.norm(word_vectors["car"])
     expected = {str(n): cosine for n, cosine in enumerate(cosines, 1) if cosine > 0.001}
-    assert scores(build(texts).searcher("lsi:3").search("car")) == pytest.approx(expected, abs=1e-3)
-    assert "3" in scores(build(texts).searcher("lsi:2").search("car"))
+    assert scores(build(LATENT_TEXTS).searcher("lsi:3").search("car")) == pytest.approx(expected, abs=1e-3)
+    assert "3" in scores(build(LATENT_TEXTS).searcher("lsi:2").search("car"))
 
 
 def test_a_field_counts_as_often_as_its_weight(zoo, zoo_corpus, build):
@@ -100,32 +122,123 @@ def test_a_field_counts_as_often_as_its_weight(zoo, zoo_corpus, build):
 def test_a_changed_store_answers_as_a_fresh_build_does(zoo, zoo_corpus, build, rank):
     fresh = build(zoo).searcher(rank)
     for query in ("owl yak emu", '+"ant bee" c?t~ -hen', "title:dog^2 year:[1900 TO *]"):
-        assert zoo_corpus.searcher(rank).search(query, 30) == fresh.search(query, 30)
+        expected = fresh.search(query, 30)
+        assert len(expected) == 30
+        assert zoo_corpus.searcher(rank).search(query, 30) == expected
 
 
 @pytest.mark.parametrize("rank", RANKERS)
 @pytest.mark.parametrize("query", ["violin cat cat", '"furry cat"~2^3 OR (+van +rust*) year:<1930', "*:*"])
 def test_shares_sum_to_the_score(corpus, rank, query):
     searcher = corpus.searcher(rank, expand=2, feedback=3, pagerank=0.2, links=[("d1", "d0"), ("d2", "d0")])
-    hits, totals = searcher.search(query), Counter()
+    hits = searcher.search(query)
+    totals = Counter()
     for share in hits.explain():
         totals[share.id] += share.share
     assert len(hits) == 10
     assert totals == pytest.approx(scores(hits), abs=1e-5)
 
 
+# A score is made by summing its shares, so the test above cannot tell whether each share is right. These can.
+
+
+def test_each_share_of_bm25_is_the_peers_score_for_that_word_alone(zoo, zoo_corpus):
+    peer = bm25_peer(list(map(words, zoo)), k1=1.2, b=0.75)
+    expected = {}
+    for word, boost in {"owl": 3, "yak": 2, "ant": 1}.items():
+        for record, score in zip(zoo, peer.get_scores([word]), strict=True):
+            if score:
+                expected[record["id"], word, "query"] = boost * score
+    assert shares(zoo_corpus.search("owl^3 yak ant yak", 1000)) == pytest.approx(expected, rel=1e-5)
+
+
+def test_each_share_of_query_likelihood_is_its_term_of_the_formula(build):
+    hits = build(["owl owl cat", "cat dog dog dog eel"]).searcher("lm:4").search("owl cat")
+    assert shares(hits) == pytest.approx(
+        {
+            ("1", "owl", "query"): math.log(1 + 2 / (4 * 2 / 8)),
+            ("1", "cat", "query"): math.log(1 + 1 / (4 * 2 / 8)),
+            ("1", "", "length"): 2 * math.log(4 / (3 + 4)),
+            ("2", "cat", "query"): math.log(1 + 1 / (4 * 2 / 8)),
+            ("2", "", "length"): 2 * math.log(4 / (5 + 4)),
+        }
+    )
+
+
+def test_each_latent_share_is_that_words_part_of_the_cosine(build):
+    word_vectors, document_vectors = latent_vectors(dimensions=3)
+    query_length = np.linalg.norm(word_vectors["car"] + word_vectors["tea"])
+    hits = build(LATENT_TEXTS).searcher("lsi:3").search("car tea")
+    expected = {
+        (hit.id, word, "latent"): document_vectors[int(hit.id) - 1] @ word_vectors[word] / query_length
+        for hit in hits
+        for word in ("car", "tea")
+    }
+    assert len(hits) >= 4
+    assert shares(hits) == pytest.approx(expected, abs=1e-3)
+
+
+def test_the_lexical_shares_of_the_blend_are_bm25_scaled_to_a_top_of_one(build):
+    texts = ["owl owl cat", "owl dog", "eel fox"]
+    peer_scores = bm25_peer([text.split() for text in texts], k1=1.2, b=0.6).get_scores(["owl"])
+    explained = shares(build(texts).searcher("best", feedback=0).search("owl"))
+    assert explained["1", "owl", "query"] == pytest.approx(1)
+    assert explained["2", "owl", "query"] == pytest.approx(peer_scores[1] / peer_scores[0], rel=1e-5)
+
+
+def test_the_shares_of_feedback_and_pagerank_follow_their_formulas(build):
+    texts = ["barn owl hoots", "tawny owl hoots", "it hoots", "red fox"]
+    peer = bm25_peer([text.split() for text in texts], k1=1.2, b=0.75)
+    owl = peer.get_scores(["owl"])[0]
+    # Of the first two hits' words, only owl and hoots are in two documents. They divide 0.8 by their idf.
+    owl_idf = math.log(4 / 2)
+    hoots_idf = math.log(4 / 3)
+    owl_again = 0.8 * owl_idf / (owl_idf + hoots_idf) * owl
+    hoots = 0.8 * hoots_idf / (owl_idf + hoots_idf) * peer.get_scores(["hoots"])[0]
+    steps = np.array([[0.25] * 4, [1, 0, 0, 0], [0.25] * 4, [0.25] * 4])
+    rank_over_mean = 4 * np.linalg.solve(np.eye(4) - 0.85 * steps.T, np.full(4, 0.15 / 4))[0]
+    hits = build(texts).searcher(feedback=2, pagerank=0.2, links=[("2", "1")]).search("owl", 1)
+    assert shares(hits) == pytest.approx(
+        {
+            ("1", "owl", "query"): owl,
+            ("1", "owl", "feedback"): owl_again,
+            ("1", "hoots", "feedback"): hoots,
+            ("1", "", "pagerank"): 0.2 * (owl + owl_again + hoots) * rank_over_mean / (rank_over_mean + 1),
+        },
+        rel=1e-5,
+    )
+
+
+def use_compiled_search(monkeypatch):
+    """Send even small batches to the compiled search, and return a list that gathers the queries which reach it."""
+    compiled_bags = []
+    search = _engine.contenders_of_bags
+
+    def recording_search(collection, weighting, bags, k, allowed):
+        compiled_bags.extend(bags)
+        return search(collection, weighting, bags, k, allowed)
+
+    monkeypatch.setattr(_engine, "_WORTH_COMPILING", 0)
+    monkeypatch.setattr(_engine, "contenders_of_bags", recording_search)
+    return compiled_bags
+
+
 @pytest.mark.parametrize("k", [1, 10, 300, 5000])
 @pytest.mark.parametrize("where", [(), "year<1895"])
 def test_fast_top_k_is_exactly_exhaustive_scoring(zoo, zoo_corpus, monkeypatch, k, where):
-    chance, known = random.Random(k), sorted({word for record in zoo for word in words(record)})
+    chance = random.Random(k)
+    known = sorted({word for record in zoo for word in words(record)})
     queries = [" ".join(chance.choices([*known, "the", "emu", "Owls,"], k=chance.randint(0, 9))) for _ in range(60)]
     queries += ["+owl -ant", "绿茶 owl", "the"]
     searcher = zoo_corpus.searcher(fields={"title": 2.5})
     exhaustive = searcher.run(queries, k, where=where, syntax="auto")
-    monkeypatch.setattr(_searcher, "_WORTH_COMPILING", 0)
+    compiled_bags = use_compiled_search(monkeypatch)
     assert searcher.run(queries, k, where=where, syntax="auto") == exhaustive
-    alone = searcher.search(queries[2], k, where=where)
-    assert [(hit.id, hit.score) for hit in alone] == [(hit.id, hit.score) for hit in exhaustive if hit.query == "3"]
+    assert len(compiled_bags) == len(queries) - 2  # All but the one with signs and the one with characters.
+    number = int(exhaustive[0].query)
+    alone = searcher.search(queries[number - 1], k, where=where)
+    in_batch = [row for row in exhaustive if row.query == str(number)]
+    assert [(hit.id, hit.score) for hit in alone] == [(row.id, row.score) for row in in_batch]
 
 
 def test_fast_top_k_on_real_text(data, tmp_path, monkeypatch):
@@ -133,9 +246,11 @@ def test_fast_top_k_on_real_text(data, tmp_path, monkeypatch):
 
     folder = data / "retrieval" / "scifact"
     searcher = firth.Corpus.build(tmp_path / "s", folder / "corpus.jsonl.gz", space=False).searcher()
-    exhaustive = searcher.run(queries := read_queries(folder / "queries.jsonl", "en"), 10)
-    monkeypatch.setattr(_searcher, "_WORTH_COMPILING", 0)
+    queries = read_queries(folder / "queries.jsonl", "en")
+    exhaustive = searcher.run(queries, 10)
+    compiled_bags = use_compiled_search(monkeypatch)
     assert searcher.run(queries, 10) == exhaustive
+    assert len(compiled_bags) == len(queries)
 
 
 def test_ties_break_by_id(build):
@@ -165,7 +280,8 @@ def test_more_like_this(corpus, rank):
     hits = corpus.searcher(rank).search(like="d1", k=19)
     assert {hit.metadata["topic"] for hit in hits} == {"music"}
     assert "d1" not in scores(hits)
-    assert all(hit.metadata["year"] > 1950 for hit in corpus.searcher(rank).search("year:>1950", like="d1"))
+    recent = corpus.searcher(rank).search("year:>1950", like="d1")
+    assert min(hit.metadata["year"] for hit in recent) > 1950
 
 
 def test_pagerank_solves_its_equation():

@@ -28,6 +28,7 @@ def test_a_searcher_sees_each_commit(build):
 def test_what_is_derived_is_saved_reused_and_swept(build, monkeypatch):
     corpus = build(["red fox", "old dog"])
     first = corpus.searcher("best").search("fox")
+    assert ids(first) == ["1"]
     saved = set((corpus.store.folder / "cache").iterdir())
     with monkeypatch.context() as patch:
         patch.setattr(_postings, "_derived", None)
@@ -41,7 +42,10 @@ def test_what_is_derived_is_saved_reused_and_swept(build, monkeypatch):
 def test_a_damaged_cache_is_derived_again(build, damage):
     path = build(["red fox", "old dog"]).store.folder
     first = list(firth.Corpus.open(path).searcher("best").search("fox"))
-    for file in (path / "cache").iterdir():
+    caches = list((path / "cache").iterdir())
+    assert ids(first) == ["1"]
+    assert caches
+    for file in caches:
         file.write_bytes(damage(file.read_bytes()))
     assert firth.Corpus.open(path).searcher("best").search("fox") == first
 
@@ -66,15 +70,18 @@ def test_searches_go_on_while_another_process_adds(build):
         while writer.poll() is None:
             totals.append(corpus.search("owl").total)
     assert (writer.returncode, corpus.search("owl").total) == (0, 41)
+    assert len(set(totals)) > 1
     assert totals == sorted(totals)
     assert all(total % 2 for total in totals)
 
 
 @pytest.mark.filterwarnings("ignore:.*fork")
 def test_threads_and_forks_all_answer(zoo, build):
-    searcher, queries = build(zoo).searcher("best"), ['"ant bee"~2 OR owl', "+yak c*", "dog eel"] * 4
+    searcher = build(zoo).searcher("best")
+    queries = ['"ant bee"~2 OR owl', "+yak c*", "dog eel"] * 4
     with ThreadPoolExecutor(4) as pool:
         answers = list(pool.map(searcher.search, queries))
+    assert {len(hits) for hits in answers} == {10}
     assert answers == list(map(searcher.search, queries))
     child = multiprocessing.get_context("fork").Process(
         target=lambda: sys.exit(searcher.search(queries[0]) != answers[0])
@@ -88,5 +95,6 @@ def test_hits_go_into_a_frame_and_a_pickle(corpus):
     import pandas as pd
 
     hits = corpus.search("violin", 3)
+    assert len(hits) == 3
     assert list(pd.DataFrame(hits).id) == ids(hits)
     assert pickle.loads(pickle.dumps(hits)) == hits

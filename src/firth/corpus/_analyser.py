@@ -25,14 +25,17 @@ FUNCTION_WORDS = {
 
 @dataclass(frozen=True)
 class Analyser:
-    """A term is known by a 64-bit hash of its key, so segments and stores agree on it with no shared dictionary."""
+    """Turns words into terms. `form` is `word`, `stem` or `lemma`.
+
+    A term is known by a 64-bit hash of its key, so segments and stores agree on it with no shared dictionary.
+    """
 
     language: str
     form: str
 
     @classmethod
     def of(cls, language: str, form: str | None) -> "Analyser":
-        """With no `form`, stems if the language has them."""
+        """Return an analyser that is known to work. With no `form`, it uses stems if the language has them."""
         analyser = cls(language, form or "stem")
         try:
             analyser.terms(["a"])
@@ -48,34 +51,39 @@ class Analyser:
 
     @cached_property
     def settings(self) -> tuple[str, ...]:
-        """All that a term depends on."""
+        """All that a term depends on, for the keys of caches."""
         if self.form == "word":
             return self.language, self.form
         version = import_module("Stemmer").version() if self.form == "stem" else import_module("simplemma").__version__
         return self.language, self.form, version
 
     def terms(self, words: Iterable[str]) -> Array:
-        keys = self._map.folded(self._map.lemmas(words) if self.form == "lemma" else words)
-        return self._of_keys(list(map(str.encode, keys)))
+        """Return the term of each word, as `uint64`."""
+        if self.form == "lemma":
+            words = self._map.lemmas(words)
+        keys = self._map.folded(words)
+        return self._terms_of_keys(list(map(str.encode, keys)))
 
     def terms_in(self, segment: Segment) -> Array:
-        """One for each form."""
+        """Return the term of each of the segment's forms."""
+        # The stored keys are folded and encoded already. They split wrongly only if one holds a zero byte.
         keys = segment.keys.arrays["bytes"][:].tobytes().split(b"\0")[:-1]
         if self.form == "lemma" or len(keys) != len(segment.keys):
             return self.terms(segment.forms)
-        return self._of_keys(keys)
+        return self._terms_of_keys(keys)
 
-    def _of_keys(self, keys: list[bytes]) -> Array:
+    def _terms_of_keys(self, keys: list[bytes]) -> Array:
         hashes = map(xxh3_64_intdigest, self._map.stems(keys) if self.form == "stem" else keys)
         return np.fromiter(hashes, np.uint64, len(keys))
 
     @cached_property
     def function_terms(self) -> Array:
+        """The sorted terms of the language's `FUNCTION_WORDS`, if it has any."""
         return np.unique(self.terms(FUNCTION_WORDS.get(self.language, "").split()))
 
 
 def places_in(known: Array, terms: Array) -> tuple[Array, Array]:
-    """Where each term stands in the sorted array `known`, and whether it is there at all."""
+    """Return where each term stands in the sorted array `known`, and whether it is there at all."""
     if not len(known):
         return np.zeros(len(terms), np.int64), np.zeros(len(terms), bool)
     places = np.minimum(known.searchsorted(terms), len(known) - 1)

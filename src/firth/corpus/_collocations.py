@@ -12,7 +12,10 @@ from firth.text._scan import SENTENCE
 
 @dataclass(frozen=True)
 class Collocation:
-    """`frequency` counts the tokens of `context` near the word; `score` is logDice, at most about 14."""
+    """One row of `Corpus.collocations`.
+
+    `frequency` counts the tokens of `context` near the word. `score` is logDice, which is at most about 14.
+    """
 
     context: str
     frequency: int
@@ -20,35 +23,43 @@ class Collocation:
 
 
 def collocations(lexicon: CorpusLexicon, item: str, window: int, min_frequency: int) -> list[Collocation]:
-    """Within `window` words in one sentence, ranked by logDice: 14 + log2(2 f(a, b) / (f(a) + f(b))).
-
-    The score does not grow with the corpus, so it can be compared between sub-corpora.
-    """
+    """Return the terms within `window` words of the item in one sentence, best first by logDice."""
     if not lexicon.index.token_count:
         return []
     if all(len(reading) == 1 for reading in lexicon.readings(item)):
         stream = lexicon.index.memo.get((term_stream, lexicon.terms), lambda: term_stream(lexicon))
     else:
         stream = term_stream(lexicon, also_join=[item])
-    known = [key for key in lexicon.keys(item) if key in stream.keys]
-    if not known:
+    known_keys = [key for key in lexicon.keys(item) if key in stream.keys]
+    if not known_keys:
         return []
-    node = stream.keys.index(known[0])
-    hits = np.flatnonzero(stream.ids == node)
-    near = []
+    uses = np.flatnonzero(stream.ids == stream.keys.index(known_keys[0]))
+    nearby_terms = stream.ids[_positions_near(stream, uses, window)]
+    is_counted = nearby_terms < len(stream.keys)
+    terms, together = np.unique(nearby_terms[is_counted], return_counts=True)
+    return ranked(stream, terms, together, len(uses), min_frequency)
+
+
+def _positions_near(stream: TermStream, uses: Array, window: int) -> Array:
+    """Return each position, once, that is within `window` terms of one of the `uses` and in its sentence."""
+    reached = []
     for step in (-1, 1):
-        at = hits
+        positions = uses
         for _ in range(window):
-            at = at[(at + step >= 0) & (at + step < len(stream.ids))]
-            at = at[stream.breaks[at + max(step, 0)] < SENTENCE] + step
-            near.append(at)
-    found = stream.ids[np.unique(np.concatenate(near))]
-    terms, together = np.unique(found[found < len(stream.keys)], return_counts=True)
-    return ranked(stream, terms, together, len(hits), min_frequency)
+            positions = positions[(positions + step >= 0) & (positions + step < len(stream.ids))]
+            # The break between two terms is stored with the later one.
+            crossed_breaks = stream.breaks[positions + max(step, 0)]
+            positions = positions[crossed_breaks < SENTENCE] + step
+            reached.append(positions)
+    return np.unique(np.concatenate(reached))
 
 
 def ranked(stream: TermStream, terms: Array, together: Array, uses: int, min_frequency: int) -> list[Collocation]:
-    """Each of the `terms` is found `together` with so many of the word's `uses`."""
+    """Rank `terms` by logDice with a word that has so many `uses`. `together` counts each one's meetings with it.
+
+    logDice is 14 + log2(2 f(a, b) / (f(a) + f(b))). It does not grow with the corpus, so it can be compared between
+    sub-corpora.
+    """
     scores = 14 + np.log2(2 * together / (uses + stream.frequencies[terms]))
     rows = [
         Collocation(stream.labels[term], frequency, score)

@@ -21,13 +21,20 @@ from firth.text._tokeniser import Tokeniser
 # Conditions on documents' metadata, such as "year>=1900". All must hold.
 Where = str | Sequence[str]
 
+# The number of a document's segment, and its number there. It is a bare tuple because there is one for each document.
+DocumentPlace = tuple[int, int]
+
 
 @dataclass(frozen=True)
 class Index:
-    """`revision` rises with each change to the documents; `numbered` is the last id that was made up.
+    """A corpus's documents, in order, as a series of segments. It never changes.
 
-    `terms` serves where no space says otherwise. `annotator` is the spaCy model that parses new text.
-    `prefixes` has each earlier revision whose documents are all still here, at the start, and how many they are.
+    - `terms`: what counts as one word wherever no space says otherwise.
+    - `annotator`: the spaCy model that parses new text.
+    - `revision`: a number that rises with each change to the documents.
+    - `numbered`: the last id that was made up for a document that had none.
+    - `prefixes`: each earlier revision whose documents are all still here, at the start, and how many they are.
+    - `memo`: whatever has been worked out from this index.
     """
 
     tokeniser: Tokeniser
@@ -41,22 +48,24 @@ class Index:
 
     @classmethod
     def from_record(cls, record: Mapping[str, Any], packs: Mapping[str, Pack]) -> "Index":
+        """Return the index that a manifest's entry describes, given the store's packs by their file names."""
+        live_masks = packs[record["live"]].arrays if record["live"] else {}
         segments = []
         for name in record["segments"]:
-            live = packs[record["live"]].arrays.get(name) if record["live"] else None
-            segments.append(Segment(packs[name], None if live is None else live[:]))
+            live = live_masks[name][:] if name in live_masks else None
+            segments.append(Segment(packs[name], live))
         return cls(
-            Tokeniser.from_record(record["tokeniser"]),
-            Terms.from_record(record["terms"]),
-            record["annotator"],
-            tuple(segments),
-            record["revision"],
-            record["numbered"],
-            tuple(map(tuple, record.get("prefixes", ()))),
+            tokeniser=Tokeniser.from_record(record["tokeniser"]),
+            terms=Terms.from_record(record["terms"]),
+            annotator=record["annotator"],
+            segments=tuple(segments),
+            revision=record["revision"],
+            numbered=record["numbered"],
+            prefixes=tuple(map(tuple, record.get("prefixes", ()))),
         )
 
     def to_record(self, live: Pack | None) -> dict[str, Any]:
-        """`live` is the pack that holds `live_masks`, if there are any."""
+        """Return the manifest's entry. `live` is the pack that holds `live_masks`, if there are any."""
         return {
             "tokeniser": self.tokeniser.to_record(),
             "terms": self.terms.to_record(),
@@ -69,50 +78,63 @@ class Index:
         }
 
     def live_masks(self) -> dict[str, Array]:
-        return {s.pack.path.name: s.live for s in self.segments if s.live is not None}
+        """Return the mask of live documents of each segment that has lost some, by the name of its file."""
+        return {segment.pack.path.name: segment.live for segment in self.segments if segment.live is not None}
 
     @cached_property
     def basis(self) -> str:
-        """A checksum of the live documents."""
-        return xxh3_64_hexdigest(b"".join(s.basis.encode() + s.live_mask.tobytes() for s in self.segments))
+        """A checksum of the live documents, for the keys of caches."""
+        contents = b"".join(segment.basis.encode() + segment.live_mask.tobytes() for segment in self.segments)
+        return xxh3_64_hexdigest(contents)
 
     def cached(self, settings: Hashable, derive: Callable[[], Mapping[str, Indexable]]) -> dict[str, Array]:
-        """Arrays that follow from the live documents and the settings."""
+        """Return the arrays that `derive` gives, from the store's cache if they are there.
+
+        They must follow from the live documents and the settings alone.
+        """
         if not self.segments:
             return {name: array[:] for name, array in derive().items()}
         return self.memo.get(settings, lambda: cached(self.segments[0].pack.path.parent, self.basis, settings, derive))
 
     @property
     def language(self) -> str:
+        """The code of the text's language."""
         return self.tokeniser.language
 
     @property
     def document_count(self) -> int:
+        """The number of live documents."""
         return sum(segment.document_count for segment in self.segments)
 
     @property
     def token_count(self) -> int:
+        """The number of tokens in live documents."""
         return sum(segment.token_count for segment in self.segments)
 
     def type_count(self) -> int:
+        """Return the number of distinct keys in live documents."""
         keys: set[str] = set()
         for segment in self.segments:
             keys.update(compress(segment.keys, segment.form_counts().tolist()))
         return len(keys)
 
-    def places(self) -> Iterator[tuple[str, tuple[int, int]]]:
-        """Each live document's id, with the number of its segment and its number there."""
-        for number, segment in enumerate(self.segments):
+    def places(self) -> Iterator[tuple[str, DocumentPlace]]:
+        """Yield each live document's id and place, in order."""
+        for segment_number, segment in enumerate(self.segments):
             for document, id_ in compress(enumerate(segment.ids), segment.live_mask.tolist()):
-                yield id_, (number, document)
+                yield id_, (segment_number, document)
 
-    def place(self, id_: str) -> tuple[int, int]:
-        if (found := self.memo.get("places", lambda: dict(self.places())).get(id_)) is None:
+    def place(self, id_: str) -> DocumentPlace:
+        """Return the place of the live document with this id, or say that there is none."""
+        places = self.memo.get("places", lambda: dict(self.places()))
+        if id_ not in places:
             raise InputError(f"No document has the id {id_}.")
-        return found
+        return places[id_]
 
-    def without(self, places: list[tuple[int, int]]) -> "Index":
+    def without(self, places: list[DocumentPlace]) -> "Index":
+        """Return an index in which the documents at these places are no longer live."""
         masks = [np.ones(len(segment.ids), bool) for segment in self.segments]
-        for segment, document in places:
-            masks[segment][document] = False
-        return replace(self, segments=tuple(map(Segment.keeping, self.segments, masks)))
+        for segment_number, document in places:
+            masks[segment_number][document] = False
+        segments = tuple(segment.keeping(mask) for segment, mask in zip(self.segments, masks, strict=True))
+        return replace(self, segments=segments)

@@ -14,7 +14,7 @@ from firth.text._scan import PUNCTUATION, SPACE, TIGHT
 
 @dataclass(frozen=True)
 class TokenSlot:
-    """One token of a pattern: where it may stand, and the strongest break that may come before it."""
+    """One token of a pattern: its sorted `positions` in any segment, and the widest break that may come before it."""
 
     positions: Callable[[Segment], Array]
     widest_break: int = PUNCTUATION
@@ -25,7 +25,7 @@ Pattern = Sequence[TokenSlot]
 
 @dataclass(frozen=True)
 class Matches:
-    """Runs of tokens in one segment, in order, from `starts` to `ends` inclusive."""
+    """Runs of tokens in one segment, in order. Run `i` is from position `starts[i]` to `ends[i]` inclusive."""
 
     segment: Segment
     starts: Array
@@ -33,26 +33,35 @@ class Matches:
 
 
 def widest_break(word: str, typed_break: int) -> int:
-    """Punctuation in the text need not be typed, except within a word of a script without spaces."""
-    return SPACE if typed_break == TIGHT and is_unspaced(word[0]) else max(PUNCTUATION, typed_break)
+    """Return the widest break that the text may have before a word that was typed after `typed_break`.
+
+    Punctuation in the text need not be typed, except within a word of a script without spaces.
+    """
+    if typed_break == TIGHT and is_unspaced(word[0]):
+        return SPACE
+    return max(PUNCTUATION, typed_break)
 
 
 def find(index: Index, patterns: Sequence[Pattern]) -> Iterator[Matches]:
-    """The matches of any of the patterns, for each segment that has some."""
+    """Yield the live matches of any of the patterns, for each segment that has some.
+
+    Where two patterns start at one position, only the first of them is kept.
+    """
     for segment in index.segments:
-        found = [_starts(segment, pattern) for pattern in patterns]
-        if not sum(map(len, found)):
+        starts_by_pattern = [_starts(segment, pattern) for pattern in patterns]
+        match_counts = [len(starts) for starts in starts_by_pattern]
+        if not any(match_counts):
             continue
-        starts = np.concatenate(found)
-        ends = starts + np.repeat([len(pattern) - 1 for pattern in patterns], list(map(len, found)))
+        starts = np.concatenate(starts_by_pattern)
+        ends = starts + np.repeat([len(pattern) - 1 for pattern in patterns], match_counts)
         if len(patterns) > 1:
-            starts, first = np.unique(starts, return_index=True)
-            ends = ends[first]
+            starts, firsts = np.unique(starts, return_index=True)
+            ends = ends[firsts]
         yield Matches(segment, starts, ends)
 
 
 def among(positions: Array, others: Array) -> Array:
-    """Which of `positions` are in the sorted array `others`."""
+    """Return a mask of the `positions` that are in the sorted array `others`."""
     if not len(others):
         return np.zeros(len(positions), bool)
     mask: Array = others.take(np.searchsorted(others, positions), mode="clip") == positions
@@ -62,7 +71,8 @@ def among(positions: Array, others: Array) -> Array:
 def _starts(segment: Segment, pattern: Pattern) -> Array:
     starts = pattern[0].positions(segment)
     for offset, slot in enumerate(pattern[1:], 1):
-        if len(starts):
-            starts = starts[among(starts + offset, slot.positions(segment))]
-            starts = starts[segment.breaks[starts + offset] <= slot.widest_break]
+        if not len(starts):
+            break
+        starts = starts[among(starts + offset, slot.positions(segment))]
+        starts = starts[segment.breaks[starts + offset] <= slot.widest_break]
     return segment.live_among(starts)

@@ -1,76 +1,87 @@
-"""Joining neighbouring tokens into one term: listed phrases, associated words, and characters."""
+"""Joining neighbouring tokens into one term: listed phrases, associated words, and characters.
+
+Each function changes `ids`, the term of every token, in place. The first token of a joined run takes the new term, and
+the others become `SWALLOWED`.
+"""
 
 from collections.abc import Iterable, Sequence
+from typing import NamedTuple
 
 import numpy as np
 
-from firth._base._arrays import Array, Numbering
+from firth._base._arrays import Array
 from firth.corpus._postings import places_of
+from firth.corpus._vocabulary import Vocabulary
 from firth.text._scan import PUNCTUATION, SPACE
-from firth.text._terms import join_words
 
 SWALLOWED = -1
 
 
-class Vocabulary:
-    """Terms by number. Joining makes new ones."""
+class ListedPhrase(NamedTuple):
+    """The terms of a phrase that is to be joined, and the break that was typed before each."""
 
-    def __init__(self, keys: list[str], labels: list[str]) -> None:
-        self.numbers, self.keys, self.labels = Numbering(zip(keys, range(len(keys)), strict=True)), keys, labels
-
-    def __len__(self) -> int:
-        return len(self.keys)
-
-    def join(self, parts: Sequence[int]) -> int:
-        key = join_words(self.keys[part] for part in parts)
-        if (term := self.numbers[key]) == len(self.keys):
-            self.keys.append(key)
-            self.labels.append(join_words(self.labels[part] for part in parts))
-        return term
-
-    def join_pairs(self, pairs: Array, base: int) -> Array:
-        """The term for each pair, coded as `first * base + second`."""
-        return np.array([self.join(divmod(pair, base)) for pair in pairs.tolist()], np.int32)
+    terms: list[int]
+    breaks: list[int]
 
 
-def join_listed(
-    ids: Array, breaks: Array, vocabulary: Vocabulary, phrases: Iterable[tuple[list[int], list[int]]]
-) -> None:
-    """Join each phrase, given as its terms and the breaks before them: the leftmost, then the longest.
+class _PhraseTrie:
+    """Listed phrases as a trie, which all positions of the text walk together.
 
-    All positions walk a trie together. An edge is a state, a term and whether punctuation comes first.
+    A state below `term_count` is a phrase's first term. An edge is a state, the next term and whether punctuation
+    comes before it, coded as `(state * term_count + term) * 2 + punctuation`.
     """
-    size = len(vocabulary)
-    edges: dict[int, int] = {}
-    results: dict[int, list[int]] = {}
-    begins = np.zeros(size + 1, bool)
-    for terms, typed_breaks in phrases:
-        begins[state := terms[0]] = True
-        for term, typed_break in zip(terms[1:], typed_breaks[1:], strict=True):
-            edge = (state * size + term) * 2
-            state = edges.setdefault(edge, size + len(edges))
-            if typed_break >= PUNCTUATION:
-                edges[edge + 1] = state
-        results[state] = terms
-    if not edges:
+
+    def __init__(self, phrases: Iterable[ListedPhrase], term_count: int) -> None:
+        self.term_count = term_count
+        self.edges: dict[int, int] = {}
+        self.terms_of_final_state: dict[int, list[int]] = {}
+        # The last entry is for SWALLOWED.
+        self.begins_phrase = np.zeros(term_count + 1, bool)
+        for terms, typed_breaks in phrases:
+            state = terms[0]
+            self.begins_phrase[state] = True
+            for term, typed_break in zip(terms[1:], typed_breaks[1:], strict=True):
+                edge = (state * term_count + term) * 2
+                state = self.edges.setdefault(edge, term_count + len(self.edges))
+                if typed_break >= PUNCTUATION:
+                    self.edges[edge + 1] = state
+            self.terms_of_final_state[state] = terms
+
+    def longest_matches(self, ids: Array, breaks: Array) -> dict[int, int]:
+        """Return each position at which a phrase starts, with the final state of the longest one."""
+        edges, targets = np.array(sorted(self.edges.items())).T
+        final_states = list(self.terms_of_final_state)
+        longest: dict[int, int] = {}
+        starts = places_of(ids, self.begins_phrase)
+        states = ids[starts].astype(np.int64)
+        length = 1
+        while len(starts):
+            following = np.minimum(starts + length, len(ids) - 1)
+            wanted = (states * self.term_count + ids[following]) * 2 + (breaks[following] > SPACE)
+            nearest = np.minimum(np.searchsorted(edges, wanted), len(edges) - 1)
+            goes_on = (edges[nearest] == wanted) & (breaks[following] <= PUNCTUATION) & (starts + length < len(ids))
+            starts = starts[goes_on]
+            states = targets[nearest[goes_on]]
+            length += 1
+            is_complete = np.isin(states, final_states)
+            longest.update(zip(starts[is_complete].tolist(), states[is_complete].tolist(), strict=True))
+        return longest
+
+
+def join_listed(ids: Array, breaks: Array, vocabulary: Vocabulary, phrases: Iterable[ListedPhrase]) -> None:
+    """Join each use of the phrases. Of two that overlap, the leftmost wins, and then the longest."""
+    trie = _PhraseTrie(phrases, len(vocabulary))
+    if not trie.edges:
         return
-    codes, targets = np.array(sorted(edges.items())).T
-    starts = places_of(ids, begins)
-    states, length, longest = ids[starts].astype(np.int64), 1, dict[int, int]()
-    while len(starts):
-        following = np.minimum(starts + length, len(ids) - 1)
-        wanted = (states * size + ids[following]) * 2 + (breaks[following] > SPACE)
-        found = np.minimum(np.searchsorted(codes, wanted), len(codes) - 1)
-        goes_on = (codes[found] == wanted) & (breaks[following] <= PUNCTUATION) & (starts + length < len(ids))
-        starts, states, length = starts[goes_on], targets[found[goes_on]], length + 1
-        complete = np.isin(states, list(results))
-        longest.update(zip(starts[complete].tolist(), states[complete].tolist(), strict=True))
-    joined = {state: vocabulary.join(results[state]) for state in sorted(set(longest.values()))}
-    free = 0
+    longest = trie.longest_matches(ids, breaks)
+    terms_of_state = trie.terms_of_final_state
+    joined_term = {state: vocabulary.join(terms_of_state[state]) for state in sorted(set(longest.values()))}
+    end = 0
     for start, state in sorted(longest.items()):
-        if start >= free:
-            free = start + len(results[state])
-            ids[start], ids[start + 1 : free] = joined[state], SWALLOWED
+        if start >= end:
+            end = start + len(terms_of_state[state])
+            ids[start] = joined_term[state]
+            ids[start + 1 : end] = SWALLOWED
 
 
 def join_associated(
@@ -82,31 +93,40 @@ def join_associated(
     normalised PMI, log(p(ab) / p(a)p(b)) / -log p(ab), reaches the threshold and beats the pairs that it
     overlaps.
     """
-    terms, total = ids[places], len(ids) + 1
+    terms = ids[places]
+    total = len(ids) + 1
     ids[places] = SWALLOWED
     for threshold in thresholds:
-        size = len(vocabulary)
-        frequencies = np.bincount(terms, minlength=size)
+        term_count = len(vocabulary)
+        frequencies = np.bincount(terms, minlength=term_count)
         is_common = (frequencies >= least)[terms]
-        at = np.flatnonzero(linked[1:] & is_common[:-1] & is_common[1:])
-        codes = terms[at].astype(np.int64) * size + terms[at + 1]
-        pairs, which, counts = np.unique(codes, return_inverse=True, return_counts=True)
-        expected = frequencies[pairs // size] / total * frequencies[pairs % size]
+        firsts = np.flatnonzero(linked[1:] & is_common[:-1] & is_common[1:])
+        codes = terms[firsts].astype(np.int64) * term_count + terms[firsts + 1]
+        pairs, pair_of_code, counts = np.unique(codes, return_inverse=True, return_counts=True)
+
+        expected = frequencies[pairs // term_count] / total * frequencies[pairs % term_count]
         strengths = np.log(counts / expected) / np.log(total / counts)
         strengths[(counts < least) | (strengths < threshold)] = 0
-        scores = np.zeros(len(terms) + 1)
-        scores[at + 1] = strengths[which]
-        wins = (scores[at + 1] > scores[at]) & (scores[at + 1] >= scores[at + 2])
-        winners, winner = np.unique(codes[wins], return_inverse=True)
-        terms[at[wins]] = vocabulary.join_pairs(winners, size)[winner]
-        terms, places, linked = (np.delete(array, at[wins] + 1) for array in (terms, places, linked))
+
+        # `bonds[i]` is the strength between the tokens i - 1 and i.
+        bonds = np.zeros(len(terms) + 1)
+        bonds[firsts + 1] = strengths[pair_of_code]
+        wins = (bonds[firsts + 1] > bonds[firsts]) & (bonds[firsts + 1] >= bonds[firsts + 2])
+
+        winning_pairs, pair_of_win = np.unique(codes[wins], return_inverse=True)
+        terms[firsts[wins]] = vocabulary.join_pairs(winning_pairs, term_count)[pair_of_win]
+        swallowed = firsts[wins] + 1
+        terms = np.delete(terms, swallowed)
+        places = np.delete(places, swallowed)
+        linked = np.delete(linked, swallowed)
     ids[places] = terms
 
 
 def join_bigrams(ids: Array, places: Array, linked: Array, vocabulary: Vocabulary) -> None:
-    """Replace each run of linked tokens by its overlapping pairs."""
-    size, seconds = len(vocabulary), np.flatnonzero(linked)
-    codes = ids[places[seconds - 1]].astype(np.int64) * size + ids[places[seconds]]
-    pairs, which = np.unique(codes, return_inverse=True)
+    """Replace each run of linked tokens by its overlapping pairs. The arguments are as in `join_associated`."""
+    term_count = len(vocabulary)
+    seconds = np.flatnonzero(linked)
+    codes = ids[places[seconds - 1]].astype(np.int64) * term_count + ids[places[seconds]]
+    pairs, pair_of_code = np.unique(codes, return_inverse=True)
     ids[places[seconds]] = SWALLOWED
-    ids[places[seconds - 1]] = vocabulary.join_pairs(pairs, size)[which]
+    ids[places[seconds - 1]] = vocabulary.join_pairs(pairs, term_count)[pair_of_code]

@@ -1,29 +1,117 @@
-"""One vocabulary from those of the segments. It is merged in parts, so that no task holds all the rare words."""
+"""One vocabulary from those of the segments.
 
-from collections.abc import Iterable
+Each segment's units are dealt into parts by a hash of their keys, and each part is merged alone. So no task holds all
+the rare words.
+"""
+
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from itertools import compress
+from typing import NamedTuple
 from zlib import crc32
 
 import numpy as np
 
-from firth._base._arrays import Array, Strings, offsets_of
+from firth._base._arrays import Array, Numbering, Strings, offsets_of
 from firth._runtime._scratch import Growing, allocate
 from firth._runtime._tasks import spread
-from firth.corpus._lexicon import CorpusLexicon
-from firth.corpus._phrases import Vocabulary
+from firth.corpus._lexicon import CorpusLexicon, Units
 from firth.corpus._postings import renumber
+from firth.text._terms import join_words
 from firth.text._tokens import Layer
 
 # The key of all rare terms, which no real one can have.
 RARE = "\0"
+# No script that is written without spaces comes before this character, so most keys are ruled out by one comparison.
 FIRST_UNSPACED = "\u0e00"
+# One written character may be this many code points, with its marks.
+_LONGEST_CHARACTER = 4
 _UNITS_IN_A_PART = 300_000
 
 
+class Vocabulary:
+    """Terms by number: their `keys` and `labels`, and the `numbers` of the keys. Joining makes new terms."""
+
+    def __init__(self, keys: list[str], labels: list[str]) -> None:
+        self.keys = keys
+        self.labels = labels
+        self.numbers = Numbering(zip(keys, range(len(keys)), strict=True))
+
+    def __len__(self) -> int:
+        return len(self.keys)
+
+    def join(self, parts: Sequence[int]) -> int:
+        """Return the term that these terms make in a row, adding it if it is new."""
+        key = join_words(self.keys[part] for part in parts)
+        term = self.numbers[key]
+        if term == len(self.keys):
+            self.keys.append(key)
+            self.labels.append(join_words(self.labels[part] for part in parts))
+        return term
+
+    def join_pairs(self, pairs: Array, base: int) -> Array:
+        """Return the joined term of each pair, which is coded as `first * base + second`."""
+        return np.array([self.join(divmod(pair, base)) for pair in pairs.tolist()], np.int32)
+
+
+def merged_vocabulary(lexicon: CorpusLexicon, min_count: int) -> tuple[Vocabulary, list[Array]]:
+    """Return the terms, by key and with `RARE` last, and for each segment the term of each of its units.
+
+    A term's label is its commonest spelling. Those too rare to be counted, even within a phrase, are all `RARE`.
+    """
+    index = lexicon.index
+    terms = lexicon.terms
+    part_count = 1 + sum(len(segment.forms) for segment in index.segments) // _UNITS_IN_A_PART
+
+    def deal(segment_number: int) -> _DealtUnits:
+        # A lexicon remembers what it has read, so each task has one that it can drop.
+        units = CorpusLexicon(index, terms).units(index.segments[segment_number])
+        return _DealtUnits.of(units, part_count)
+
+    dealt = _DealtUnits.joining(spread(deal, list(range(len(index.segments)))))
+
+    keys: list[str] = []
+    labels: list[str] = []
+    term_of_unit = allocate(len(dealt.order), np.int32)
+    merged_parts = spread(lambda part: _merged_part(dealt, part, min_count), list(range(part_count)))
+    for part, merged in enumerate(merged_parts):
+        units = dealt.in_part(dealt.order, part)
+        term_of_unit[units] = np.where(merged.term_of_unit < 0, -1, merged.term_of_unit + len(keys))
+        keys += merged.keys
+        labels += merged.labels
+
+    by_key = sorted(range(len(keys)), key=keys.__getitem__)
+    # The last entry takes -1 to RARE.
+    renumber(term_of_unit, np.append(np.argsort(by_key), len(by_key)).astype(np.int32))
+    sorted_keys = [keys[term] for term in by_key]
+    sorted_labels = lexicon.map.tidied([labels[term] for term in by_key])
+    vocabulary = Vocabulary([*sorted_keys, RARE], [*sorted_labels, ""])
+    return vocabulary, [term_of_unit[edges[0] : edges[-1]] for edges in dealt.edges]
+
+
+class _GrowingStrings:
+    """Several `Strings` end to end, which go to a file if they grow large."""
+
+    def __init__(self) -> None:
+        self._bytes = Growing(np.uint8)
+        self._offsets = Growing(np.int64)
+
+    def append(self, strings: Strings) -> None:
+        # The last offset so far is also the first of these.
+        first = 1 if len(self._offsets) else 0
+        self._offsets.append(strings.arrays["offsets"][first:] + len(self._bytes))
+        self._bytes.append(strings.arrays["bytes"][:])
+
+    def whole(self) -> Strings:
+        return Strings({"bytes": self._bytes.whole(), "offsets": self._offsets.whole()})
+
+
 @dataclass(frozen=True)
-class _Dealt:
-    """Some segments' units, each segment's in `order` of their part. Its part `n` starts at `edges[segment, n]`."""
+class _DealtUnits:
+    """The units of some segments end to end, each segment's sorted by part.
+
+    `order` has the number that each unit had before sorting. A segment's part `n` starts at `edges[segment, n]`.
+    """
 
     order: Array
     edges: Array
@@ -32,68 +120,72 @@ class _Dealt:
     keys: Strings
 
     @classmethod
-    def joining(cls, segments: Iterable["_Dealt"]) -> "_Dealt":
-        order, counts, edges = Growing(np.int64), Growing(np.int64), []
-        texts = [(Growing(np.uint8), Growing(np.int64)) for _ in range(2)]
-        for own in segments:
-            edges.append(own.edges + len(order))
-            order.append(own.order + len(order))
-            counts.append(own.counts)
-            for (data, offsets), strings in zip(texts, (own.spellings, own.keys), strict=True):
-                offsets.append(strings.arrays["offsets"][bool(len(offsets)) :] + len(data))
-                data.append(strings.arrays["bytes"][:])
-        spellings, keys = (Strings({"bytes": data.whole(), "offsets": offsets.whole()}) for data, offsets in texts)
-        return cls(order.whole(), np.array(edges), counts.whole(), spellings, keys)
+    def of(cls, units: Units, part_count: int) -> "_DealtUnits":
+        """Deal the units of one segment. Its `edges` are a single row."""
+        hashes = map(crc32, map(str.encode, units.keys))
+        parts = np.fromiter(hashes, np.int64, len(units.keys)) % part_count
+        order = np.argsort(parts, kind="stable")
+        edges = offsets_of(np.bincount(parts, minlength=part_count))
+        return cls(order, edges, units.counts[order], units.spellings.reordered(order), units.keys.reordered(order))
+
+    @classmethod
+    def joining(cls, segments: Iterable["_DealtUnits"]) -> "_DealtUnits":
+        edges = []
+        order = Growing(np.int64)
+        counts = Growing(np.int64)
+        spellings = _GrowingStrings()
+        keys = _GrowingStrings()
+        for segment in segments:
+            units_before = len(order)
+            edges.append(segment.edges + units_before)
+            order.append(segment.order + units_before)
+            counts.append(segment.counts)
+            spellings.append(segment.spellings)
+            keys.append(segment.keys)
+        return cls(order.whole(), np.array(edges), counts.whole(), spellings.whole(), keys.whole())
 
     def spans(self, part: int) -> list[slice]:
-        return [slice(*edges[part : part + 2].tolist()) for edges in self.edges]
+        """Return where the part lies in each segment."""
+        return [slice(int(edges[part]), int(edges[part + 1])) for edges in self.edges]
+
+    def in_part(self, values: Array, part: int) -> Array:
+        """Return one part of `order` or of `counts`."""
+        return np.concatenate([np.empty(0, np.int64), *(values[span] for span in self.spans(part))])
 
 
-def merged(lexicon: CorpusLexicon, min_count: int) -> tuple[Vocabulary, list[Array]]:
-    """The terms, by key and with `RARE` last, and for each segment the term of each of its units.
+class _MergedPart(NamedTuple):
+    """The keys and labels of one part's terms, and each of its units' number among them, or -1 if it is rare."""
 
-    A term's label is its commonest spelling. Those too rare to be counted, even within a phrase, are all `RARE`.
-    """
-    index, terms = lexicon.index, lexicon.terms
-    parts = 1 + sum(len(segment.forms) for segment in index.segments) // _UNITS_IN_A_PART
-
-    def deal(number: int) -> _Dealt:
-        units = CorpusLexicon(index, terms).units(index.segments[number])
-        places = np.fromiter(map(crc32, map(str.encode, units.keys)), np.int64, len(units.keys)) % parts
-        order, edges = np.argsort(places, kind="stable"), offsets_of(np.bincount(places, minlength=parts))
-        return _Dealt(order, edges, units.counts[order], units.spellings.reordered(order), units.keys.reordered(order))
-
-    dealt = _Dealt.joining(spread(deal, list(range(len(index.segments)))))
-    keys, labels, term_of = list[str](), list[str](), allocate(len(dealt.order), np.int32)
-    for part, found in enumerate(spread(lambda part: _merged_part(dealt, part, min_count), list(range(parts)))):
-        units = np.concatenate([np.empty(0, np.int64), *(dealt.order[span] for span in dealt.spans(part))])
-        term_of[units] = np.where(found[2] < 0, -1, found[2] + len(keys))
-        keys += found[0]
-        labels += found[1]
-    order = sorted(range(len(keys)), key=keys.__getitem__)
-    renumber(term_of, np.append(np.argsort(order), len(order)).astype(np.int32))
-    tidied = lexicon.map.tidied([labels[at] for at in order])
-    return Vocabulary([*(keys[at] for at in order), RARE], [*tidied, ""]), [term_of[e[0] : e[-1]] for e in dealt.edges]
+    keys: list[str]
+    labels: list[str]
+    term_of_unit: Array
 
 
-def _merged_part(dealt: _Dealt, part: int, min_count: int) -> tuple[list[str], list[str], Array]:
-    """The keys and labels of its terms, and each unit's number among them, or -1."""
+def _merged_part(dealt: _DealtUnits, part: int, min_count: int) -> _MergedPart:
     spans = dealt.spans(part)
-    terms, spellings = (Layer.of_lists(list(map(own.part, spans))) for own in (dealt.keys, dealt.spellings))
-    counts = np.concatenate([np.empty(0, np.int64), *(dealt.counts[span] for span in spans)])
-    is_kept = np.bincount(terms.ids, counts, len(terms.values)) >= min_count
-    is_kept[[term for term, key in enumerate(terms.values) if key >= FIRST_UNSPACED and len(key) < 5]] = True
-    term_of = np.where(is_kept, np.cumsum(is_kept) - 1, -1).astype(np.int32)[terms.ids]
-    keys = list(compress(terms.values, is_kept.tolist()))
-    return keys, _commonest(spellings, counts, term_of, len(keys)), term_of
+    keys = Layer.of_lists([dealt.keys.part(span) for span in spans])
+    spellings = Layer.of_lists([dealt.spellings.part(span) for span in spans])
+    counts = dealt.in_part(dealt.counts, part)
+
+    is_kept = np.bincount(keys.ids, counts, len(keys.values)) >= min_count
+    # Whatever may be a character is kept however rare it is, since it has yet to be joined into words.
+    characters = [n for n, key in enumerate(keys.values) if key >= FIRST_UNSPACED and len(key) <= _LONGEST_CHARACTER]
+    is_kept[characters] = True
+
+    term_of_unit = np.where(is_kept, np.cumsum(is_kept) - 1, -1).astype(np.int32)[keys.ids]
+    kept_keys = list(compress(keys.values, is_kept.tolist()))
+    return _MergedPart(kept_keys, _commonest_spellings(spellings, counts, term_of_unit, len(kept_keys)), term_of_unit)
 
 
-def _commonest(spellings: Layer, counts: Array, term_of: Array, terms: int) -> list[str]:
-    _, firsts = np.unique(spellings.ids, return_index=True)
-    totals, term_of = np.bincount(spellings.ids, counts, len(firsts)), term_of[firsts]
-    highest = np.zeros(terms + 1)
-    np.maximum.at(highest, term_of, totals)
-    best, commonest = np.flatnonzero((totals == highest[term_of]) & (term_of >= 0)), [""] * terms
-    for term, spelling in zip(term_of[best].tolist(), best.tolist(), strict=True):
+def _commonest_spellings(spellings: Layer, counts: Array, term_of_unit: Array, term_count: int) -> list[str]:
+    """Return each term's commonest spelling. A tie goes to the one that sorts last, so to *fox* and not *Fox*."""
+    _, first_units = np.unique(spellings.ids, return_index=True)
+    totals = np.bincount(spellings.ids, counts, len(first_units))
+    term_of_spelling = term_of_unit[first_units]
+    highest = np.zeros(term_count + 1)  # The last entry is for the rare ones.
+    np.maximum.at(highest, term_of_spelling, totals)
+    leaders = np.flatnonzero((totals == highest[term_of_spelling]) & (term_of_spelling >= 0))
+    commonest = [""] * term_count
+    for term, spelling in zip(term_of_spelling[leaders].tolist(), leaders.tolist(), strict=True):
         commonest[term] = max(commonest[term], spellings.values[spelling])
     return commonest

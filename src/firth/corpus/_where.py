@@ -1,131 +1,115 @@
 """Picking documents by their metadata: `year>=1900`, `date=1914-08..1918`, `paper=Times|Herald`."""
 
-import math
 import operator
 import re
-from collections.abc import Callable
-from dataclasses import replace
-from datetime import date, datetime
-from functools import lru_cache
+from dataclasses import dataclass, replace
 from itertools import compress
-from typing import Any
 
 from firth._base._arrays import Array
 from firth._base._errors import InputError
-from firth.corpus._columns import column_of, known_column, plain
+from firth.corpus._columns import column_of, known_column
+from firth.corpus._comparing import compare
 from firth.corpus._index import Index, Where
 from firth.corpus._segment import Segment
-from firth.read._values import parse_date
 from firth.text._document import Scalar
 
-_CONDITION = re.compile(r"\s*(.+?)\s*(<=|>=|!=|==|=|<|>)\s*(.*?)\s*", re.DOTALL)
+_CONDITION = re.compile(r"\s*(?P<column>.+?)\s*(?P<sign><=|>=|!=|==|=|<|>)\s*(?P<wanted>.*?)\s*", re.DOTALL)
 _ORDERS = {"<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge}
-_TRUTHS = {"true": True, "yes": True, "1": True, "false": False, "no": False, "0": False}
+_AND = " and "
 
 
 def conditions_of(where: Where) -> tuple[str, ...]:
+    """Return one condition or several as a tuple, having checked that each has the shape of one."""
     conditions = (where,) if isinstance(where, str) else tuple(where)
     for condition in conditions:
-        if not isinstance(condition, str) or not _CONDITION.fullmatch(condition):
-            raise InputError(f'Write a condition as "year>=1900" or "paper=Times", not {condition!r}.')
+        _parts_of(condition)
     return conditions
 
 
 def select(index: Index, where: Where) -> Index:
-    """The index with only the documents that meet every condition."""
-    if not (conditions := conditions_of(where)):
+    """Return the index with only the documents that meet every condition."""
+    typed = conditions_of(where)
+    if not typed:
         return index
+    conditions = [_Condition.of(part, index) for text in typed for part in _split_at_and(text)]
     segments = index.segments
-    for test in [_test(part, index) for condition in conditions for part in _split(condition)]:
-        segments = tuple(segment.keeping(test(segment)) for segment in segments)
+    for condition in conditions:
+        segments = tuple(segment.keeping(condition.mask(segment)) for segment in segments)
     return replace(index, segments=segments)
 
 
 def column_values(index: Index, column: str) -> list[str]:
-    """Each live document's value as text, empty where it has none."""
-    name, texts = known_column(column, index), list[str]()
+    """Return each live document's value as text: empty if it has none, and joined by commas if it has several."""
+    name = known_column(column, index)
+    live_texts: list[str] = []
     for segment in index.segments:
-        held, own = column_of(segment, name), [""] * len(segment.ids)
-        for document, code in zip(held.owners.tolist(), held.codes.tolist(), strict=True):
-            own[document] += ", " * bool(own[document]) + str(held.values[code])
-        texts += compress(own, segment.live_mask)
-    return texts
+        entries = column_of(segment, name)
+        texts = [""] * len(segment.ids)
+        for document, code in zip(entries.owners.tolist(), entries.codes.tolist(), strict=True):
+            if texts[document]:
+                texts[document] += ", "
+            texts[document] += str(entries.values[code])
+        live_texts += compress(texts, segment.live_mask)
+    return live_texts
 
 
-def _split(condition: str) -> list[str]:
-    """At each `and` that another condition follows, which leaves `title=War and Peace` whole."""
-    parts: list[str] = []
-    for piece in re.split(r"(?i)(?= and )", condition):
-        if parts and not _CONDITION.fullmatch(piece[5:]):
-            parts[-1] += piece
-        else:
-            parts.append(piece[5:] if parts else piece)
+def _parts_of(condition: object) -> re.Match[str]:
+    parts = _CONDITION.fullmatch(condition) if isinstance(condition, str) else None
+    if not parts:
+        raise InputError(f'Write a condition as "year>=1900" or "paper=Times", not {condition!r}.')
     return parts
 
 
-def _test(condition: str, index: Index) -> Callable[[Segment], Array]:
-    match = _CONDITION.fullmatch(condition)
-    if not match:
-        raise InputError(f'Write a condition as "year>=1900" or "paper=Times", not {condition!r}.')
-    column, sign, wanted = known_column(match[1], index), match[2], match[3]
-    is_quoted = len(wanted) > 1 and wanted[0] == wanted[-1] and wanted[0] in "\"'"
-    if not is_quoted and (wanted[:1] in ("<", ">", "=") or re.search(r"(?i) or .*[<>=]", wanted)):
-        raise InputError(f"Cannot read {condition!r}. Use one of = != < <= > >=, and a|b for either value.")
-    options = [wanted[1:-1]] if is_quoted else [option.strip() for option in wanted.split("|")]
-
-    def matches(value: Scalar, option: str) -> bool:
-        if sign in _ORDERS:
-            return compare(column, value, _ORDERS[sign], option)
-        low, is_range, high = option.partition("..")
-        if is_range and low and high and not is_quoted:
-            return compare(column, value, operator.ge, low) and compare(column, value, operator.le, high)
-        return bool(option) and compare(column, value, operator.eq, option)
-
-    def test(segment: Segment) -> Array:
-        held = column_of(segment, column)
-        found = held.having(lambda value: any(matches(value, option) for option in options), segment.live_mask)
-        if options == [""]:
-            found |= ~held.having(lambda _: True, segment.live_mask)
-        return ~found if sign == "!=" else found
-
-    return test
+def _split_at_and(text: str) -> list[str]:
+    """Split at each `and` that another condition follows, which leaves `title=War and Peace` whole."""
+    first, *pieces = re.split(f"(?={_AND})", text, flags=re.IGNORECASE)
+    conditions = [first]
+    for piece in pieces:
+        after_and = piece[len(_AND) :]
+        if _CONDITION.fullmatch(after_and):
+            conditions.append(after_and)
+        else:
+            conditions[-1] += piece
+    return conditions
 
 
-def compare(column: str, value: Scalar, order: Callable[[Any, Any], bool], text: str) -> bool:
-    try:
-        return order(*_comparable(value, text.strip(), column == "id", order is operator.eq))
-    except (ValueError, KeyError):
-        advice = " Ranges need every value to be a number or a date such as 1914-08-04." * isinstance(value, str)
-        raise InputError(
-            f"{column} holds values such as {value}, which {text!r} cannot be compared with.{advice}"
-        ) from None
+@dataclass(frozen=True)
+class _Condition:
+    """A test of one column against any of some `options`. In one that `is_quoted`, `|` and `..` are plain text."""
 
+    column: str
+    sign: str
+    options: list[str]
+    is_quoted: bool
 
-def _comparable(value: Scalar, text: str, is_id: bool, for_equality: bool) -> tuple[Any, Any]:
-    """A stored value and a typed one in the same form. A year or a month stands for the whole of it."""
-    if isinstance(value, bool):
-        return value, _TRUTHS[text.lower()]
-    if isinstance(value, str) and not for_equality and not is_id and re.match(r"\d{4}-\d\d?(-|$)", text):
-        # In a column that was kept as text, such as 4 March 1850 beside c. 1918, text order would mislead.
-        period = _period(text)
-        return (*_period(value), 1, 1)[: len(period)], period
-    if isinstance(value, date):
-        period = _period(text)
-        return value.timetuple()[: len(period)], period
-    if not isinstance(value, str):
-        if math.isnan(float(text)):
-            raise ValueError(text)
-        return value, int(text) if text.isdecimal() else float(text)
-    if not for_equality and re.fullmatch(r"-?\d+(\.\d+)?", text):
-        # Text order would put 900 after 1900.
-        return (value[:4], text) if re.match(r"\d{4}-\d\d", value) and len(text) == 4 else (float(value), float(text))
-    return (value, text) if is_id else (plain(value), plain(text))
+    @classmethod
+    def of(cls, text: str, index: Index) -> "_Condition":
+        parts = _parts_of(text)
+        column = known_column(parts["column"], index)
+        wanted = parts["wanted"]
+        if len(wanted) > 1 and wanted[0] == wanted[-1] and wanted[0] in "\"'":
+            return cls(column, parts["sign"], [wanted[1:-1]], is_quoted=True)
+        if wanted.startswith(("<", ">", "=")) or re.search(r"(?i) or .*[<>=]", wanted):
+            raise InputError(f"Cannot read {text!r}. Use one of = != < <= > >=, and a|b for either value.")
+        options = [option.strip() for option in wanted.split("|")]
+        return cls(column, parts["sign"], options, is_quoted=False)
 
+    def mask(self, segment: Segment) -> Array:
+        """Return whether each of the segment's live documents meets it. `paper=` asks for those with no value."""
+        entries = column_of(segment, self.column)
+        meets = entries.having(self._fits_any_option, segment.live_mask)
+        if self.options == [""]:
+            meets |= ~entries.having(lambda _: True, segment.live_mask)
+        return ~meets if self.sign == "!=" else meets
 
-@lru_cache(4096)
-def _period(text: str) -> tuple[int, ...]:
-    if re.fullmatch(r"\d{4}(-(0?[1-9]|1[0-2]))?", text):
-        return tuple(map(int, text.split("-")))
-    if (moment := parse_date(text)) is None:
-        raise ValueError(text)
-    return tuple(moment.timetuple()[: 6 if isinstance(moment, datetime) else 3])
+    def _fits_any_option(self, value: Scalar) -> bool:
+        return any(self._fits(value, option) for option in self.options)
+
+    def _fits(self, value: Scalar, option: str) -> bool:
+        """Test one value, taking `!=` as `=`, since `mask` turns the answer round."""
+        if self.sign in _ORDERS:
+            return compare(self.column, value, _ORDERS[self.sign], option)
+        low, _, high = option.partition("..")
+        if low and high and not self.is_quoted:
+            return compare(self.column, value, operator.ge, low) and compare(self.column, value, operator.le, high)
+        return bool(option) and compare(self.column, value, operator.eq, option)

@@ -8,45 +8,70 @@ from firth.text._characters import is_unspaced
 from firth.text._fold import fold
 from firth.text._scan import FIELD
 
-_EDGES = "\"'“”‘’«».,;:!?()[]"
+_MARKS_BUT_STOP = "\"'“”‘’«»,;:!?()[]"
+_MARKS = _MARKS_BUT_STOP + "."
+# The most tokens of a script without spaces that are tried as one word.
 _LONGEST_WORD = 8
 
 
 def units_of(index: Index, chunk: str) -> list[tuple[str, ...]] | None:
-    """The words of some text without spaces, with a contraction's together. None leaves it to the tokeniser."""
+    """Return the words of some text without spaces, each in a tuple, with a contraction's words in the same one.
 
-    def is_known(word: str) -> bool:
-        return any(segment.keys.equal_to(fold(word, index.language)) for segment in index.segments)
-
+    None means that the index knows no better than the tokeniser.
+    """
     # C++ or U.S. may have been left whole.
-    for word in filter(None, (chunk, chunk.rstrip(_EDGES.replace(".", "")), chunk.strip(_EDGES))):
-        if is_known(word):
+    for word in (chunk, chunk.rstrip(_MARKS_BUT_STOP), chunk.strip(_MARKS)):
+        if not word:
+            continue
+        if _is_known(index, word):
             return [(word,)]
         for segment in index.segments:
-            if parts := _contractions(segment, index.language).get(fold(word, index.language)):
-                return [parts]
+            contracted = _contractions(segment, index.language).get(fold(word, index.language))
+            if contracted:
+                return [contracted]
     if index.tokeniser.method == "segmenter" or not any(map(is_unspaced, chunk)):
         return None
-    pieces, units = [word for word, _ in index.tokeniser.split(chunk)], list[tuple[str, ...]]()
-    while pieces:
-        size = next((n for n in range(min(len(pieces), _LONGEST_WORD), 1, -1) if is_known("".join(pieces[:n]))), 1)
-        units.append(("".join(pieces[:size]),))
-        del pieces[:size]
-    return units
+    return [(word,) for word in _longest_known_words(index, chunk)]
+
+
+def _is_known(index: Index, word: str) -> bool:
+    key = fold(word, index.language)
+    return any(segment.keys.equal_to(key) for segment in index.segments)
+
+
+def _longest_known_words(index: Index, chunk: str) -> list[str]:
+    """Cut the text from the left, each time taking the longest run of tokens that the index has as one word."""
+    tokens = [token for token, _ in index.tokeniser.split(chunk)]
+    words = []
+    while tokens:
+        length = min(len(tokens), _LONGEST_WORD)
+        while length > 1 and not _is_known(index, "".join(tokens[:length])):
+            length -= 1
+        words.append("".join(tokens[:length]))
+        del tokens[:length]
+    return words
 
 
 def _contractions(segment: Segment, language: str) -> dict[str, tuple[str, ...]]:
-    """Each spelling that was made into two words, such as don't or the German im."""
+    """Return each folded spelling that was made into two words, such as don't or the German im, with those words."""
+    return segment.pack.memo.get("contractions", lambda: _find_contractions(segment, language))
 
-    def find() -> dict[str, tuple[str, ...]]:
-        tokens, starts, lengths = segment.tokens[:], segment.arrays["starts"][:], segment.arrays["lengths"][:]
-        seconds = np.flatnonzero((starts[1:] <= starts[:-1] + lengths[:-1]) & (segment.breaks[1:] < FIELD)) + 1
-        seconds = seconds[(np.diff(seconds, prepend=-1) > 1) & (np.diff(seconds, append=len(tokens) + 1) > 1)]
-        kinds = np.column_stack([tokens[seconds - 1], tokens[seconds], lengths[seconds]])
-        found: dict[str, tuple[str, ...]] = {}
-        for at in seconds[np.unique(kinds, axis=0, return_index=True)[1]].tolist():
-            spelling = str(segment.text[int(starts[at - 1]) : int(starts[at]) + int(lengths[at])], "utf-8")
-            found[fold(spelling, language)] = segment.forms[int(tokens[at - 1])], segment.forms[int(tokens[at])]
-        return found
 
-    return segment.pack.memo.get("contractions", find)
+def _find_contractions(segment: Segment, language: str) -> dict[str, tuple[str, ...]]:
+    tokens = segment.tokens[:]
+    starts = segment.arrays["starts"][:]
+    lengths = segment.arrays["lengths"][:]
+    # The second word of a contraction touches or overlaps the first. A run of three or more is something else.
+    seconds = np.flatnonzero((starts[1:] <= starts[:-1] + lengths[:-1]) & (segment.breaks[1:] < FIELD)) + 1
+    is_only_pair = (np.diff(seconds, prepend=-1) > 1) & (np.diff(seconds, append=len(tokens) + 1) > 1)
+    seconds = seconds[is_only_pair]
+
+    kinds = np.column_stack([tokens[seconds - 1], tokens[seconds], lengths[seconds]])
+    _, first_of_each_kind = np.unique(kinds, axis=0, return_index=True)
+    contractions: dict[str, tuple[str, ...]] = {}
+    for second in seconds[first_of_each_kind].tolist():
+        start = int(starts[second - 1])
+        end = int(starts[second]) + int(lengths[second])
+        spelling = fold(str(segment.text[start:end], "utf-8"), language)
+        contractions[spelling] = (segment.forms[int(tokens[second - 1])], segment.forms[int(tokens[second])])
+    return contractions

@@ -12,14 +12,14 @@ from firth._base._report import some
 from firth._base._settings import checked_number
 from firth.corpus._analyser import FUNCTION_WORDS, Analyser
 from firth.corpus._columns import plain
-from firth.corpus._index import Index
+from firth.corpus._index import Index, Where
 from firth.corpus._where import select
+from firth.search._analysis import QueryAnalyser
 from firth.search._collection import Collection, field_names
-from firth.search._expansion import neighbours
+from firth.search._expansion import neighbour_boosts
 from firth.search._latent import Translations
-from firth.search._pagerank import Links, prior
+from firth.search._pagerank import Links, pagerank_prior
 from firth.search._rankers import Ranker
-from firth.search._reader import QueryReader
 from firth.search._scoring import ScoringMethod
 from firth.text._fold import language_code
 from firth.text._terms import TermMap, Terms, language_stop_words
@@ -29,21 +29,22 @@ if TYPE_CHECKING:
 
 MAX_FEEDBACK = 100
 MAX_NEIGHBOURS = 20
+_MAX_WEIGHT = 1000
 
 
 @dataclass(frozen=True)
 class Plan:
-    """`allowed` is a mask of the documents that may be hits."""
+    """All that it takes to answer queries on one commit. `allowed` masks the documents that may be hits, if not all."""
 
     collection: Collection
-    reader: QueryReader
+    analyser: QueryAnalyser
     method: ScoringMethod
     allowed: Array | None
 
 
 @dataclass
 class Choices:
-    """See `Corpus.searcher`."""
+    """The arguments of `Corpus.searcher`, checked. `space` and `aligned` give their latest state when called."""
 
     ranker: Ranker
     fields: Mapping[str, float]
@@ -61,58 +62,86 @@ class Choices:
     def __post_init__(self) -> None:
         if not isinstance(self.fields, Mapping):
             raise InputError(f'Give each field its weight, as in {{"title": 2}}, not {self.fields!r}.')
-        self.fields = {name: checked_number(f"The weight of {name}", w, 0, 1000) for name, w in self.fields.items()}
+        self.fields = {
+            name: checked_number(f"The weight of {name}", weight, 0, _MAX_WEIGHT)
+            for name, weight in self.fields.items()
+        }
         self.expand = checked_number("expand", self.expand, 0, MAX_NEIGHBOURS, whole=True)
-        usual = 0 if self.aligned else self.ranker._feedback
-        self.feedback = (
-            usual if self.feedback is None else checked_number("feedback", self.feedback, 0, MAX_FEEDBACK, whole=True)
-        )
-        self.pagerank = checked_number("pagerank", self.pagerank, 0, 1000)
+        if self.feedback is None:
+            self.feedback = 0 if self.aligned else self.ranker.default_feedback
+        else:
+            self.feedback = checked_number("feedback", self.feedback, 0, MAX_FEEDBACK, whole=True)
+        self.pagerank = checked_number("pagerank", self.pagerank, 0, _MAX_WEIGHT)
         if self.links is not None and not self.pagerank:
             raise InputError("Links are only used by PageRank. Give it a weight, as in --pagerank 0.1")
-        if self.aligned and not self.ranker._is_latent:
+        if self.aligned and not self.ranker.is_latent:
             raise InputError("Searching across languages needs --rank lsi or --rank best.")
         if self.query_language and not self.aligned:
             raise InputError("Queries in another language need a store of translations, given with --aligned.")
 
-    def applied(self, index: Index, where: str | Sequence[str] = ()) -> Plan:
+    def applied(self, index: Index, where: Where = ()) -> Plan:
+        """Return the plan for searching this index, or say which setting does not suit it."""
         analyser = Analyser.of(index.language, self.terms)
-        names = {plain(name): name for name in field_names(index)}
-        if index.segments and (unknown := [name for name in self.fields if plain(name) not in names]):
-            raise InputError(f"There is no text field {unknown[0]!r}. The fields are: {some(list(names), 30)}.")
-        weights = {names[plain(n)]: w for n, w in {**self.ranker._fields, **self.fields}.items() if plain(n) in names}
-        collection = Collection.of(index, analyser, weights)
+        collection = Collection.of(index, analyser, self._field_weights(index))
         translations = self._translations(self.aligned(), analyser) if self.aligned else None
-        reader = QueryReader(
-            collection, self._stop_words(translations.other.analyser.language if translations else index.language)
+        query_language = translations.of_queries.analyser.language if translations else index.language
+        query_analyser = QueryAnalyser(collection, self._stop_words(query_language))
+        expand = None
+        if self.expand:
+            expand = partial(neighbour_boosts, self.space(), query_analyser, per_word=self.expand)
+        method = ScoringMethod(
+            ranker=self.ranker,
+            feedback=self.feedback or 0,
+            expand=expand,
+            translations=translations,
+            prior=self._prior(collection),
         )
-        expand = partial(neighbours, self.space(), reader, each=self.expand) if self.expand else None
-        weighted = None
-        if self.pagerank and collection.size:
-            weighted = self._priors.get(index.basis, lambda: self.pagerank * prior(collection, self.links))
-        allowed = collection.joined([s.live_mask for s in select(index, where).segments]) if where else None
-        return Plan(
-            collection, reader, ScoringMethod(self.ranker, self.feedback or 0, expand, translations, weighted), allowed
-        )
+        allowed = None
+        if where:
+            allowed = collection.joined([segment.live_mask for segment in select(index, where).segments])
+        return Plan(collection, query_analyser, method, allowed)
+
+    def _field_weights(self, index: Index) -> dict[str, float]:
+        """Return the ranker's weights, overridden by the user's, under the names that the index has for its fields."""
+        stored_names = {plain(name): name for name in field_names(index)}
+        unknown = [name for name in self.fields if plain(name) not in stored_names]
+        if unknown and index.segments:
+            raise InputError(f"There is no text field {unknown[0]!r}. The fields are: {some(list(stored_names), 30)}.")
+        weights = {**self.ranker.default_field_weights, **self.fields}
+        return {stored_names[plain(name)]: weight for name, weight in weights.items() if plain(name) in stored_names}
 
     def _stop_words(self, language: str) -> set[str]:
         listed = self.stop_words
         if listed is None:
-            # Foreign function words are rare in the documents, so that a chance match would weigh heavily.
-            listed = FUNCTION_WORDS.get(language, "").split() or (language_stop_words(language) if self.aligned else [])
+            listed = FUNCTION_WORDS.get(language, "").split()
+            if self.aligned and not listed:
+                # Foreign function words are rare in the documents, so that a chance match would weigh heavily.
+                listed = language_stop_words(language)
         return TermMap(Terms(stop_words=listed), language).stop_words()
 
-    def _translations(self, training: Index, analyser: Analyser) -> Translations:
-        fields, own = field_names(training), analyser.language
-        others = [language_code(self.query_language)] if self.query_language else [f for f in fields if f != own]
-        if own not in fields or not others or others[0] not in fields:
+    def _prior(self, collection: Collection) -> Array | None:
+        if not self.pagerank or not collection.size:
+            return None
+        return self._priors.get(collection.index.basis, lambda: self.pagerank * pagerank_prior(collection, self.links))
+
+    def _translations(self, aligned: Index, analyser: Analyser) -> Translations:
+        """Return the aligned store's fields for the language of the documents and for that of the queries."""
+        fields = field_names(aligned)
+        document_field = analyser.language
+        if self.query_language:
+            query_fields = [language_code(self.query_language)]
+        else:
+            query_fields = [name for name in fields if name != document_field]
+        if document_field not in fields or not query_fields or query_fields[0] not in fields:
             raise InputError(
                 f"The aligned store needs a field for each language, named by its code, and has {some(fields)}. "
-                f"Build it with --text-column {own} and one for the language of the queries."
+                f"Build it with --text-column {document_field} and one for the language of the queries."
             )
-        if len(others) > 1:
-            raise InputError(f"Say which language the queries are in, with --query-language: {some(others)}.")
-        other = Analyser.of(language_code(others[0]), self.terms)
+        if len(query_fields) > 1:
+            raise InputError(f"Say which language the queries are in, with --query-language: {some(query_fields)}.")
+        (query_field,) = query_fields
+        foreign_analyser = Analyser.of(language_code(query_field), self.terms)
         return Translations(
-            Collection.of(training, analyser).within(own), Collection.of(training, other).within(others[0])
+            of_documents=Collection.of(aligned, analyser).within(document_field),
+            of_queries=Collection.of(aligned, foreign_analyser).within(query_field),
         )

@@ -5,40 +5,37 @@ from firth.corpus._metadata import decode
 from firth.search._collection import Collection
 from firth.text._document import Value
 
-_MOST_BYTES = 1000
+# The first of these fields that a collection has is its title.
+TITLES = ("title", "subject", "headline")
+_OPENING_BYTES = 1000
 
 
-def passages_of(collection: Collection, document: int) -> tuple[int, dict[str, int]]:
-    """The number of its segment, and its passage there for each field."""
-    part, own = collection.place(document)
-    segment = collection.segments[part]
-    low, high = segment.arrays["document_passages"][own : own + 2].tolist()
-    fields = segment.arrays["passage_fields"][low:high].tolist()
-    return part, {segment.fields[field]: passage for passage, field in enumerate(fields, low)}
-
-
-def field_text(collection: Collection, document: int, field: str) -> str:
-    """Its beginning, on one line."""
-    part, passages = passages_of(collection, document)
-    if field not in passages:
+def field_opening(collection: Collection, document: int, field: str) -> str:
+    """Return the beginning of one of the document's fields, on one line. It is empty if the document lacks that."""
+    segment_number, number_there = collection.place(document)
+    segment = collection.segments[segment_number]
+    passage = segment.passages_of(number_there).get(field)
+    if passage is None:
         return ""
-    segment = collection.segments[part]
-    low, high = segment.arrays["passage_bytes"][passages[field] : passages[field] + 2].tolist()
-    return one_line(str(segment.text[low : min(high, low + _MOST_BYTES)], "utf-8", "ignore")).strip()
+    start, end = segment.arrays["passage_bytes"][passage : passage + 2].tolist()
+    opening = segment.text[start : min(end, start + _OPENING_BYTES)]
+    return one_line(str(opening, "utf-8", "ignore")).strip()
 
 
 def metadata_of(collection: Collection, document: int) -> dict[str, Value]:
-    part, own = collection.place(document)
-    return decode(collection.segments[part].metadata[own])
+    """Return the document's metadata, by column."""
+    segment_number, number_there = collection.place(document)
+    return decode(collection.segments[segment_number].metadata[number_there])
 
 
 def title_field(collection: Collection) -> str | None:
+    """Return the name of the text field that serves as a title, if there is one."""
     return next((name for name in TITLES if name in collection.weights), None)
 
 
 def title_of(collection: Collection, document: int) -> str:
+    """Return the document's title: from the `title_field` if there is one, and else from its metadata."""
     field = title_field(collection)
-    return field_text(collection, document, field) if field else str(metadata_of(collection, document).get("title", ""))
-
-
-TITLES = ("title", "subject", "headline")
+    if field:
+        return field_opening(collection, document, field)
+    return str(metadata_of(collection, document).get("title", ""))

@@ -1,38 +1,60 @@
 """Clauses about metadata. Numbers and dates compare as they do in `where`."""
 
 import operator
+from typing import NamedTuple
 
 import regex
 
+from firth.corpus._comparing import Comparison, compare
 from firth.corpus._concordance import glob
-from firth.corpus._where import compare
 from firth.search._query import Filter
 from firth.text._document import Scalar
 from firth.text._fold import fold
 
-# A value, and whether it is included.
-Bound = tuple[str, bool] | None
-
+# One character of a script without spaces, or a run of any other letters and digits.
 _WORD = regex.compile(r"[\p{Han}\p{Hiragana}\p{Thai}]|[\w--[\p{Han}\p{Hiragana}\p{Thai}]]+", regex.V1)
 
 
-def in_range(column: str, low: Bound, high: Bound) -> Filter:
-    ends = ((low, operator.gt, operator.ge), (high, operator.lt, operator.le))
-    tests = [(closed if bound[1] else open_, bound[0]) for bound, open_, closed in ends if bound]
-    return Filter(column, lambda value: all(compare(column, value, *test) for test in tests))
+class RangeEnd(NamedTuple):
+    """One end of a range, as it was typed."""
+
+    typed: str
+    is_included: bool
 
 
-def matching(column: str, wanted: str, is_pattern: bool, language: str) -> Filter:
-    """Text matches if it holds the words in a row. An id must match as a whole."""
+def range_filter(column: str, low: RangeEnd | None, high: RangeEnd | None) -> Filter:
+    """Return a filter for the values between two ends. An end that is None is open."""
+    limits: list[tuple[Comparison, str]] = []
+    if low:
+        limits.append((operator.ge if low.is_included else operator.gt, low.typed))
+    if high:
+        limits.append((operator.le if high.is_included else operator.lt, high.typed))
+
+    def is_in_range(value: Scalar) -> bool:
+        return all(compare(column, value, comparison, typed) for comparison, typed in limits)
+
+    return Filter(column, is_in_range)
+
+
+def value_filter(column: str, wanted: str, language: str, *, is_pattern: bool) -> Filter:
+    """Return a filter for text that holds the wanted words in a row, or any other value that equals what is wanted.
+
+    A pattern must fit the whole value or one of its words. An id must always match as a whole.
+    """
     folded = fold(wanted, language)
-    words, fits = " ".join(_WORD.findall(folded)), glob(folded)
+    wanted_words = " ".join(_WORD.findall(folded))
+    fits = glob(folded)
 
-    def test(value: Scalar) -> bool:
-        if not is_pattern and (column == "id" or not isinstance(value, str) or not words):
+    def fits_pattern(value: Scalar) -> bool:
+        text = fold(str(value), language)
+        if fits(text):
+            return True
+        return column != "id" and any(map(fits, _WORD.findall(text)))
+
+    def has_words(value: Scalar) -> bool:
+        if column == "id" or not isinstance(value, str) or not wanted_words:
             return compare(column, value, operator.eq, wanted)
-        held = fold(str(value), language)
-        if is_pattern:
-            return bool(fits(held)) or (column != "id" and any(map(fits, _WORD.findall(held))))
-        return f" {words} " in f" {' '.join(_WORD.findall(held))} "
+        words = " ".join(_WORD.findall(fold(value, language)))
+        return f" {wanted_words} " in f" {words} "
 
-    return Filter(column, test)
+    return Filter(column, fits_pattern if is_pattern else has_words)

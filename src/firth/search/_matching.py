@@ -14,9 +14,11 @@ from firth.search._query import Everything, Filter, Group, Node, QueryText, leav
 
 @dataclass
 class MatchedClause:
-    """A text with its `counts` in all the `documents` that hold it. It scores in those that `scoring` picks.
+    """A text of the query, with its `counts` in all the `documents` that hold it, which are in order.
 
-    The query has it `times` times, and `boost` is the sum of their boosts. `kind` says where it came from.
+    - `times`: how often its group has it. `boost` is the sum of those uses' boosts.
+    - `kind`: where it came from: `query`, `near`, `neighbour` or `feedback`.
+    - `scoring`: an index into `documents` that picks those in which it scores.
     """
 
     text: QueryText
@@ -29,72 +31,100 @@ class MatchedClause:
 
 
 class Matcher:
-    """It remembers each text's row, so it serves one query."""
+    """Matches one query against a collection. It remembers each text's row, so it serves no other query."""
 
     def __init__(self, collection: Collection) -> None:
-        self.collection, self.finder = collection, Finder(collection)
+        self.collection = collection
+        self.finder = Finder(collection)
+        # The documents that hold each text, and its counts in them.
         self._rows: dict[QueryText, tuple[Array, Array]] = {}
 
     def match(self, query: Node) -> tuple[Array, list[MatchedClause]]:
-        self.fetch(leaf for leaf in leaves(query) if isinstance(leaf, QueryText))
-        return self.mask(query), list(self._clauses(query, 1, None))
+        """Return a mask of the documents that match, and the clauses that score."""
+        self._fetch_rows(leaf for leaf in leaves(query) if isinstance(leaf, QueryText))
+        return self.mask(query), list(self._clauses(query, boost=1, gate=None))
 
     def added(self, boosts: dict[QueryText, float], kind: str) -> list[MatchedClause]:
-        self.fetch(boosts)
+        """Return a clause for each text that joins the query with this boost. It scores wherever it occurs."""
+        self._fetch_rows(boosts)
         return [MatchedClause(text, *self._rows[text], boost, kind=kind) for text, boost in boosts.items()]
 
-    def fetch(self, texts: Iterable[QueryText]) -> dict[QueryText, tuple[Array, Array]]:
-        words: dict[str | None, list[QueryText]] = {}
-        for text in dict.fromkeys(texts):
-            if text not in self._rows and text.term is None:
-                self._rows[text] = self.finder.row(text).row(0)
-            elif text not in self._rows:
-                words.setdefault(text.field, []).append(text)
-        for name, group in words.items():
-            rows = self.collection.within(name).rows(np.array([text.term for text in group], np.uint64))
-            self._rows |= {text: rows.row(n) for n, text in enumerate(group)}
-        return self._rows
-
     def mask(self, node: Node) -> Array:
-        self._mark(node, mask := np.zeros(self.collection.size, bool))
+        """Return whether each document matches a part of the query that `match` was given."""
+        mask = np.zeros(self.collection.size, bool)
+        self._mark(node, mask)
         return mask
 
+    def _fetch_rows(self, texts: Iterable[QueryText]) -> None:
+        """Fill in `_rows`. Single words come from the postings, all those of a field at once."""
+        words_by_field: dict[str | None, list[QueryText]] = {}
+        for text in dict.fromkeys(texts):
+            if text in self._rows:
+                continue
+            if text.term is None:
+                self._rows[text] = self.finder.row(text).row(0)
+            else:
+                words_by_field.setdefault(text.field, []).append(text)
+        for field_name, words in words_by_field.items():
+            terms = np.array([word.term for word in words], np.uint64)
+            rows = self.collection.within(field_name).rows(terms)
+            for number, word in enumerate(words):
+                self._rows[word] = rows.row(number)
+
     def _mark(self, node: Node, mask: Array) -> None:
+        """Add the node's matches to the mask."""
         collection = self.collection
         match node:
             case QueryText():
-                mask[self._rows[node][0]] = True
-            case Everything(name):
-                mask |= name is None or collection.within(name).lengths > 0
+                documents, _ = self._rows[node]
+                mask[documents] = True
+            case Everything(field=None):
+                mask[:] = True
+            case Everything(field=field_name):
+                mask |= collection.within(field_name).lengths > 0
             case Filter(column, test):
-                mask |= collection.joined([column_of(s, column).having(test, s.live_mask) for s in collection.segments])
+                passing = [
+                    column_of(segment, column).having(test, segment.live_mask) for segment in collection.segments
+                ]
+                mask |= collection.joined(passing)
             case Group(is_optional=True):
                 for child in node.should:
                     self._mark(child, mask)
             case Group():
-                own = self.mask(Group(should=node.should) if node.should and not node.must else Everything())
+                needs_an_option = node.should and not node.must
+                candidates = self.mask(Group(should=node.should) if needs_an_option else Everything())
                 for child in node.must:
-                    own &= self.mask(child)
-                mask |= own & ~self.mask(Group(should=node.excluded))
+                    candidates &= self.mask(child)
+                mask |= candidates & ~self.mask(Group(should=node.excluded))
 
     def _clauses(self, node: Node, boost: float, gate: Array | None) -> Iterator[MatchedClause]:
-        """A clause scores only where each group around it matches. Repeats within a group become one."""
+        """Yield the node's clauses. Repeats within a group become one.
+
+        A clause scores only where each group around it matches. `gate` is a mask of those documents, or None for all.
+        """
         if isinstance(node, QueryText):
-            documents, counts = self._rows[node]
-            yield MatchedClause(
-                node, documents, counts, boost, scoring=slice(None) if gate is None else gate[documents]
-            )
-        elif isinstance(node, Group):
-            if not node.is_optional:
-                gate = self.mask(node) if gate is None else gate & self.mask(node)
-            texts: dict[QueryText, MatchedClause] = {}
-            for child in (*node.must, *node.should):
-                if isinstance(child, QueryText) and child in texts:
-                    texts[child].boost += boost * node.boost
-                    texts[child].times += 1
-                elif isinstance(child, QueryText):
-                    (texts[child],) = self._clauses(child, boost * node.boost, gate)
-            yield from texts.values()
-            for child in (*node.must, *node.should):
-                if isinstance(child, Group):
-                    yield from self._clauses(child, boost * node.boost, gate)
+            yield self._clause(node, boost, gate)
+        if not isinstance(node, Group):
+            return
+        if not node.is_optional:
+            gate = self.mask(node) if gate is None else gate & self.mask(node)
+        boost = boost * node.boost
+        children = (*node.must, *node.should)
+        clauses: dict[QueryText, MatchedClause] = {}
+        for child in children:
+            if not isinstance(child, QueryText):
+                continue
+            if child in clauses:
+                clauses[child].boost += boost
+                clauses[child].times += 1
+            else:
+                clauses[child] = self._clause(child, boost, gate)
+        yield from clauses.values()
+        for child in children:
+            if isinstance(child, Group):
+                yield from self._clauses(child, boost, gate)
+
+    def _clause(self, text: QueryText, boost: float, gate: Array | None) -> MatchedClause:
+        documents, counts = self._rows[text]
+        scoring = slice(None) if gate is None else gate[documents]
+        return MatchedClause(text, documents, counts, boost, scoring=scoring)

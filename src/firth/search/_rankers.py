@@ -1,4 +1,4 @@
-"""The ways to score a document for a query."""
+"""The ways to score a document for a query. To add one, subclass `Ranker` here, with a `_spec` and `parts`."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
@@ -12,15 +12,18 @@ from firth._base._arrays import Array, offsets_of
 from firth._base._errors import InputError
 from firth._base._settings import Settings
 from firth.search._collection import Collection
-from firth.search._latent import Latent, Translations, unit_sum
+from firth.search._latent import LatentSpace, Translations, with_unit_sum
 from firth.search._matching import MatchedClause
 from firth.search._parts import LatentPart, ScorePart, totals_of
 from firth.search._query import QueryText
-from firth.search._weights import in_documents, in_query
+from firth.search._weights import document_weights, query_weights
 from firth.space._retrieval_weights import BM25, TfIdf
 from firth.space._sparse import Sparse
 from firth.space._svd import MAX_DIMENSIONS
 from firth.space._weighting import Weighting
+
+_DIMENSIONS = 100
+_DIMENSIONS_ACROSS_LANGUAGES = 500
 
 
 @dataclass
@@ -35,41 +38,36 @@ class QueryEvidence:
 
 @dataclass(frozen=True)
 class Ranker(Settings, ABC):
-    _is_latent: ClassVar[bool] = False
-    _feedback: ClassVar[int] = 0
-    _fields: ClassVar[dict[str, float]] = {}
+    """A way to score documents.
+
+    - `is_latent`: whether it can find a document that has none of the query's words.
+    - `default_feedback` and `default_field_weights`: what `feedback` and `fields` are unless the user says otherwise.
+    """
+
+    is_latent: ClassVar[bool] = False
+    default_feedback: ClassVar[int] = 0
+    default_field_weights: ClassVar[dict[str, float]] = {}
 
     @abstractmethod
-    def _parts(self, evidence: QueryEvidence) -> list[ScorePart]: ...
+    def parts(self, evidence: QueryEvidence) -> list[ScorePart]:
+        """Return the parts whose sum is each document's score."""
 
-    def _first_pass(self, evidence: QueryEvidence) -> list[ScorePart]:
-        """What picks the documents for feedback."""
-        return self._parts(evidence)
+    def first_pass(self, evidence: QueryEvidence) -> list[ScorePart]:
+        """Return the parts of the score that picks the documents for feedback."""
+        return self.parts(evidence)
 
-    def _pairs(self, clauses: Sequence[MatchedClause]) -> dict[QueryText, float]:
-        """Phrases to add to the query, with their boosts."""
+    def near_pairs(self, clauses: Sequence[MatchedClause]) -> dict[QueryText, float]:
+        """Return phrases to add to the query, with their boosts, to reward typed words that stand close together."""
         return {}
-
-
-def _part(clause: MatchedClause, values: Array) -> ScorePart:
-    return ScorePart(clause.text.label, clause.kind, values[clause.scoring], clause.documents[clause.scoring])
-
-
-def _weighted_parts(evidence: QueryEvidence, weighting: Weighting, boosts: Sequence[float]) -> list[ScorePart]:
-    clauses, weights = evidence.clauses, dict[int, Array]()
-    for name in {clause.text.field for clause in clauses}:
-        own = [n for n, clause in enumerate(clauses) if clause.text.field == name]
-        offsets = offsets_of([len(clauses[n].documents) for n in own])
-        cells = (np.concatenate([getattr(clauses[n], part) for n in own]) for part in ("documents", "counts"))
-        collection = evidence.collection.within(name)
-        values = in_documents(collection, weighting, Sparse(offsets, next(cells), next(cells), collection.size))
-        weights |= dict(zip(own, np.split(values.astype(np.float64), offsets[1:-1]), strict=True))
-    return [_part(clause, weights[n] * boosts[n]) for n, clause in enumerate(clauses)]
 
 
 @dataclass(frozen=True)
 class ByBM25(Ranker):
-    """BM25, as in Lucene."""
+    """BM25, as in Lucene.
+
+    Each term adds idf × tf / (tf + k1 × (1 - b + b × length / mean length)), where idf is
+    log(1 + (N - n + ½) / (n + ½)) for a term in n of the N documents.
+    """
 
     _spec = "bm25"
 
@@ -77,10 +75,16 @@ class ByBM25(Ranker):
     b: float = 0.75
 
     def __post_init__(self) -> None:
-        BM25(self.k1, self.b)
+        self.weighting()  # This checks the settings.
 
-    def _parts(self, evidence: QueryEvidence) -> list[ScorePart]:
-        return _weighted_parts(evidence, BM25(self.k1, self.b), [clause.boost for clause in evidence.clauses])
+    def weighting(self) -> BM25:
+        """Return the weighting of documents that has these settings."""
+        return BM25(self.k1, self.b)
+
+    def parts(self, evidence: QueryEvidence) -> list[ScorePart]:
+        """Return each clause's weight in the documents, times its boost."""
+        boosts = [clause.boost for clause in evidence.clauses]
+        return _weighted_parts(evidence.collection, evidence.clauses, self.weighting(), boosts)
 
 
 @dataclass(frozen=True)
@@ -94,25 +98,32 @@ class ByTfIdf(Ranker):
     slope: float = 0.25
 
     def __post_init__(self) -> None:
-        self._weightings()
+        self._weightings()  # This checks the settings.
 
     def _weightings(self) -> tuple[TfIdf, TfIdf]:
+        """Return the weighting of documents and that of queries."""
         schemes = str(self.scheme).split(".")
         if len(schemes) > 2:
             raise InputError(f"Give one SMART scheme, or two as in lnc.ltc, not {self.scheme!r}.")
         return TfIdf(schemes[0], slope=self.slope), TfIdf(schemes[-1], slope=self.slope)
 
-    def _parts(self, evidence: QueryEvidence) -> list[ScorePart]:
+    def parts(self, evidence: QueryEvidence) -> list[ScorePart]:
+        """Return each clause's weight in the documents, times its weight in the query and its mean boost."""
         of_documents, of_query = self._weightings()
-        found = [clause for clause in evidence.clauses if len(clause.documents)]
-        times, having = np.array([c.times for c in found]), np.array([len(c.documents) for c in found])
-        boosts = in_query(evidence.collection, of_query, times, having) * np.array([c.boost for c in found]) / times
-        return _weighted_parts(QueryEvidence(evidence.collection, found), of_documents, boosts.tolist())
+        clauses = [clause for clause in evidence.clauses if len(clause.documents)]
+        times = np.array([clause.times for clause in clauses])
+        frequencies = np.array([len(clause.documents) for clause in clauses])
+        boosts = np.array([clause.boost for clause in clauses])
+        factors = query_weights(evidence.collection, of_query, times, frequencies) * boosts / times
+        return _weighted_parts(evidence.collection, clauses, of_documents, factors.tolist())
 
 
 @dataclass(frozen=True)
 class ByLikelihood(Ranker):
-    """Query likelihood with Dirichlet smoothing: log P(query | document) - log P(query | collection)."""
+    """Query likelihood with Dirichlet smoothing: log P(query | document) - log P(query | collection).
+
+    Each term adds log(1 + tf / (mu × P(term | collection))) - log(1 + length / mu).
+    """
 
     _spec = "lm"
 
@@ -121,18 +132,21 @@ class ByLikelihood(Ranker):
     def __post_init__(self) -> None:
         self.check_number("mu", 0.001, 1e9)
 
-    def _parts(self, evidence: QueryEvidence) -> list[ScorePart]:
-        parts, sizes = [], dict[str | None, float]()
+    def parts(self, evidence: QueryEvidence) -> list[ScorePart]:
+        """Return each clause's first logarithm, and then for each field the sum of its clauses' second."""
+        parts = []
+        boost_by_field: dict[str | None, float] = {}
         for clause in evidence.clauses:
-            if len(clause.documents):
-                counts, name = clause.counts.astype(np.float64), clause.text.field
-                expected = self.mu * counts.sum() / evidence.collection.within(name).lengths.sum()
-                parts.append(_part(clause, clause.boost * np.log1p(counts / expected)))
-                sizes[name] = sizes.get(name, 0) + clause.boost
-        for name, size in sizes.items():
-            parts.append(
-                ScorePart(name or "", "length", -size * np.log1p(evidence.collection.within(name).lengths / self.mu))
-            )
+            if not len(clause.documents):
+                continue
+            field_name = clause.text.field
+            counts = clause.counts.astype(np.float64)
+            expected = self.mu * counts.sum() / evidence.collection.within(field_name).lengths.sum()
+            parts.append(_clause_part(clause, clause.boost * np.log1p(counts / expected)))
+            boost_by_field[field_name] = boost_by_field.get(field_name, 0) + clause.boost
+        for field_name, boost in boost_by_field.items():
+            lengths = evidence.collection.within(field_name).lengths
+            parts.append(ScorePart(field_name or "", "length", -boost * np.log1p(lengths / self.mu)))
         return parts
 
 
@@ -141,21 +155,18 @@ class ByLSI(Ranker):
     """Latent semantic indexing: the cosine after tf-idf and SVD."""
 
     _spec = "lsi"
-    _is_latent = True
+    is_latent = True
 
     dimensions: int | None = None
 
     def __post_init__(self) -> None:
         self.check_number("dimensions", 1, MAX_DIMENSIONS, whole=True, optional=True)
 
-    def _parts(self, evidence: QueryEvidence) -> list[ScorePart]:
-        latent = _latent(evidence, self.dimensions)
-        return [LatentPart(*latent.directions(evidence.clauses), latent.vectors)]
-
-
-def _latent(evidence: QueryEvidence, dimensions: int | None = None) -> Latent:
-    usual = 500 if evidence.translations else 100
-    return Latent.of(evidence.collection, dimensions or usual, evidence.translations)
+    def parts(self, evidence: QueryEvidence) -> list[ScorePart]:
+        """Return the cosine as one part."""
+        space = _latent_space(evidence, self.dimensions)
+        words, directions = space.directions(evidence.clauses)
+        return [LatentPart(words, directions, space.vectors)]
 
 
 @dataclass(frozen=True)
@@ -163,31 +174,73 @@ class ByBlend(Ranker):
     """A fixed blend of BM25, nearness of words, feedback and latent similarity."""
 
     _spec = "best"
-    _is_latent = True
-    _feedback = 10
-    _fields: ClassVar[dict[str, float]] = {"title": 2}
+    is_latent = True
+    default_feedback = 10
+    default_field_weights: ClassVar[dict[str, float]] = {"title": 2}
+
     _LEXICAL: ClassVar[ByBM25] = ByBM25(b=0.6)
-    _SLOP, _PAIR_BOOST, _MOST_PAIRS = 6, 0.3, 64
-    _LATENT_SHARE, _LATENT_SHARE_ACROSS_LANGUAGES = 0.6, 3
+    _PAIR_SLOP = 6
+    _PAIR_BOOST = 0.3
+    _MOST_PAIRS = 64
+    _LATENT_SHARE = 0.6
+    _LATENT_SHARE_ACROSS_LANGUAGES = 3
 
-    def _pairs(self, clauses: Sequence[MatchedClause]) -> dict[QueryText, float]:
-        words = [c.text for c in clauses if c.text.term is not None and c.text.field is None and c.boost == c.times]
+    def near_pairs(self, clauses: Sequence[MatchedClause]) -> dict[QueryText, float]:
+        """Return a sloppy phrase for each two neighbours among the single words that have no field and no boost."""
+        words = [
+            clause.text
+            for clause in clauses
+            if clause.text.term is not None and clause.text.field is None and clause.boost == clause.times
+        ]
         pairs = pairwise(words[: self._MOST_PAIRS + 1])
-        return {QueryText(a.slots + b.slots, a.words + b.words, self._SLOP): self._PAIR_BOOST for a, b in pairs}
+        return {first.followed_by(second, self._PAIR_SLOP): self._PAIR_BOOST for first, second in pairs}
 
-    def _first_pass(self, evidence: QueryEvidence) -> list[ScorePart]:
-        # Across languages, the typed words alone find too little to go on.
-        return self._parts(evidence) if evidence.translations else self._LEXICAL._parts(evidence)
+    def first_pass(self, evidence: QueryEvidence) -> list[ScorePart]:
+        """Return BM25's parts; or the whole blend across languages, where the typed words alone find too little."""
+        return self.parts(evidence) if evidence.translations else self._LEXICAL.parts(evidence)
 
-    def _parts(self, evidence: QueryEvidence) -> list[ScorePart]:
-        parts = self._LEXICAL._parts(evidence)
+    def parts(self, evidence: QueryEvidence) -> list[ScorePart]:
+        """Return BM25's parts, scaled so that their highest sum is 1, and then the latent part."""
+        parts = self._LEXICAL.parts(evidence)
         highest = totals_of(parts, evidence.collection.size).max(initial=0) or 1
         for part in parts:
             part.values = part.values / highest
-        latent = _latent(evidence)
-        terms, directions = latent.directions([clause for clause in evidence.clauses if clause.kind == "query"])
-        if trusted := evidence.trusted:
-            centre = np.array(list(trusted.values())) @ latent.vectors[list(trusted)].astype(np.float64)
-            terms, directions = [*terms, "(feedback)"], unit_sum(np.vstack([directions, unit_sum(centre[None])]))
+        return [*parts, self._latent_part(evidence)]
+
+    def _latent_part(self, evidence: QueryEvidence) -> LatentPart:
+        """Return a multiple of the cosine with the direction halfway between the query and any trusted documents."""
+        space = _latent_space(evidence)
+        words, directions = space.directions([clause for clause in evidence.clauses if clause.kind == "query"])
+        if evidence.trusted:
+            trust = np.array(list(evidence.trusted.values()))
+            centre = trust @ space.vectors[list(evidence.trusted)].astype(np.float64)
+            words.append("(feedback)")
+            directions = with_unit_sum(np.vstack([directions, with_unit_sum(centre[None])]))
         share = self._LATENT_SHARE_ACROSS_LANGUAGES if evidence.translations else self._LATENT_SHARE
-        return [*parts, LatentPart(terms, share * directions, latent.vectors)]
+        return LatentPart(words, share * directions, space.vectors)
+
+
+def _clause_part(clause: MatchedClause, values: Array) -> ScorePart:
+    """Return the clause's part of the scores, from a value for each document that holds it."""
+    return ScorePart(clause.text.label, clause.kind, values[clause.scoring], clause.documents[clause.scoring])
+
+
+def _weighted_parts(
+    collection: Collection, clauses: list[MatchedClause], weighting: Weighting, factors: Sequence[float]
+) -> list[ScorePart]:
+    """Return each clause's weights in the documents, times its factor. All those of a field are weighed at once."""
+    weights: dict[int, Array] = {}
+    for field_name in {clause.text.field for clause in clauses}:
+        numbers = [number for number, clause in enumerate(clauses) if clause.text.field == field_name]
+        offsets = offsets_of([len(clauses[number].documents) for number in numbers])
+        documents = np.concatenate([clauses[number].documents for number in numbers])
+        counts = np.concatenate([clauses[number].counts for number in numbers])
+        rows = Sparse(offsets, documents, counts, collection.size)
+        cells = document_weights(collection.within(field_name), weighting, rows).astype(np.float64)
+        weights.update(zip(numbers, np.split(cells, offsets[1:-1]), strict=True))
+    return [_clause_part(clause, weights[number] * factors[number]) for number, clause in enumerate(clauses)]
+
+
+def _latent_space(evidence: QueryEvidence, dimensions: int | None = None) -> LatentSpace:
+    usual = _DIMENSIONS_ACROSS_LANGUAGES if evidence.translations else _DIMENSIONS
+    return LatentSpace.of(evidence.collection, dimensions or usual, evidence.translations)
