@@ -103,6 +103,8 @@ def test_match_sets_are_those_of_tantivy(zoo, zoo_corpus):
         (["owl", "cat", "dog"], "owl OR NOT cat", ["owl", "dog"]),
         (["owl", "cat dog", "cat"], "owl OR cat AND dog", ["cat dog", "owl"]),
         (["owl cat", "owl dog"], "owl AND cat dog", ["owl cat"]),
+        (["owl", "owl cat", "cat"], "owl &&cat", ["owl cat"]),
+        (["owl", "cat", "dog"], "owl ||cat", ["owl", "cat"]),
         (["owl", "owl cat"], "subjct:owl AND NOT cat", ["owl"]),
         (["owl", "not that"], "(owl AND NOT", ["owl"]),
         (["barn owl", "owl barn"], '"barn ow*"', ["barn owl"]),

@@ -37,7 +37,14 @@ def normalised(query: str) -> str:
     def replacement(symbol: re.Match[str]) -> str:
         if symbol["literal"]:
             return symbol["literal"]
-        return _OPERATOR_OF_SYMBOL.get(symbol[0], " " * len(symbol[0]))
+        operator = _OPERATOR_OF_SYMBOL.get(symbol[0])
+        if operator is None:
+            return " " * len(symbol[0])
+        # Without a space, `owl &&cat` would seek the word ANDcat.
+        following = symbol.string[symbol.end() : symbol.end() + 1]
+        if operator.isalpha() and following.strip():
+            return operator + " "
+        return operator
 
     on_one_line = re.sub(r"\s", " ", query)
     return _SYMBOLS.sub(replacement, on_one_line.translate(_STRAIGHT_QUOTES))
