@@ -1,4 +1,14 @@
-"""Steps that smooth weighted counts into short, dense vectors."""
+"""Steps that smooth weighted counts into short, dense vectors.
+
+Give one to `Counts.fit` or to a `Recipe`, after any weightings. Only `Spelling` may follow it.
+
+>>> import firth, numpy
+>>> counts = firth.read_counts(numpy.array([[4, 2, 0, 0], [3, 2, 1, 0], [0, 0, 5, 2]]))
+>>> counts.fit(firth.weight.PPMI(), firth.reduce.SVD(2))
+<Space: 3 items × 2 dimensions>
+
+To add a reduction to firth, follow the steps at the top of `firth/space/_reduction.py`.
+"""
 
 from firth.space._hebbian import HebbianSVD
 from firth.space._incremental import IncrementalSVD

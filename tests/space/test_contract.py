@@ -30,14 +30,15 @@ def dense(vectors):
 
 
 @pytest.fixture(scope="module")
-def own(records, tmp_path_factory):
+def small_corpus(records, tmp_path_factory):
     texts = [*records[:9], {"text": "Hermit.\n\nHermit."}]
     return firth.Corpus.build(tmp_path_factory.mktemp("contract") / "a.firth", texts=texts, space=False)
 
 
 @pytest.mark.parametrize("kind", KINDS, ids=lambda kind: kind.__name__)
-def test_contract(own, monkeypatch, kind):
-    steps, counts = example(kind), own.count(CONTEXT)
+def test_contract(small_corpus, monkeypatch, kind):
+    steps = example(kind)
+    counts = small_corpus.count(CONTEXT)
     before = counts.matrix
     space = counts.fit(*steps)
     vectors = dense(space.vectors)
@@ -51,13 +52,15 @@ def test_contract(own, monkeypatch, kind):
     np.testing.assert_allclose(dense(space.project(counts)), vectors, atol=1e-5 * np.abs(vectors).max())
 
     monkeypatch.setenv("FIRTH_THREADS", "1")
-    saved = own.build_space("saved", firth.Recipe.from_json(space.recipe.to_json()))
+    saved = small_corpus.build_space("saved", firth.Recipe.from_json(space.recipe.to_json()))
     assert (dense(saved.vectors) == vectors).all(), "the recipe gives the same numbers on any number of threads"
     np.testing.assert_allclose(dense(saved.project(counts)), vectors, atol=1e-5 * np.abs(vectors).max())
-    own.check()
+    small_corpus.check()
 
     shares = [row.share for row in saved.explain("cat", "dog", 3)]
-    if None not in shares:
+    if saved.model.projection is None and not sparse.issparse(saved.vectors):
+        assert shares == [None] * 3, "a reduction that is not linear has only evidence"
+    else:
         assert sum(shares) == pytest.approx(saved.similarity("cat", "dog"))
 
 

@@ -67,7 +67,8 @@ def test_queries_that_mean_nothing(space, query):
 def test_limits(space, caplog):
     assert {n.item for n in space.similar("cat", among=["Car", "dog", "cat", "unicorn"])} == {"car", "dog"}
     assert "unicorn" in caplog.text
-    band = {i for i, f in zip(space.items, space.frequencies, strict=True) if 100 <= f <= 200}
+    band = {item for item, frequency in zip(space.items, space.frequencies, strict=True) if 100 <= frequency <= 200}
+    assert 0 < len(band) < len(space) - 1
     assert {n.item for n in space.similar("cat", 99, min_frequency=100, max_frequency=200)} == band
 
 
@@ -158,9 +159,8 @@ def test_results_draw_as_tables_with_text_kept_as_text(build):
 
 
 def fit_and_ask(corpus):
-    return corpus.count(Window(2)).fit(weight.PPMI(), reduce.SVD(5)).similar("cat"), corpus.space().explain(
-        "cat", "dog"
-    )
+    fitted = corpus.count(Window(2)).fit(weight.PPMI(), reduce.SVD(5))
+    return fitted.similar("cat"), corpus.space().explain("cat", "dog")
 
 
 def test_threads_may_query_at_once(corpus):
@@ -172,7 +172,8 @@ def test_threads_may_query_at_once(corpus):
 @pytest.mark.filterwarnings("ignore:.*fork")
 def test_query_fork_query(corpus):
     expected = fit_and_ask(corpus)
-    if not (child := os.fork()):
+    child = os.fork()
+    if not child:
         try:
             os._exit(int(fit_and_ask(corpus) != expected))
         finally:

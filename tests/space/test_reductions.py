@@ -48,15 +48,18 @@ def planted(height=90):
 
 
 def decaying(height, width):
-    random, rank = np.random.default_rng(0), min(height, width)
-    left, right = (np.linalg.qr(random.normal(size=(n, rank)))[0] for n in (height, width))
+    random = np.random.default_rng(0)
+    rank = min(height, width)
+    left = np.linalg.qr(random.normal(size=(height, rank)))[0]
+    right = np.linalg.qr(random.normal(size=(width, rank)))[0]
     return left * 100 / np.arange(1, rank + 1) ** 1.5 @ right.T
 
 
 @every_step
 def test_a_row_alone_gets_its_vector_back_from_the_saved_state(rows_of, step):
     matrix = planted(30)[0]
-    matrix[3], matrix[:, 5] = 0, 0
+    matrix[3] = 0
+    matrix[:, 5] = 0
     blocks = matrix[:, :12], matrix[:, 12:]
     model = Model.unpacked(*Model.fit(rows_of(*blocks), [step]).packed())
     assert model.matrix.shape == (30, 4)
@@ -75,12 +78,16 @@ def test_tiny_and_degenerate_counts(rows_of, caplog, step, matrix):
     assert np.isfinite(model.matrix).all()
     found = model.matrix.shape[1]
     assert (found < 4) == (f"only {found} dimension" in caplog.text)
-    assert all(loading.dimension <= found for loading in top_items(model, 3))
+    # Every dimension in which some row has a part is listed, and no other.
+    used = np.flatnonzero(model.matrix[model.lengths > 0].any(axis=0)) + 1
+    assert {loading.dimension for loading in top_items(model, 3)} == set(used.tolist())
 
 
 @every_step
 def test_the_thread_count_changes_nothing(rows_of, monkeypatch, step):
     monkeypatch.setattr(_topics, "_CELLS_AT_ONCE", 200)
+    monkeypatch.setattr(_scaling, "_CELLS_AT_ONCE", 200)
+    monkeypatch.setattr(_scaling, "_EXACT_UP_TO", 0)
     found = []
     for threads in "13":
         monkeypatch.setenv("FIRTH_THREADS", threads)
@@ -119,7 +126,8 @@ def test_nmf_fits_as_well_as_scikit_learns_own_run(rows_of):
     from sklearn.decomposition import NMF
 
     matrix = planted()[0]
-    model, peer = Model.fit(rows_of(matrix), [reduce.NMF(3)]), NMF(3, tol=1e-6, max_iter=2000).fit(matrix)
+    model = Model.fit(rows_of(matrix), [reduce.NMF(3)])
+    peer = NMF(3, tol=1e-6, max_iter=2000).fit(matrix)
     parts = model.states[0]["components"].T
     assert min(model.matrix.min(), parts.min()) >= 0
     assert np.linalg.norm(matrix - model.matrix @ parts) == pytest.approx(peer.reconstruction_err_, rel=1e-3)
@@ -139,7 +147,8 @@ def test_topic_models_find_planted_topics(rows_of, kind):
 def test_plsi_is_a_fixed_point_of_hofmanns_em(rows_of):
     matrix = planted()[0]
     model = Model.fit(rows_of(matrix), [reduce.PLSI(3)])
-    mixtures, topics = model.matrix, model.states[0]["components"]
+    mixtures = model.matrix
+    topics = model.states[0]["components"]
     joint = mixtures[:, None, :] * topics[None]
     shared = matrix[:, :, None] * joint / joint.sum(axis=2, keepdims=True)
     np.testing.assert_allclose(shared.sum(axis=0) / shared.sum(axis=(0, 1)), topics, atol=1e-4)
@@ -160,9 +169,11 @@ def test_lda_infers_as_scikit_learn_does(rows_of):
 
 
 def test_dca_is_a_fixed_point_of_the_gamma_poisson_updates(rows_of):
-    matrix, alpha = planted()[0], 0.3
+    matrix = planted()[0]
+    alpha = 0.3
     model = Model.fit(rows_of(matrix), [reduce.DCA(3, alpha=alpha)])
-    topics, rates = model.states[0]["components"], model.states[0]["rates"]
+    topics = model.states[0]["components"]
+    rates = model.states[0]["rates"]
     shapes = model.matrix * (1 + rates)
     joint = np.exp(special.digamma(shapes) - np.log(1 + rates))[:, None, :] * topics[None]
     shared = matrix[:, :, None] * joint / joint.sum(axis=2, keepdims=True)
@@ -192,7 +203,8 @@ def test_iterative_scaling_against_andos_algorithm(rows_of, monkeypatch, scaling
     monkeypatch.setattr(_scaling, "_EXACT_UP_TO", exact_up_to)
     monkeypatch.setattr(_scaling, "_TOLERANCE", 1e-8)
     matrix = planted()[0]
-    left, axes = units(matrix), []
+    left = units(matrix)
+    axes = []
     for _ in range(5):
         axes.append(np.linalg.svd(left * np.linalg.norm(left, axis=1, keepdims=True) ** scaling)[2][0])
         left = left - np.outer(left @ axes[-1], axes[-1])
@@ -203,20 +215,23 @@ def test_iterative_scaling_against_andos_algorithm(rows_of, monkeypatch, scaling
 @pytest.mark.parametrize("kind", [reduce.RandomProjection, reduce.RandomIndexing])
 def test_random_reductions_keep_cosines(rows_of, kind):
     matrix = np.random.default_rng(0).poisson(0.1, (40, 600)).astype(float)
-    first, second = (Model.fit(rows_of(matrix), [kind(900, seed=seed)]).matrix for seed in (0, 1))
+    first = Model.fit(rows_of(matrix), [kind(900, seed=0)]).matrix
+    second = Model.fit(rows_of(matrix), [kind(900, seed=1)]).matrix
     assert (cosines(first) - cosines(matrix)).std() == pytest.approx(1 / 30, rel=0.15)
     assert np.abs((units(first) * units(second)).sum(axis=1)).max() < 0.2
 
 
 def test_index_vectors_follow_the_label_and_not_the_vocabulary(build):
     step = reduce.RandomIndexing(64, nonzeros=6)
-    a, b = (build(texts).count(contexts.Window(1)).fit(step) for texts in (["red fox"], ["a b a c", "red hen", "red"]))
+    a = build(["red fox"]).count(contexts.Window(1)).fit(step)
+    b = build(["a b a c", "red hen", "red"]).count(contexts.Window(1)).fit(step)
     np.testing.assert_array_equal(a.vector("fox"), b.vector("hen"))
     assert sorted(np.abs(a.vector("fox"))) == [0] * 58 + [1] * 6
 
 
 def test_reflective_document_vectors_are_weighted_sums_of_word_vectors(corpus):
-    step, counts = reduce.RandomIndexing(50), corpus.count(rows="documents")
+    step = reduce.RandomIndexing(50)
+    counts = corpus.count(rows="documents")
     words = corpus.count(contexts.Documents()).fit(step)
     assert words.items == counts.columns
     documents = counts.fit(replace(step, reflective=True))
@@ -247,7 +262,7 @@ def test_top_items_of_an_svd_against_an_exact_one(rows_of):
     second = [row for row in top_items(Model.fit(rows_of(matrix), [reduce.SVD(2, power=1)]), 3) if row.dimension == 2]
     for kind, prefix, values in (("item", "r", u[:, 1] * s[1] * sign), ("context", "c", vt[1] * sign)):
         best = np.argsort(-values)[:3]
-        expected = [(n + 1, f"{prefix}{at}", pytest.approx(values[at], abs=1e-4)) for n, at in enumerate(best)]
+        expected = [(rank, f"{prefix}{n}", pytest.approx(values[n], abs=1e-4)) for rank, n in enumerate(best, 1)]
         assert [(row.rank, row.label, row.loading) for row in second if row.kind == kind] == expected
     assert second[0].strength == pytest.approx(s[1], rel=1e-4)
 
@@ -260,11 +275,12 @@ def test_the_dimensions_command_shows_topics(build, records, cli, rows, spec):
     assert cli("space", store, "topics", "--rows", "documents", "--reduce", spec).status == 0
     found = rows("dimensions", store, "--space", "topics", "-k", 6)
     topic_of = {record["id"]: record["topic"] for record in records}
-    verbs, topics = {"pets": "feeds", "music": "plays", "roads": "drives"}, set()
+    verbs = {"pets": "feeds", "music": "plays", "roads": "drives"}
+    topics = set()
     for dimension in (1, 2, 3):
-        own = [row for row in found if row["dimension"] == dimension]
-        (topic,) = {topic_of[row["label"]] for row in own if row["kind"] == "item"}
-        assert verbs[topic] in [row["label"] for row in own if row["kind"] == "context"]
+        in_dimension = [row for row in found if row["dimension"] == dimension]
+        (topic,) = {topic_of[row["label"]] for row in in_dimension if row["kind"] == "item"}
+        assert verbs[topic] in [row["label"] for row in in_dimension if row["kind"] == "context"]
         topics.add(topic)
     assert len(topics) == 3
     drawn = cli("dimensions", store, "--space", "topics", "-k", 6).out.splitlines()

@@ -4,8 +4,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 from hypothesis.extra.numpy import arrays
 
-import firth
 from firth import reduce, weight
+from firth.contexts import Window
 from firth.space import _tiles
 from firth.space._model import Model
 
@@ -36,8 +36,10 @@ def test_products_against_dense_ones(sparse_of, monkeypatch, height, widths, col
     monkeypatch.setattr(_tiles, "_CELLS_AT_ONCE", 500)
     random = np.random.default_rng(height)
     parts = [random.normal(size=(height, w)) * (random.random((height, w)) < density) for w in widths]
-    dense, blocks = np.hstack(parts), list(map(sparse_of, parts))
-    wide, tall = (random.normal(size=(n, columns)).astype(np.float32) for n in (sum(widths), height))
+    dense = np.hstack(parts)
+    blocks = list(map(sparse_of, parts))
+    wide = random.normal(size=(sum(widths), columns)).astype(np.float32)
+    tall = random.normal(size=(height, columns)).astype(np.float32)
     tiles = _tiles.tiles_of(blocks, slice(0, height))
     np.testing.assert_allclose(_tiles.product(blocks, wide), dense @ wide, atol=1e-3)
     np.testing.assert_allclose(_tiles.transposed_product(tiles, sum(widths), tall), dense.T @ tall, atol=1e-3)
@@ -48,7 +50,8 @@ def test_products_against_dense_ones(sparse_of, monkeypatch, height, widths, col
 @pytest.mark.parametrize("shape", [(300, 1500), (1500, 300), (20, 30)])
 def test_svd_against_an_exact_one(rows_of, shape, power):
     random = np.random.default_rng(0)
-    left, right = (np.linalg.qr(random.normal(size=(n, min(shape))))[0] for n in shape)
+    left = np.linalg.qr(random.normal(size=(shape[0], min(shape))))[0]
+    right = np.linalg.qr(random.normal(size=(shape[1], min(shape))))[0]
     matrix = left * 100 / np.arange(1, min(shape) + 1) ** 1.5 @ right.T
     model = Model.fit(rows_of(matrix), [reduce.SVD(10, power=power)])
     u, s, vt = np.linalg.svd(matrix, full_matrices=False)
@@ -94,16 +97,14 @@ def test_projecting_the_training_rows_gives_back_their_vectors(corpus, space):
 
 
 def test_a_sub_corpus_is_projected_by_the_names_of_its_contexts(corpus):
-    from firth.contexts import Window
-
     space = corpus.count(Window(1)).fit(reduce.SVD(8))
     part = corpus.count(Window(1), where="topic=music")
     np.testing.assert_allclose(space.project(part)[part.rows.index("cello")], space.vector("cello"), atol=1e-4)
 
 
 def test_projecting_counts_of_another_kind_gives_a_note(corpus, caplog):
-    space = corpus.count(firth.contexts.Window(2)).fit(weight.PPMI())
-    space.project(corpus.count(firth.contexts.Window(2), where="topic=music"))
+    space = corpus.count(Window(2)).fit(weight.PPMI())
+    space.project(corpus.count(Window(2), where="topic=music"))
     assert "other contexts" not in caplog.text
-    space.project(corpus.count(firth.contexts.Window(5)))
+    space.project(corpus.count(Window(5)))
     assert "other contexts" in caplog.text

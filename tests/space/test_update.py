@@ -109,7 +109,7 @@ def test_other_spaces_of_documents_fold_the_new_ones_in(build, records, caplog, 
 def test_additions_with_no_words(both, parts):
     updated, fresh = both(Recipe(**parts), new=[NEW[2:]])
     assert updated.items == fresh.items
-    assert updated.status("n3") == fresh.status("n3")
+    assert updated.status("n3") == fresh.status("n3") == ("no contexts" if "rows" in parts else "absent")
 
 
 def test_many_small_additions_are_found_after_their_segments_merge(build):

@@ -39,7 +39,8 @@ def discount(x):
 def contingency(x, statistic):
     scores = np.zeros(x.shape)
     for i, j in zip(*np.nonzero(attracted(x, 1)), strict=True):
-        row, column = x[i].sum(), x[:, j].sum()
+        row = x[i].sum()
+        column = x[:, j].sum()
         table = [[x[i, j], row - x[i, j]], [column - x[i, j], x.sum() - row - column + x[i, j]]]
         scores[i, j] = stats.chi2_contingency(table, correction=False, lambda_=statistic).statistic
     return scores

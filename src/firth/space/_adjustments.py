@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import KW_ONLY, dataclass
 from functools import cache
-from typing import Any, Literal
+from typing import Literal, NamedTuple
 
 import numpy as np
 
@@ -11,15 +11,27 @@ from firth._base._arrays import Array, offsets_of
 from firth._base._errors import InputError
 from firth._base._settings import checked_number
 from firth._runtime._tasks import run, slices
-from firth.space._rows import Rows
+from firth.space._rows import Block, Rows
 from firth.space._sparse import side_by_side
 from firth.space._step import Size, Stage, State, Step, Values
 from firth.space._weighting import Formula, Matrix, WeightedCells, Weighting, ratio, squared_lengths, squares, sums
 
+_CONTEXTS_AT_ONCE = 256
+# Rounding must not lose a correlation that is exactly the minimum.
+_ROUNDING = 1e-9
+
 
 @dataclass(frozen=True)
 class Threshold(Weighting):
-    """Lin's threshold: keep the cells above `minimum`, and of those at most the `top` highest in each row."""
+    """Lin's threshold: keep the cells above `minimum`, and of those at most the `top` highest in each row.
+
+    Each block of contexts has its own `top`. Of equal values, that in the earlier column is kept.
+
+    >>> import firth, numpy
+    >>> counts = firth.read_counts(numpy.array([[5, 1, 3, 4]]))
+    >>> counts.fit(firth.weight.Threshold(top=2)).vector("1").tolist()
+    [5.0, 0.0, 0.0, 4.0]
+    """
 
     _spec = "threshold"
 
@@ -31,18 +43,21 @@ class Threshold(Weighting):
         self.check_number("minimum", 0, 1e30)
         self.check_number("top", 1, whole=True, optional=True)
 
-    def _gives(self, given: Values) -> Values:
-        return min(given, Values.NON_NEGATIVE)
+    def gives(self, incoming: Values) -> Values:
+        # Counts are still counts, and nothing negative is left.
+        return min(incoming, Values.NON_NEGATIVE)
 
     def formula(self, matrix: Matrix) -> Formula:
-        def formula(cells: WeightedCells) -> Array:
+        def weigh(cells: WeightedCells) -> Array:
             is_kept = cells.values > self.minimum
             if self.top:
-                starts = np.repeat(offsets_of(cells.lengths)[:-1], cells.lengths)
-                is_kept[np.lexsort((-cells.values, starts))] &= np.arange(len(starts)) - starts < self.top
+                row_starts = np.repeat(offsets_of(cells.lengths)[:-1], cells.lengths)
+                highest_first = np.lexsort((-cells.values, row_starts))
+                ranks_in_row = np.arange(len(row_starts)) - row_starts
+                is_kept[highest_first] &= ranks_in_row < self.top
             return np.where(is_kept, cells.values, 0)
 
-        return formula
+        return weigh
 
 
 @dataclass(frozen=True)
@@ -50,7 +65,8 @@ class Select(Weighting):
     """Feature selection: keep the `count` best contexts of each block.
 
     They are ranked `by` their `frequency`, the number of `rows` that have them, the `variance` of their values,
-    or the `information` that they give about the rows, Σ p(row, context) PMI(row, context).
+    or the `information` that they give about the rows, Σ p(row, context) PMI(row, context). The last needs raw counts.
+    The other contexts keep their columns, which are left empty.
     """
 
     _spec = "select"
@@ -63,36 +79,51 @@ class Select(Weighting):
         self.check_number("count", 1, whole=True)
         self.check_choice("by", ("frequency", "rows", "variance", "information"))
 
-    def _gives(self, given: Values) -> Values:
+    def gives(self, incoming: Values) -> Values:
         if self.by == "information":
-            given.require(Values.COUNTS, "Selection by information")
-        return given
+            incoming.require(Values.COUNTS, "Selection by information")
+        return incoming
 
     def formula(self, matrix: Matrix) -> Formula:
-        is_kept = matrix.margin("kept", lambda: _best(self._merits(matrix), self.count), of_rows=False)
+        is_kept = matrix.margin("kept", lambda: _is_among_best(self._merits(matrix), self.count), of_rows=False)
         return lambda cells: cells.values * is_kept(cells)
 
     def _merits(self, matrix: Matrix) -> Array:
-        block, rows = matrix.block, matrix.totals(of_rows=True)
-        totals: Array = block.column_totals[:]
+        """Return a number for each column that is in proportion to what the columns are ranked by."""
+        block = matrix.block
+        row_totals = matrix.totals(of_rows=True)
+        column_totals: Array = block.column_totals[:]
 
-        def summed(formula: Formula) -> Array:
+        def column_sums(formula: Formula) -> Array:
             return sums(block.cells, formula, of_rows=False)
+
+        def information(cells: WeightedCells) -> Array:
+            pmi = np.log(cells.values / row_totals(cells) * block.total / column_totals[cells.columns])
+            weighted: Array = cells.values * pmi
+            return weighted
 
         match self.by:
             case "rows":
-                return summed(lambda cells: cells.values != 0)
+                return column_sums(lambda cells: cells.values != 0)
             case "variance":
-                return summed(squares) - ratio(summed(lambda cells: cells.values) ** 2, block.cells.height)
+                return column_sums(squares) - ratio(column_sums(lambda cells: cells.values) ** 2, block.cells.height)
             case "information":
-                return summed(lambda c: c.values * np.log(c.values / rows(c) * block.total / totals[c.columns]))
-        return totals
+                return column_sums(information)
+        return column_totals
 
 
-def _best(merits: Array, count: int) -> Array:
+def _is_among_best(merits: Array, count: int) -> Array:
+    """Return a mask of the `count` highest merits. Of those equal in single precision, the earlier wins."""
     is_best = np.zeros(len(merits), bool)
     is_best[np.argsort(-merits.astype(np.float32), kind="stable")[:count]] = True
     return is_best
+
+
+class _Correlations(NamedTuple):
+    """Pairs of columns, as an array of 2 × pairs that has each in both orders, and the correlation of each pair."""
+
+    pairs: Array
+    values: Array
 
 
 @dataclass(frozen=True)
@@ -113,47 +144,58 @@ class Decorrelate(Weighting):
         self.check_number("minimum", 0.01, 1)
         self.check_number("contexts", 2, 50_000, whole=True)
 
-    def _memory(self, size: Size) -> int:
+    def memory(self, size: Size) -> int:
         return 32 * size.cells
 
     def formula(self, matrix: Matrix) -> Formula:
         from scipy import sparse
 
-        width, found = matrix.block.cells.width, cache(lambda: self._correlations(matrix))
-        pairs, values = matrix.learn("pairs", lambda: found()[0]), matrix.learn("correlations", lambda: found()[1])
+        width = matrix.block.cells.width
+        computed = cache(lambda: self._strong_correlations(matrix.block))
+        pairs = matrix.learn("pairs", lambda: computed().pairs)
+        values = matrix.learn("correlations", lambda: computed().values)
         correlations = sparse.csr_array((values, tuple(pairs)), shape=(width, width))
 
-        def formula(cells: WeightedCells) -> Array:
-            layout = cells.columns.astype(np.int64), offsets_of(cells.lengths)
-            present = sparse.csr_array((np.ones(len(cells.values)), *layout), shape=(len(cells.lengths), width))
-            weights: Array = cells.values / (present + present * (present @ correlations)).sorted_indices().data
+        def weigh(cells: WeightedCells) -> Array:
+            present = sparse.csr_array(
+                (np.ones(len(cells.values)), cells.columns.astype(np.int64), offsets_of(cells.lengths)),
+                shape=(len(cells.lengths), width),
+            )
+            divisors = present + present * (present @ correlations)
+            weights: Array = cells.values / divisors.sorted_indices().data
             return weights
 
-        return formula
+        return weigh
 
-    def _correlations(self, matrix: Matrix) -> tuple[Array, Array]:
-        block = matrix.block
-        chosen, height = np.flatnonzero(_best(block.column_totals[:], self.contexts)), block.cells.height
-        present = (side_by_side([block.cells])[:, chosen] != 0).astype(np.float64)
-        by_column, having = present.T.tocsr(), present.sum(axis=0)
-        spread = np.sqrt(having * (height - having))
+    def _strong_correlations(self, block: Block) -> _Correlations:
+        """Return the pairs of common contexts whose presence in rows has a Pearson's r of at least `minimum`."""
+        height = block.cells.height
+        commonest = np.flatnonzero(_is_among_best(block.column_totals[:], self.contexts))
+        present = (side_by_side([block.cells])[:, commonest] != 0).astype(np.float64)
+        by_column = present.T.tocsr()
+        row_counts = present.sum(axis=0)
+        deviations = np.sqrt(row_counts * (height - row_counts))
 
-        def strong(part: slice) -> tuple[Any, Any]:
-            both = (by_column[part] @ present).toarray()
-            r = ratio(height * both - np.outer(having[part], having), np.outer(spread[part], spread))
+        def correlate(part: slice) -> _Correlations:
+            together = (by_column[part] @ present).toarray()
+            r = ratio(
+                height * together - np.outer(row_counts[part], row_counts), np.outer(deviations[part], deviations)
+            )
             np.fill_diagonal(r[:, part], 0)
-            a, b = np.nonzero(r >= self.minimum - 1e-9)
-            return np.array([chosen[part][a], chosen[b]]), r[a, b]
+            first, second = np.nonzero(r >= self.minimum - _ROUNDING)
+            return _Correlations(np.array([commonest[part][first], commonest[second]]), r[first, second])
 
-        parts = [(np.empty((2, 0), np.int64), np.empty(0)), *run(strong, slices(len(chosen), 256))]
-        return np.hstack([pairs for pairs, _ in parts]), np.concatenate([values for _, values in parts])
+        nothing = _Correlations(np.empty((2, 0), np.int64), np.empty(0))
+        parts = [nothing, *run(correlate, slices(len(commonest), _CONTEXTS_AT_ONCE))]
+        return _Correlations(np.hstack([part.pairs for part in parts]), np.concatenate([part.values for part in parts]))
 
 
 @dataclass(frozen=True)
 class Balance(Step):
     """Scale the blocks of contexts so that their Frobenius norms stand in the ratio `shares`.
 
-    Otherwise the block with the most cells would outweigh the rest. The first block keeps its size.
+    A block is the columns of one kind of context, and `shares` has a number for each, in the order in which they were
+    counted. Otherwise the block with the most cells would outweigh the rest. The first block keeps its size.
     """
 
     _spec = "balance"
@@ -166,16 +208,19 @@ class Balance(Step):
             raise InputError(f"Balance takes a list of shares, one for each block, not {self.shares!r}.")
         self.set_field("shares", tuple(checked_number("A block's share", share, 1e-6, 1e6) for share in self.shares))
 
-    def _gives(self, given: Values) -> Values:
-        return max(given, Values.NON_NEGATIVE)
+    def gives(self, incoming: Values) -> Values:
+        return max(incoming, Values.NON_NEGATIVE)
 
-    def _check(self, blocks: int) -> None:
-        if len(self.shares) != blocks:
-            raise InputError(f"Balance needs one share for each context: {blocks}, not {len(self.shares)}.")
+    def check_blocks(self, block_count: int) -> None:
+        if len(self.shares) != block_count:
+            raise InputError(f"Balance needs one share for each context: {block_count}, not {len(self.shares)}.")
 
     def learn(self, rows: Rows) -> State:
-        scales = ratio(np.array(self.shares), np.sqrt([squared_lengths(cells).sum() for cells in rows.cells]))
-        return {"scales": scales / next(iter(scales[scales > 0]), 1)}
+        norms = np.sqrt([squared_lengths(cells).sum() for cells in rows.cells])
+        scales = ratio(np.array(self.shares), norms)
+        # An empty block has no size to keep, so the first that has cells sets the scale.
+        first_scale = next(iter(scales[scales > 0]), 1)
+        return {"scales": scales / first_scale}
 
     def apply(self, state: State, rows: Rows) -> None:
         for cells, scale in zip(rows.cells, state["scales"][:].tolist(), strict=True):

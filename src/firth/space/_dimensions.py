@@ -1,6 +1,5 @@
 """What each dimension or topic is about."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Literal
 
@@ -12,14 +11,18 @@ from firth._base._report import note
 from firth._base._table import Table
 from firth.space._model import Model
 from firth.space._random import RandomReduction
-from firth.space._step import Stage, State
+from firth.space._reduction import recorded_strengths
+from firth.space._step import Stage, State, Step
 from firth.space._topics import TopicModel
 from firth.space._weighting import ratio
 
 
 @dataclass(frozen=True)
 class Loading:
-    """How high an item or a context stands in a dimension. Dimensions and ranks count from 1."""
+    """How high an item or a context stands in a dimension. Dimensions and ranks count from 1.
+
+    `strength` is the dimension's: its singular value, say, or a topic's share of the counts.
+    """
 
     dimension: int
     strength: float
@@ -30,55 +33,70 @@ class Loading:
 
 
 def top_items(model: Model, k: int) -> Table[Loading]:
+    """Return each dimension's `k` highest items and then, if the reduction can say, its `k` highest contexts."""
     if model.rows.vectors is None:
         raise InputError("This space is sparse: its dimensions are its contexts. Build one with --reduce, such as nmf.")
-    fitted = zip(model.steps, model.states, strict=True)
-    step, state = next(((step, state) for step, state in fitted if step.stage == Stage.REDUCTION), (None, {}))
-    items, labels = model.rows.vectors[:], list(model.rows.labels)
-    strengths = _strengths(state, items)
-    contexts = _contexts(state)
+    step, state = _reduction_of(model)
+    item_loadings = model.rows.vectors[:]
+    context_loadings = _context_loadings(state)
+    strengths = recorded_strengths(state)
+    if strengths is None:
+        strengths = _column_lengths(item_loadings)
     if isinstance(step, TopicModel):
-        assert contexts is not None
-        contexts = _distinctive(contexts, strengths)
+        assert context_loadings is not None
+        context_loadings = _distinctive(context_loadings, strengths)
         if not model.blend:
-            items = _distinctive(_shares_of_topics(model), strengths)
+            item_loadings = _distinctive(_item_shares_of_topics(model), strengths)
     if isinstance(step, RandomReduction):
         note("These dimensions are random, so none has a meaning of its own.")
-        contexts = None
-    columns, table = [] if contexts is None else model.rows.column_labels(), Table[Loading](Loading)
-    for at, strength in enumerate(strengths.tolist()):
-        table += (
-            Loading(at + 1, strength, "item", *top) for top in _top(items[:, at] * (model.lengths > 0), labels, k)
-        )
-        if contexts is not None:
-            table += (Loading(at + 1, strength, "context", *top) for top in _top(contexts[:, at], columns, k))
+        context_loadings = None
+
+    items = list(model.rows.labels)
+    contexts = [] if context_loadings is None else model.rows.column_labels()
+    has_vector = model.lengths > 0
+    table = Table[Loading](Loading)
+    for axis, strength in enumerate(strengths.tolist()):
+        for rank, (label, loading) in enumerate(_highest(item_loadings[:, axis] * has_vector, items, k), 1):
+            table.append(Loading(axis + 1, strength, "item", rank, label, loading))
+        if context_loadings is not None:
+            for rank, (label, loading) in enumerate(_highest(context_loadings[:, axis], contexts, k), 1):
+                table.append(Loading(axis + 1, strength, "context", rank, label, loading))
     return table
 
 
-def _strengths(state: State, vectors: Array) -> Array:
-    recorded = state.get("singular_values", state.get("strengths"))
-    return _column_lengths(vectors) if recorded is None else recorded[:]
+def _reduction_of(model: Model) -> tuple[Step | None, State]:
+    """Return the model's reduction and its state. Imported vectors have none."""
+    for step, state in zip(model.steps, model.states, strict=True):
+        if step.stage == Stage.REDUCTION:
+            return step, state
+    return None, {}
 
 
-def _contexts(state: State) -> Array | None:
+def _context_loadings(state: State) -> Array | None:
+    """Return contexts × dimensions, if the state says what each dimension holds of each context."""
     if "components" in state:
         components: Array = state["components"][:]
         return components
     if "projection" not in state:
         return None
-    units: Array = state["projection"][:] * ratio(1, _column_lengths(state["projection"][:])).astype(np.float32)
-    return units
+    projection = state["projection"][:]
+    unit_columns: Array = projection * ratio(1, _column_lengths(projection)).astype(np.float32)
+    return unit_columns
 
 
-def _shares_of_topics(model: Model) -> Array:
-    """p(item | topic). By p(topic | item), the top would be rare items that happen to have only one topic."""
-    vectors, sizes = model.matrix, sum(block.row_totals[:] for block in model.rows.blocks)
-    counts = vectors * ratio(sizes, vectors.sum(axis=1))[:, None]
-    return ratio(counts, counts.sum(axis=0))
+def _item_shares_of_topics(model: Model) -> Array:
+    """Return p(item | topic). By p(topic | item), the top would be rare items that happen to have only one topic."""
+    vectors = model.matrix
+    row_totals = sum(block.row_totals[:] for block in model.rows.blocks)
+    topic_counts = vectors * ratio(row_totals, vectors.sum(axis=1))[:, None]
+    return ratio(topic_counts, topic_counts.sum(axis=0))
 
 
 def _distinctive(shares: Array, strengths: Array) -> Array:
-    """Pearson's residuals, where they are positive. By probability, every topic would be about "the" and "of"."""
+    """Return how far each share of a topic is above the share overall: Pearson's residual, or 0 if that is negative.
+
+    By probability, every topic would be about "the" and "of".
+    """
     if len(strengths) < 2:
         return shares
     overall = (shares @ strengths / strengths.sum())[:, None]
@@ -90,10 +108,10 @@ def _column_lengths(matrix: Array) -> Array:
     return lengths
 
 
-def _top(values: Array, labels: list[str], k: int) -> Iterator[tuple[int, str, float]]:
-    """What has no part in a dimension is not listed."""
-    places = np.flatnonzero(values)
+def _highest(loadings: Array, labels: list[str], k: int) -> list[tuple[str, float]]:
+    """Return the `k` highest loadings with their labels, by which ties break. A loading of zero is never listed."""
+    places = np.flatnonzero(loadings)
     if len(places) > k:
-        places = places[values[places] >= np.partition(values[places], -k)[-k]]
-    best = sorted(zip((-values[places]).tolist(), map(labels.__getitem__, places.tolist()), strict=True))[:k]
-    return ((rank, label, -value) for rank, (value, label) in enumerate(best, 1))
+        places = places[loadings[places] >= np.partition(loadings[places], -k)[-k]]
+    labelled = zip([labels[place] for place in places.tolist()], loadings[places].tolist(), strict=True)
+    return sorted(labelled, key=lambda pair: (-pair[1], pair[0]))[:k]

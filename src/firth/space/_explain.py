@@ -50,7 +50,7 @@ def explain(model: Model, source: Source, measure: Measure, a: int, b: int, k: i
         raise InputError("Imported vectors come without their contexts, so their similarities cannot be explained.")
     scorer = RowScorer.of(model, measure, [a])
     similarity = float(scorer.scores(np.array([b]))[0][0])
-    if model.rows.vectors is None and not measure._is_distance:
+    if model.rows.vectors is None and not measure.is_distance:
         splits = [_sparse_split(scorer, b, similarity)] * 2
     elif model.projection is not None and isinstance(measure, Cosine | Dot):
         scale = model.lengths[a] * model.lengths[b] if isinstance(measure, Dot) else 1

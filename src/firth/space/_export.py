@@ -16,65 +16,91 @@ from firth._base._report import note
 from firth._runtime._tasks import slices
 from firth.space._model import Model
 
+_COMPRESSIONS = ("gz", "bz2", "xz", "zst")
+_FORMATS_WITHOUT_LABELS = ("matrix-market", "projector")
+# What a label cannot hold: any white space if numbers follow it, and all but plain spaces on a line of its own.
+_ANY_SPACE = r"\s"
+_ANY_SPACE_BUT_PLAIN = r"[^\S ]"
+_ROWS_AT_ONCE = 1024
+
 
 def export(model: Model, path: StrPath, to: str) -> None:
-    """Rows with no contexts are left out: their zeros would give other tools no cosine."""
+    """Write the model's vectors in the format `to`, compressed if the path's suffix says so.
+
+    Rows with no contexts are left out: their zeros would give other tools no cosine.
+    """
     check_format(to)
     if model.rows.vectors is None and to != "matrix-market":
         raise InputError(f"The {to} format is for dense vectors, and this space has no reduction. Use matrix-market.")
-    kept, labels = np.flatnonzero(model.lengths), list(model.rows.labels)
-    labels, beside = [labels[row] for row in kept], {}
-    if to in ("matrix-market", "projector"):
+    rows = np.flatnonzero(model.lengths)
+    all_labels = list(model.rows.labels)
+    labels = [all_labels[row] for row in rows]
+
+    labels_by_axis = {}
+    if to in _FORMATS_WITHOUT_LABELS:
         if Path(path).exists() and not Path(path).is_file():
             raise InputError(f"The {to} format needs a second file for its labels, so {path} must be a file.")
-        beside = {"rows": labels} | ({"columns": model.rows.column_labels()} if model.rows.vectors is None else {})
+        labels_by_axis["rows"] = labels
+        if model.rows.vectors is None:
+            labels_by_axis["columns"] = model.rows.column_labels()
+
+    # No file takes the place of an old one until all have been written.
     with ExitStack() as files:
         file = files.enter_context(replacing(path))
-        if Path(path).suffix.lower() in (".gz", ".bz2", ".xz", ".zst"):
+        compression = Path(path).suffix.lower().removeprefix(".")
+        if compression in _COMPRESSIONS:
             from xopen import xopen
 
-            file = files.enter_context(xopen(file, "wb", threads=0, format=Path(path).suffix.lower()[1:]))
-        _write(model, kept, labels, to, file)
+            file = files.enter_context(xopen(file, "wb", threads=0, format=compression))
+        _write_vectors(model, rows, labels, to, file)
         file.flush()
-        for which, names in beside.items():
-            lines = (f"{name}\n".encode() for name in without(r"[^\S ]", names))
-            files.enter_context(replacing(labels_beside(path, which))).writelines(lines)
-    for which in beside:
-        note(f"The labels of the {which} are in {labels_beside(path, which)}.")
+        for axis, names in labels_by_axis.items():
+            label_file = files.enter_context(replacing(labels_beside(path, axis)))
+            label_file.writelines(f"{name}\n".encode() for name in _underscored(names, _ANY_SPACE_BUT_PLAIN))
+    for axis in labels_by_axis:
+        note(f"The labels of the {axis} are in {labels_beside(path, axis)}.")
 
 
-def without(forbidden: str, labels: list[str]) -> Iterator[str]:
-    """Characters that a format cannot hold become underscores: as many as it takes to stay distinct."""
-    taken, pattern = set(labels), re.compile(forbidden)
+def _underscored(labels: list[str], forbidden: str) -> Iterator[str]:
+    """Yield each label with underscores for what matches `forbidden`: as many as it takes to stay distinct."""
+    taken = set(labels)
+    pattern = re.compile(forbidden)
     for label in labels:
-        key, width = label, 0
-        while pattern.search(label) and key in taken:
-            width += 1
-            key = pattern.sub("_" * width, label)
-        taken.add(key)
-        yield key
+        written = label
+        underscores = ""
+        while pattern.search(label) and written in taken:
+            underscores += "_"
+            written = pattern.sub(underscores, label)
+        taken.add(written)
+        yield written
 
 
-def _write(model: Model, kept: Array, labels: list[str], to: str, file: BinaryIO) -> None:
+def _write_vectors(model: Model, rows: Array, labels: list[str], to: str, file: BinaryIO) -> None:
     if to == "matrix-market":
         from scipy.io import mmwrite
 
-        return mmwrite(file, model.matrix[kept], symmetry="general")  # type: ignore[no-any-return]
+        mmwrite(file, model.matrix[rows], symmetry="general")
+        return
     if to == "projector":
-        return file.writelines(line + b"\n" for line in _as_text(model.matrix, kept, b"\t"))
+        file.writelines(line + b"\n" for line in _as_text(model.matrix, rows, b"\t"))
+        return
     if to != "glove":
-        file.write(f"{len(kept)} {model.matrix.shape[1]}\n".encode())
-    numbers: Iterable[bytes] = _as_text(model.matrix, kept, b" ")
+        file.write(f"{len(rows)} {model.matrix.shape[1]}\n".encode())
+    vectors: Iterable[bytes]
     if to == "word2vec-binary":
-        numbers = (model.matrix[row].astype("<f4").tobytes() for row in kept)
-    lines = zip(without(r"\s", labels), numbers, strict=True)
-    return file.writelines(b"%s %s\n" % (key.encode(), line) for key, line in lines)
+        vectors = (model.matrix[row].astype("<f4").tobytes() for row in rows)
+    else:
+        vectors = _as_text(model.matrix, rows, b" ")
+    entries = zip(_underscored(labels, _ANY_SPACE), vectors, strict=True)
+    file.writelines(b"%s %s\n" % (label.encode(), vector) for label, vector in entries)
 
 
 def _as_text(matrix: Array, rows: Array, delimiter: bytes) -> Iterator[bytes]:
+    """Yield each row's numbers in decimal, with `delimiter` between them."""
     import orjson
 
-    for part in slices(len(rows), 1024):
+    for part in slices(len(rows), _ROWS_AT_ONCE):
         # This writes the shortest digits that read back exactly, many times faster than formatting does.
-        numbers = orjson.dumps(matrix[rows[part]], option=orjson.OPT_SERIALIZE_NUMPY)
-        yield from numbers[2:-2].replace(b",", delimiter).split(b"]%s[" % delimiter)
+        nested_lists = orjson.dumps(matrix[rows[part]], option=orjson.OPT_SERIALIZE_NUMPY)
+        inside = nested_lists[2:-2]  # [[1,2],[3,4]] becomes 1,2],[3,4
+        yield from inside.replace(b",", delimiter).split(b"]%s[" % delimiter)

@@ -1,7 +1,10 @@
 """Ways to compare two rows: x, the item asked about, and y. Higher is always closer.
 
 Each has the form f0(Σ f1(xᵢ, yᵢ), f2(x), f3(y)), where only the contexts that both rows have add to the sum.
-p and q are x and y scaled to sum to 1. Logarithms are natural.
+That is what lets one sparse search serve them all. p and q are x and y scaled to sum to 1. Logarithms are natural.
+
+To add a measure, derive it from `Measure` here, give it a `_spec`, and override the hooks in which it differs from the
+dot product. The first line of its docstring is shown by `--help`. Its formula goes in `tests/space/test_measures.py`.
 """
 
 import math
@@ -10,6 +13,7 @@ from typing import Any, ClassVar, Literal
 
 import numpy as np
 
+from firth._base._arrays import Array
 from firth._base._errors import InputError
 from firth._base._settings import Settings
 from firth._base._specs import parse_spec
@@ -23,29 +27,39 @@ _TINY = 1e-30
 
 @dataclass(frozen=True)
 class Measure(Settings):
-    """f1 is `_term`, f2 and f3 come from `_side`, and f0 is `_finish(_key(...))`.
+    """A way to compare rows. f1 is `_term`, f2 and f3 come from `_side`, and f0 is `_finish(_key(...))`.
 
-    The key ranks rows as the measure does, but is cheap and does not magnify rounding errors.
+    - `needs`: what must be known of the values.
+    - `_term`: what a shared context adds to a sum, as one of the kinds in `_terms`.
+    - `_symmetric`: whether x is always as close to y as y is to x.
+    - `is_distance`: whether it is a negated distance, which cannot be split into shares of contexts.
+    - `_bound`: whether some of x's cells can add to the key at most their `length`, or twice their share of x's `mass`.
+      A search for all pairs may then skip cells.
     """
 
     needs: ClassVar[Values] = Values.NON_NEGATIVE
     _term: ClassVar[int] = PRODUCT
     _symmetric: ClassVar[bool] = True
-    _is_distance: ClassVar[bool] = False
-    # Some of x's cells add to the key at most their length, or twice their share of x's mass.
+    is_distance: ClassVar[bool] = False
     _bound: ClassVar[Literal["length", "mass"] | None] = None
 
     def _side(self, cells: RowValues, is_query: bool) -> Side:
+        """Return what these rows bring to each sum, and their sizes: as x if `is_query`, or else as y."""
         return Side([cells.values])
 
-    def _key(self, sums: list[Any], x: Any, y: Any) -> Any:
+    def _key(self, sums: list[Any], x_size: Any, y_size: Any) -> Any:
+        """Return a number that ranks rows as the measure does, but is cheap and does not magnify rounding errors.
+
+        There is a sum for each array of values in a `Side`. The sums and the sizes are arrays that broadcast together.
+        """
         return sums[0]
 
     def _finish(self, key: Any) -> Any:
+        """Return the similarity that has this key."""
         return key
 
     def _key_at(self, similarity: float) -> float:
-        """The inverse of `_finish`."""
+        """Return the key that has this similarity: the inverse of `_finish`."""
         return similarity
 
 
@@ -55,10 +69,13 @@ class Cosine(Measure):
     x·y / (|x| |y|)
     """
 
-    _spec, needs, _bound = "cosine", Values.ANY, "length"
+    _spec = "cosine"
+    needs = Values.ANY
+    _bound = "length"
 
     def _side(self, cells: RowValues, is_query: bool) -> Side:
-        return Side([cells.divided(np.sqrt(cells.total(cells.values**2)))])
+        lengths = np.sqrt(cells.total(cells.values**2))
+        return Side([cells.divided(lengths)])
 
     def _finish(self, key: Any) -> Any:
         return np.clip(key, -1, 1)
@@ -70,7 +87,8 @@ class Dot(Measure):
     x·y
     """
 
-    _spec, needs = "dot", Values.ANY
+    _spec = "dot"
+    needs = Values.ANY
 
 
 class Euclidean(Measure):
@@ -79,13 +97,16 @@ class Euclidean(Measure):
     -√Σ(xᵢ - yᵢ)²
     """
 
-    _spec, needs, _is_distance = "euclidean", Values.ANY, True
+    _spec = "euclidean"
+    needs = Values.ANY
+    is_distance = True
 
     def _side(self, cells: RowValues, is_query: bool) -> Side:
         return Side([cells.values], cells.total(cells.values**2) / 2)
 
-    def _key(self, sums: list[Any], x: Any, y: Any) -> Any:
-        return sums[0] - (x + y)
+    def _key(self, sums: list[Any], x_size: Any, y_size: Any) -> Any:
+        # x·y - (|x|² + |y|²) / 2 is minus half the squared distance.
+        return sums[0] - (x_size + y_size)
 
     def _finish(self, key: Any) -> Any:
         return -np.sqrt(np.maximum(-2 * key, 0))
@@ -100,13 +121,17 @@ class Manhattan(Measure):
     -Σ|xᵢ - yᵢ|
     """
 
-    _spec, needs, _term, _is_distance = "manhattan", Values.ANY, COMMON, True
+    _spec = "manhattan"
+    needs = Values.ANY
+    _term = COMMON
+    is_distance = True
 
     def _side(self, cells: RowValues, is_query: bool) -> Side:
         return Side([cells.values], cells.total(np.abs(cells.values)))
 
-    def _key(self, sums: list[Any], x: Any, y: Any) -> Any:
-        return 2 * sums[0] - (x + y)
+    def _key(self, sums: list[Any], x_size: Any, y_size: Any) -> Any:
+        # |a - b| is |a| + |b|, less twice what they have in common.
+        return 2 * sums[0] - (x_size + y_size)
 
 
 class Bhattacharyya(Measure):
@@ -115,7 +140,8 @@ class Bhattacharyya(Measure):
     Σ√(pᵢ qᵢ). The distance of that name is minus its logarithm, which ranks alike but can be infinite.
     """
 
-    _spec, _bound = "bhattacharyya", "length"
+    _spec = "bhattacharyya"
+    _bound = "length"
 
     def _side(self, cells: RowValues, is_query: bool) -> Side:
         return Side([np.sqrt(cells.proportions())])
@@ -127,7 +153,8 @@ class Hellinger(Bhattacharyya):
     -√(1 - Σ√(pᵢ qᵢ))
     """
 
-    _spec, _is_distance = "hellinger", True
+    _spec = "hellinger"
+    is_distance = True
 
     def _finish(self, key: Any) -> Any:
         # The root would magnify the rounding error between equal rows.
@@ -144,21 +171,26 @@ class KullbackLeibler(Measure):
     -Σ pᵢ log(pᵢ / qᵢ), after a share `smoothing` of each distribution is spread evenly over all the contexts.
     """
 
-    _spec, _symmetric, _is_distance = "kullback-leibler", False, True
+    _spec = "kullback-leibler"
+    _symmetric = False
+    is_distance = True
     smoothing: float = 0.01
 
     def __post_init__(self) -> None:
         self.check_number("smoothing", 1e-9, 0.99)
 
     def _side(self, cells: RowValues, is_query: bool) -> Side:
-        floor, kept = self.smoothing / cells.width, (1 - self.smoothing) * cells.proportions()
+        # A smoothed probability is floor + kept. Its logarithm is taken relative to the floor, so as to be 0 in an
+        # empty cell, and what the empty cells add goes into the sizes.
+        floor = self.smoothing / cells.width
+        kept = (1 - self.smoothing) * cells.proportions()
         logs = np.log1p(kept / floor)
         if is_query:
             return Side([kept], cells.total((kept + floor) * logs))
         return Side([logs], floor * cells.total(logs))
 
-    def _key(self, sums: list[Any], x: Any, y: Any) -> Any:
-        return sums[0] + (y - x)
+    def _key(self, sums: list[Any], x_size: Any, y_size: Any) -> Any:
+        return sums[0] + (y_size - x_size)
 
 
 class JensenShannon(Measure):
@@ -167,7 +199,9 @@ class JensenShannon(Measure):
     -(KL(p ‖ m) + KL(q ‖ m)) / 2, where m = (p + q) / 2.
     """
 
-    _spec, _term, _is_distance = "jensen-shannon", MIXTURE, True
+    _spec = "jensen-shannon"
+    _term = MIXTURE
+    is_distance = True
 
     def _side(self, cells: RowValues, is_query: bool) -> Side:
         return Side([cells.proportions()])
@@ -186,14 +220,18 @@ class SkewDivergence(Measure):
     -KL(p ‖ α q + (1 - α) p)
     """
 
-    _spec, _term, _symmetric, _is_distance = "skew", SKEW, False, True
+    _spec = "skew"
+    _term = SKEW
+    _symmetric = False
+    is_distance = True
     alpha: float = 0.99
 
     def __post_init__(self) -> None:
         self.check_number("alpha", 0.001, 0.999999)
 
     def _side(self, cells: RowValues, is_query: bool) -> Side:
-        return Side([cells.proportions() * (1 if is_query else self.alpha / (1 - self.alpha))])
+        scale = 1 if is_query else self.alpha / (1 - self.alpha)
+        return Side([cells.proportions() * scale])
 
     def _finish(self, key: Any) -> Any:
         return key + math.log1p(-self.alpha)
@@ -204,14 +242,14 @@ class SkewDivergence(Measure):
 
 @dataclass(frozen=True)
 class _Intersection(Measure):
-    """With `binary`, each positive value counts as 1, so rows are sets of contexts."""
+    """A measure of Σ min(xᵢ, yᵢ). With `binary`, each positive value counts as 1, so rows are sets of contexts."""
+
+    _term = COMMON
 
     binary: bool = False
 
     def __post_init__(self) -> None:
         self.check_flags("binary")
-
-    _term = COMMON
 
     def _side(self, cells: RowValues, is_query: bool) -> Side:
         return _with_mass(cells, _present(cells) if self.binary else cells.values)
@@ -225,18 +263,23 @@ class OverlapCoefficient(_Intersection):
 
     _spec = "overlap"
 
-    def _key(self, sums: list[Any], x: Any, y: Any) -> Any:
-        return sums[0] / np.minimum(x, y)
+    def _key(self, sums: list[Any], x_size: Any, y_size: Any) -> Any:
+        return sums[0] / np.minimum(x_size, y_size)
 
 
 class _DiceKey(Measure):
-    _term, _bound = COMMON, "mass"
+    """A measure that ranks rows as Dice's coefficient does."""
 
-    def _key(self, sums: list[Any], x: Any, y: Any) -> Any:
-        return sums[0] / (x / 2 + y / 2)
+    _term = COMMON
+    _bound = "mass"
+
+    def _key(self, sums: list[Any], x_size: Any, y_size: Any) -> Any:
+        return sums[0] / (x_size / 2 + y_size / 2)
 
 
 class _JaccardKey(_DiceKey):
+    """Jaccard's coefficient is D / (2 - D), where D is Dice's."""
+
     def _finish(self, key: Any) -> Any:
         return key / (2 - key)
 
@@ -268,7 +311,8 @@ class JaccardMI(_JaccardKey):
     |X ∩ Y| / |X ∪ Y|, where X is the contexts with xᵢ > 0.
     """
 
-    _spec, needs = "jaccard-mi", Values.ANY
+    _spec = "jaccard-mi"
+    needs = Values.ANY
 
     def _side(self, cells: RowValues, is_query: bool) -> Side:
         return _with_mass(cells, _present(cells))
@@ -283,11 +327,10 @@ class LinMeasure(Measure):
     _spec = "lin"
 
     def _side(self, cells: RowValues, is_query: bool) -> Side:
-        both = [cells.values, _present(cells)]
-        return Side(both if is_query else both[::-1], cells.total(cells.values) + _TINY)
+        return Side(_for_shared_sums(cells, cells.values, is_query), cells.total(cells.values) + _TINY)
 
-    def _key(self, sums: list[Any], x: Any, y: Any) -> Any:
-        return (sums[0] + sums[1]) / (x + y)
+    def _key(self, sums: list[Any], x_size: Any, y_size: Any) -> Any:
+        return (sums[0] + sums[1]) / (x_size + y_size)
 
 
 class WeedsPrecision(Measure):
@@ -296,7 +339,8 @@ class WeedsPrecision(Measure):
     Σqᵢ over the shared contexts. It favours rare neighbours.
     """
 
-    _spec, _symmetric = "precision", False
+    _spec = "precision"
+    _symmetric = False
 
     def _side(self, cells: RowValues, is_query: bool) -> Side:
         return Side([_present(cells) if is_query else cells.proportions()])
@@ -308,7 +352,8 @@ class WeedsRecall(Measure):
     Σpᵢ over the shared contexts. It favours frequent neighbours.
     """
 
-    _spec, _symmetric = "recall", False
+    _spec = "recall"
+    _symmetric = False
 
     def _side(self, cells: RowValues, is_query: bool) -> Side:
         return Side([cells.proportions() if is_query else _present(cells)])
@@ -323,23 +368,30 @@ class WeedsHarmonicMean(Measure):
     _spec = "harmonic-mean"
 
     def _side(self, cells: RowValues, is_query: bool) -> Side:
-        both = [cells.proportions(), _present(cells)]
-        return Side(both if is_query else both[::-1])
+        return Side(_for_shared_sums(cells, cells.proportions(), is_query))
 
-    def _key(self, sums: list[Any], x: Any, y: Any) -> Any:
-        return 2 * sums[0] * sums[1] / (sums[0] + sums[1] + _TINY)
+    def _key(self, sums: list[Any], x_size: Any, y_size: Any) -> Any:
+        recall, precision = sums
+        return 2 * recall * precision / (recall + precision + _TINY)
 
 
-def _present(cells: RowValues) -> Any:
+def _present(cells: RowValues) -> Array:
+    """Return 1 for each positive value, and 0 for the rest."""
     return (cells.values > 0).astype(np.float64)
 
 
-def _with_mass(cells: RowValues, values: Any) -> Side:
+def _for_shared_sums(cells: RowValues, values: Array, is_query: bool) -> list[Array]:
+    """Return what a row brings to two sums over the shared contexts: first of x's `values`, and then of y's."""
+    return [values, _present(cells)] if is_query else [_present(cells), values]
+
+
+def _with_mass(cells: RowValues, values: Array) -> Side:
+    """Return a side of these values, in which a row's size is their sum."""
     return Side([values], cells.total(values) + _TINY)
 
 
 def measure_of(spec: str, values: Values) -> Measure:
-    """The measure that a spec names, if it suits such values."""
+    """Return the measure that a spec names. Refuse one that does not suit such values."""
     measure = parse_spec(spec, Measure.kinds(), "measure")
     values.require(measure.needs, f"The measure {measure.spec_name()}")
     if isinstance(measure, JaccardMI) and values == Values.COUNTS:

@@ -1,4 +1,12 @@
-"""The frame for reductions with a set number of dimensions."""
+"""The frame for reductions with a set number of dimensions.
+
+To add a reduction:
+
+1. Derive a frozen dataclass from `Reduction`, with a `_spec` and a field for each setting. `_random.py` has short ones.
+2. Write `learn_dimensions`. If a row x has the vector x P, return P as `projection`; applying it and explaining its
+   similarities then need no more code. Otherwise write `infer` too. `_step.py` lists the other hooks.
+3. Import it in `firth/reduce.py` and list it in `__all__` there. The command line and the contract test then have it.
+"""
 
 from abc import abstractmethod
 from dataclasses import KW_ONLY, dataclass, replace
@@ -8,22 +16,28 @@ import numpy as np
 
 from firth._base._arrays import Array
 from firth._base._errors import InputError
-from firth._base._report import note, plural, stage
+from firth._base._report import plural
 from firth.space._rows import Rows
 from firth.space._step import Size, Stage, State, Step, Values
-from firth.space._svd import MAX_DIMENSIONS
-from firth.space._tiles import product
+from firth.space._svd import MAX_DIMENSIONS, NOISE, note_if_fewer, projected
 
 # Of (rows + contexts) × dimensions: 4 GB for one copy of the vectors and the projection.
 MAX_NUMBERS = 1_000_000_000
+# The greatest that scikit-learn takes.
 MAX_SEED = 2**32 - 1
+# Of cells × dimensions × passes: what the default number of passes aims at.
+_WORK_IN_ALL_PASSES = 2e9
 
 
 @dataclass(frozen=True)
 class Reduction(Step):
-    """One that is not linear keeps what each dimension holds of each context, if anything, as `components`.
+    """A step that gives each row a dense vector of at most `dimensions` numbers.
 
-    `strengths` or `singular_values` has a number for each dimension.
+    These names in its state have a meaning to the rest of firth:
+
+    - `projection`: contexts × dimensions, the P by which a row x has the vector x P, if the reduction is linear.
+    - `components`: contexts × dimensions, what each dimension holds of each context, if P does not say so.
+    - `singular_values` or `strengths`: a number for each dimension.
     """
 
     stage = Stage.REDUCTION
@@ -34,42 +48,46 @@ class Reduction(Step):
         self.check_number("dimensions", 1, MAX_DIMENSIONS, whole=True)
 
     @abstractmethod
-    def _learn(self, rows: Rows) -> State:
-        """The state, from rows that have at least one cell."""
+    def learn_dimensions(self, rows: Rows) -> State:
+        """Internal: return the state, from rows that have at least one cell."""
 
-    def _infer(self, state: State, rows: Rows) -> Array:
-        """Each row's vector, which must not depend on the other rows. Only a non-linear reduction has its own."""
-        with stage("Projecting"):
-            return product(rows.cells, state["projection"][:])
+    def infer(self, state: State, rows: Rows) -> Array:
+        """Internal: return each row's vector, from a state with no `projection`. It must not depend on other rows."""
+        raise NotImplementedError
 
-    def _memory(self, size: Size) -> int:
+    def memory(self, size: Size) -> int:
         return 32 * size.cells + 32 * self.dimensions * (size.rows + size.columns)
 
     def learn(self, rows: Rows) -> State:
-        if self.dimensions > (most := MAX_NUMBERS // max(len(rows) + rows.width, 1)):
+        most = MAX_NUMBERS // max(len(rows) + rows.width, 1)
+        if self.dimensions > most:
             raise InputError(
                 f"For {len(rows):,} rows and {rows.width:,} contexts, {type(self).__name__}'s limit is "
                 f"{plural(most, 'dimension')}. Ask for fewer, or give a higher --min-count."
             )
-        empty: State = {"projection": np.zeros((rows.width, 0), np.float32), "singular_values": np.zeros(0)}
-        state = self._learn(rows) if cell_count(rows) else empty
-        found = len(state.get("singular_values", state.get("strengths", range(self.dimensions))))
-        if found < self.dimensions:
-            note(f"These counts have only {plural(found, 'dimension')}, not {self.dimensions}.")
+        if rows.cell_count:
+            state = self.learn_dimensions(rows)
+        else:
+            state = {"projection": np.zeros((rows.width, 0), np.float32), "singular_values": np.zeros(0)}
+        strengths = recorded_strengths(state)
+        if strengths is not None:
+            note_if_fewer(len(strengths), self.dimensions)
         return state
 
     def apply(self, state: State, rows: Rows) -> None:
-        rows.vectors = Reduction._infer(self, state, rows) if "projection" in state else self._infer(state, rows)
+        rows.vectors = projected(state, rows) if "projection" in state else self.infer(state, rows)
 
     def _rank(self, rows: Rows) -> int:
-        return min(self.dimensions, int(np.count_nonzero(row_lengths(rows))), rows.width)
+        """Return how many dimensions to look for: no more than there are columns, or rows with cells."""
+        return min(self.dimensions, int(np.count_nonzero(rows.cells_in_each_row())), rows.width)
 
 
 @dataclass(frozen=True)
 class Factorisation(Reduction):
-    """One into parts that are never negative, by `passes` from a seeded start."""
+    """A reduction into parts that are never negative, found in `passes` over the counts from a seeded start."""
 
-    _passes_between: ClassVar[tuple[int, int]] = (60, 300)
+    # The least and the most passes that may be chosen by default.
+    pass_limits: ClassVar[tuple[int, int]] = (60, 300)
 
     _: KW_ONLY
     passes: int | None = None
@@ -80,23 +98,26 @@ class Factorisation(Reduction):
         self.check_number("passes", 1, 100_000, whole=True, optional=True)
         self.check_number("seed", 0, MAX_SEED, whole=True)
 
-    def _gives(self, given: Values) -> Values:
+    def gives(self, incoming: Values) -> Values:
         return Values.NON_NEGATIVE
 
-    def _resolved(self, rows: Rows) -> Self:
-        return replace(self, passes=self.passes or passes_for(rows, self.dimensions, *self._passes_between))
+    def resolved(self, rows: Rows) -> Self:
+        return replace(self, passes=self.passes or default_passes(rows, self.dimensions, self.pass_limits))
 
 
-def cell_count(rows: Rows) -> int:
-    return sum(len(cells.values) for cells in rows.cells)
+def default_passes(rows: Rows, dimensions: int, limits: tuple[int, int]) -> int:
+    """Return a number of passes within the limits. A small matrix needs more to settle, and can afford them."""
+    work_in_a_pass = max(rows.cell_count * dimensions, 1)
+    return int(np.clip(_WORK_IN_ALL_PASSES // work_in_a_pass, *limits))
 
 
-def row_lengths(rows: Rows) -> Array:
-    """How many cells each row has."""
-    lengths: Array = np.sum([np.diff(cells.offsets[:]) for cells in rows.cells], axis=0)
-    return lengths
+def recorded_strengths(state: State) -> Array | None:
+    """Return the strength of each dimension, if a reduction's state has them."""
+    strengths = state.get("singular_values", state.get("strengths"))
+    return None if strengths is None else strengths[:]
 
 
-def passes_for(rows: Rows, dimensions: int, least: int, most: int) -> int:
-    """A small matrix needs more passes to settle than a large one, and can afford them."""
-    return int(np.clip(2e9 // max(cell_count(rows) * dimensions, 1), least, most))
+def strong_dimensions(strengths: Array) -> Array:
+    """Return the numbers of the dimensions, strongest first, less any that are only rounding error."""
+    count = np.count_nonzero(strengths > strengths.max() * NOISE)
+    return np.argsort(-strengths, kind="stable")[:count]

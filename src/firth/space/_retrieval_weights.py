@@ -1,6 +1,7 @@
 """Weights from document retrieval.
 
-They speak of terms and documents. The terms are the columns, except in a matrix of words by documents.
+They speak of terms and documents. The terms are the columns, except in a matrix of words by documents, whose block
+says `terms_are_rows`.
 """
 
 import re
@@ -15,32 +16,52 @@ from firth._base._errors import InputError
 from firth.space._step import Values
 from firth.space._weighting import Formula, Margin, Matrix, WeightedCells, Weighting, ratio, squares
 
+# By SMART's second letter: the weight of a term that is in d documents out of n.
 _IDF: dict[str, Callable[[Array, float], Array]] = {
-    "t": lambda having, documents: np.log(np.maximum(ratio(documents, having), 1)),
-    "p": lambda having, documents: np.log(np.maximum(ratio(documents - having, having), 1)),
-    "r": lambda having, documents: ratio(1, having),
+    "t": lambda d, n: np.log(np.maximum(ratio(n, d), 1)),
+    "p": lambda d, n: np.log(np.maximum(ratio(n - d, d), 1)),
+    "r": lambda d, n: ratio(1, d),
 }
 
 
-def _present(cells: WeightedCells) -> Array:
+def _ones(cells: WeightedCells) -> Array:
     return np.ones(len(cells.values))
 
 
-def _documents(matrix: Matrix) -> float:
+def _values(cells: WeightedCells) -> Array:
+    return cells.values
+
+
+def _document_count(matrix: Matrix) -> float:
     return matrix.block.cells.width if matrix.block.terms_are_rows else matrix.height
 
 
+def _sums_by_term(matrix: Matrix, name: str, formula: Formula) -> Margin:
+    return matrix.sums(name, formula, of_rows=matrix.block.terms_are_rows)
+
+
+def _sums_by_document(matrix: Matrix, name: str, formula: Formula) -> Margin:
+    return matrix.sums(name, formula, of_rows=not matrix.block.terms_are_rows)
+
+
 def _document_frequencies(matrix: Matrix) -> Margin:
-    return matrix.sums("documents", _present, of_rows=matrix.block.terms_are_rows)
+    """Return how many documents have each term."""
+    return _sums_by_term(matrix, "documents", _ones)
+
+
+def _row_lengths(matrix: Matrix) -> Margin:
+    """Return each row's Euclidean length."""
+    return matrix.sums("lengths", squares, of_rows=True).map(np.sqrt)
 
 
 def _pivoted(matrix: Matrix, sizes: Margin, slope: float) -> Margin:
+    """Return (1 - slope) × pivot + slope × size, where the pivot is the mean of the sizes that are not zero."""
     pivot = matrix.number("pivot", lambda: ratio(sizes.numbers.sum(), np.count_nonzero(sizes.numbers)))
     return sizes.map(lambda size: (1 - slope) * pivot + slope * size)
 
 
 def _damped(counts: Array) -> Array:
-    """1 + log f. A tapered or subsampled count below 1 is left as it is, where that would turn negative."""
+    """Return 1 + log f. A tapered or subsampled count below 1 is left as it is, where that would turn negative."""
     return np.where(counts < 1, counts, 1 + np.log(np.maximum(counts, 1)))
 
 
@@ -48,10 +69,20 @@ def _damped(counts: Array) -> Array:
 class TfIdf(Weighting):
     """Term frequency × inverse document frequency, by a SMART scheme of three letters.
 
+    The letters of `scheme` choose:
+
     1. The count f: `n` f, `l` 1 + log f, `b` 1, `a` ½ + ½ f / the document's highest, `L` (1 + log f) /
        (1 + log of the document's mean f).
     2. The term's d documents out of N: `n` 1, `t` log(N / d), `p` max(0, log((N - d) / d)), `r` 1 / d.
-    3. What a document is divided by: `n` 1, `c` its length, `u` its number of terms, pivoted with `slope`.
+    3. What a document is divided by: `n` 1, `c` its length, `u` its number of terms, pivoted with `slope`:
+       `slope` × that number + (1 - `slope`) × its mean.
+
+    Here the first term is in both documents, so it has no weight. The second has 2 × log(2 / 1):
+
+    >>> import firth, numpy
+    >>> space = firth.read_counts(numpy.array([[5, 2], [4, 0]])).fit(firth.weight.TfIdf("ntn"))
+    >>> space.vector("1").astype(float).round(3).tolist()
+    [0.0, 1.386]
     """
 
     _spec = "tfidf"
@@ -67,46 +98,57 @@ class TfIdf(Weighting):
         self.check_number("slope", 0, 1)
 
     def formula(self, matrix: Matrix) -> Formula:
-        weigh, of_rows = self._unnormalised(matrix), not matrix.block.terms_are_rows
-        if self.scheme[2] == "c":
-            sizes = matrix.sums("lengths", lambda cells: weigh(cells) ** 2, of_rows=of_rows).map(np.sqrt)
-        elif self.scheme[2] == "u":
-            sizes = _pivoted(matrix, matrix.sums("terms", _present, of_rows=of_rows), self.slope)
-        else:
-            return weigh
+        weigh = self._unnormalised(matrix)
+        match self.scheme[2]:
+            case "c":
+                sizes = _sums_by_document(matrix, "lengths", lambda cells: weigh(cells) ** 2).map(np.sqrt)
+            case "u":
+                sizes = _pivoted(matrix, _sums_by_document(matrix, "terms", _ones), self.slope)
+            case _:
+                return weigh
         return lambda cells: ratio(weigh(cells), sizes(cells))
 
     def _unnormalised(self, matrix: Matrix) -> Formula:
-        local = self._local(matrix)
+        """Return the formula of the scheme's first two letters."""
+        term_frequency = self._term_frequency(matrix)
         if self.scheme[1] == "n":
-            return local
-        documents = _documents(matrix)
-        rarity = _document_frequencies(matrix).map(lambda having: _IDF[self.scheme[1]](having, documents))
-        return lambda cells: local(cells) * rarity(cells)
+            return term_frequency
+        document_count = _document_count(matrix)
+        idf = _document_frequencies(matrix).map(lambda d: _IDF[self.scheme[1]](d, document_count))
+        return lambda cells: term_frequency(cells) * idf(cells)
 
-    def _local(self, matrix: Matrix) -> Formula:
-        of_rows = not matrix.block.terms_are_rows
+    def _term_frequency(self, matrix: Matrix) -> Formula:
+        """Return the formula of the scheme's first letter."""
         match self.scheme[0]:
             case "l":
                 return lambda cells: _damped(cells.values)
             case "b":
-                return _present
+                return _ones
             case "a":
-                highest = matrix.maxima(of_rows=of_rows)
+                highest = matrix.maxima(of_rows=not matrix.block.terms_are_rows)
                 return lambda cells: 0.5 + 0.5 * ratio(cells.values, highest(cells))
             case "L":
-                terms = matrix.sums("terms", _present, of_rows=of_rows).numbers
-                counts = matrix.sums("counts", lambda cells: cells.values, of_rows=of_rows)
-                usual = counts.map(lambda count: _damped(ratio(count, terms)))
-                return lambda cells: ratio(_damped(cells.values), usual(cells))
-        return lambda cells: cells.values
+                term_counts = _sums_by_document(matrix, "terms", _ones).numbers
+                token_counts = _sums_by_document(matrix, "counts", _values)
+                damped_means = token_counts.map(lambda tokens: _damped(ratio(tokens, term_counts)))
+                return lambda cells: ratio(_damped(cells.values), damped_means(cells))
+        return _values
 
 
 @dataclass(frozen=True)
 class BM25(Weighting):
     """BM25, as in Lucene.
 
-    log(1 + (N - d + ½) / (d + ½)) × f / (f + `k1` (1 - `b` + `b` × the document's length / the mean length))
+    log(1 + (N - d + ½) / (d + ½)) × f / (f + `k1` (1 - `b` + `b` × the document's length / the mean length)),
+    where f is the count, and the term is in d documents out of N.
+
+    - `k1`: the higher, the more a term gains by being repeated. At 0 only its presence counts.
+    - `b`: how far a long document is marked down, from 0 to 1.
+
+    >>> import firth, numpy
+    >>> space = firth.read_counts(numpy.array([[2, 2], [4, 0]])).fit(firth.weight.BM25())
+    >>> space.vector("1").astype(float).round(3).tolist()
+    [0.114, 0.433]
     """
 
     _spec = "bm25"
@@ -120,40 +162,49 @@ class BM25(Weighting):
         self.check_number("b", 0, 1)
 
     def formula(self, matrix: Matrix) -> Formula:
-        documents, lengths = _documents(matrix), matrix.totals(of_rows=not matrix.block.terms_are_rows)
-        rarity = _document_frequencies(matrix).map(lambda d: np.log1p((documents - d + 0.5) / (d + 0.5)))
-        mean = matrix.number("mean", lambda: ratio(lengths.numbers.sum(), documents))
+        document_count = _document_count(matrix)
+        lengths = matrix.totals(of_rows=not matrix.block.terms_are_rows)
+        idf = _document_frequencies(matrix).map(lambda d: np.log1p((document_count - d + 0.5) / (d + 0.5)))
+        mean_length = matrix.number("mean", lambda: ratio(lengths.numbers.sum(), document_count))
         saturation = matrix.margin(
             "saturation",
-            lambda: self.k1 * (1 - self.b + self.b * ratio(lengths.numbers, mean)),
+            lambda: self.k1 * (1 - self.b + self.b * ratio(lengths.numbers, mean_length)),
             of_rows=lengths.of_rows,
         )
-        return lambda cells: rarity(cells) * cells.values / (cells.values + saturation(cells))
+        return lambda cells: idf(cells) * cells.values / (cells.values + saturation(cells))
 
 
 @dataclass(frozen=True)
 class LogEntropy(Weighting):
-    """LSA's weight, log(1 + f) × (1 - H / log N), where H is the term's entropy over the N documents."""
+    """LSA's weight, log(1 + f) × (1 - H / log N), where H is the term's entropy over the N documents.
+
+    f is the count. A term that is spread evenly over all the documents has no weight.
+    """
 
     _spec = "log-entropy"
     needs = Values.COUNTS
 
     def formula(self, matrix: Matrix) -> Formula:
-        of_rows, most = matrix.block.terms_are_rows, np.log(max(_documents(matrix), 2))
-        counts = matrix.sums("counts", lambda cells: cells.values, of_rows=of_rows)
+        greatest_entropy = np.log(max(_document_count(matrix), 2))
+        term_totals = _sums_by_term(matrix, "counts", _values)
 
-        def surprise(cells: WeightedCells) -> Array:
-            shares = cells.values / counts(cells)
+        def entropy_terms(cells: WeightedCells) -> Array:
+            shares = cells.values / term_totals(cells)
             terms: Array = -shares * np.log(shares)
             return terms
 
-        focus = matrix.sums("entropies", surprise, of_rows=of_rows).map(lambda h: (1 - h / most).round(9).clip(0))
-        return lambda cells: np.log1p(cells.values) * focus(cells)
+        entropies = _sums_by_term(matrix, "entropies", entropy_terms)
+        # Rounded, so that an even spread comes to exactly zero.
+        term_weights = entropies.map(lambda entropy: (1 - entropy / greatest_entropy).round(9).clip(0))
+        return lambda cells: np.log1p(cells.values) * term_weights(cells)
 
 
 @dataclass(frozen=True)
 class Normalise(Weighting):
-    """Divide each row by its length (`l2`), its sum (`l1`) or its highest value (`max`), within each block."""
+    """Divide each row by its length (`l2`), its sum (`l1`) or its highest value (`max`), within each block.
+
+    `norm` says which. The sum and the highest value ignore signs.
+    """
 
     _spec = "normalise"
 
@@ -164,7 +215,7 @@ class Normalise(Weighting):
 
     def formula(self, matrix: Matrix) -> Formula:
         if self.norm == "l2":
-            sizes = matrix.sums("lengths", squares, of_rows=True).map(np.sqrt)
+            sizes = _row_lengths(matrix)
         elif self.norm == "l1":
             sizes = matrix.sums("sums", lambda cells: np.abs(cells.values), of_rows=True)
         else:
@@ -174,7 +225,10 @@ class Normalise(Weighting):
 
 @dataclass(frozen=True)
 class Pivoted(Weighting):
-    """Pivoted length normalisation: divide each row by `slope` × its length + (1 - `slope`) × the mean length."""
+    """Pivoted length normalisation: divide each row by `slope` × its length + (1 - `slope`) × the mean length.
+
+    At a `slope` of 1 it is `Normalise`. Lower values let long rows stay longer than short ones.
+    """
 
     _spec = "pivoted"
 
@@ -184,5 +238,5 @@ class Pivoted(Weighting):
         self.check_number("slope", 0, 1)
 
     def formula(self, matrix: Matrix) -> Formula:
-        sizes = _pivoted(matrix, matrix.sums("lengths", squares, of_rows=True).map(np.sqrt), self.slope)
+        sizes = _pivoted(matrix, _row_lengths(matrix), self.slope)
         return lambda cells: ratio(cells.values, sizes(cells))

@@ -9,15 +9,16 @@ from firth._base._arrays import Array
 from firth._base._report import stage
 from firth._runtime._blas import serial_blas
 from firth._runtime._tasks import balanced_slices, run
-from firth.space._reduction import Reduction, row_lengths
+from firth.space._reduction import Reduction
 from firth.space._rows import Rows
 from firth.space._sparse import side_by_side
 from firth.space._step import State
 from firth.space._svd import signs_of
-from firth.space._weighting import ratio, squared_lengths
+from firth.space._weighting import ratio, row_norms
 
 # With less than this share of its squared length left, a row is fully accounted for.
 _NOTHING_LEFT = 1e-9
+# With more rows than this, each dimension is found by Lanczos iteration, to within the tolerance.
 _EXACT_UP_TO = 200
 _TOLERANCE = 1e-2
 _CELLS_AT_ONCE = 1 << 20
@@ -27,9 +28,9 @@ _CELLS_AT_ONCE = 1 << 20
 class IterativeScaling(Reduction):
     """Ando's iterative scaling: like SVD, but small topics are not drowned by large ones.
 
-    The rows start at unit length. For each dimension, what is left of each row, r, is scaled by ‖r‖^`scaling`; the
-    first right singular vector of those becomes a column of P, and is taken out of every r. A row's vector is
-    x P. With `scaling` at 0, that is the SVD of the unit rows.
+    The rows start at unit length. For each of the `dimensions`, what is left of each row, r, is scaled by
+    ‖r‖^`scaling`; the first right singular vector of those becomes a column of P, and is taken out of every r. A row's
+    vector is x P. With `scaling` at 0, that is the SVD of the unit rows.
     """
 
     _spec = "iterative-scaling"
@@ -41,64 +42,81 @@ class IterativeScaling(Reduction):
         super().__post_init__()
         self.check_number("scaling", 0, 20)
 
-    def _learn(self, rows: Rows) -> State:
-        from scipy.sparse import linalg
+    def learn_dimensions(self, rows: Rows) -> State:
+        # This brings in SciPy's own BLAS, which must be loaded before it can be held to one thread.
+        import scipy.sparse.linalg  # noqa: F401
 
-        units, lengths = side_by_side(rows.cells).astype(np.float64), row_lengths(rows)
-        units.data *= np.repeat(ratio(1, np.sqrt(sum(map(squared_lengths, rows.cells)))), lengths)
-        residuals, chance = _Residuals(units, self._rank(rows)), np.random.default_rng(0)
-        with serial_blas(), stage("Reducing", self._rank(rows)) as advance:
-            while residuals.found < self._rank(rows) and (left := residuals.squares()).any():
-                scales = (left / left.max()) ** (self.scaling / 2) * (left > 0)
-
-                def gram(vector: Array, scales: Array = scales) -> Array:
-                    image: Array = scales * residuals.gram(scales * vector.ravel())
-                    return image
-
-                if len(rows) <= _EXACT_UP_TO:
-                    first = np.linalg.eigh(scales[:, None] * residuals.whole_gram() * scales)[1][:, -1]
-                else:
-                    operator = linalg.LinearOperator((len(rows), len(rows)), gram, dtype=np.float64)
-                    start = chance.standard_normal(len(rows))
-                    first = linalg.eigsh(operator, 1, which="LA", v0=start, ncv=12, tol=_TOLERANCE)[1][:, 0]
-                residuals.take_out(scales * first)
+        units = side_by_side(rows.cells).astype(np.float64)
+        units.data *= np.repeat(ratio(1, row_norms(rows.cells)), rows.cells_in_each_row())
+        rank = self._rank(rows)
+        residuals = _Residuals(units, rank)
+        generator = np.random.default_rng(0)
+        with serial_blas(), stage("Reducing", rank) as advance:
+            for _ in range(rank):
+                squares = residuals.squared_lengths()
+                if not squares.any():
+                    break
+                scales = (squares / squares.max()) ** (self.scaling / 2) * (squares > 0)
+                residuals.take_out(scales * residuals.first_left_vector(scales, generator))
                 advance(1)
-        projection = np.ascontiguousarray(residuals.axes[: residuals.found].T, np.float32)
-        strengths = np.linalg.norm(residuals.images[: residuals.found], axis=1)
+        projection = np.ascontiguousarray(residuals.axes[: residuals.axis_count].T, np.float32)
+        strengths = np.linalg.norm(residuals.images[: residuals.axis_count], axis=1)
         return {"projection": projection * signs_of(projection), "strengths": strengths}
 
 
 class _Residuals:
-    """R = X - X P Pᵀ, which would be dense, as X, the rows of Pᵀ and their images under X."""
+    """What is left of the unit rows X once some axes are taken out: R = X - X P Pᵀ.
+
+    R would be dense, so it is held as X, the `axes`, which are the rows of Pᵀ, and their `images` under X. Only the
+    first `axis_count` rows of those two are filled.
+    """
 
     def __init__(self, units: Any, rank: int) -> None:
-        self.units, self.found = units, 0
-        self.axes, self.images = np.zeros((rank, units.shape[1])), np.zeros((rank, units.shape[0]))
-        turned = units.T.tocsr()
-        self._columns = [
-            turned[part] for part in balanced_slices(turned.indptr, max(units.nnz // 4 + 1, _CELLS_AT_ONCE))
-        ]
+        height, width = units.shape
+        self.units = units
+        self.axis_count = 0
+        self.axes = np.zeros((rank, width))
+        self.images = np.zeros((rank, height))
+        by_column = units.T.tocsr()
+        parts = balanced_slices(by_column.indptr, max(units.nnz // 4 + 1, _CELLS_AT_ONCE))
+        self._column_parts = [by_column[part] for part in parts]
 
-    def squares(self) -> Array:
-        """Each row's squared length."""
-        left = (np.diff(self.units.indptr) > 0) - np.einsum("ij,ij->j", self.images, self.images)
+    def squared_lengths(self) -> Array:
+        """Return the squared length of each row of R."""
+        at_first = np.diff(self.units.indptr) > 0  # 1, or 0 for an empty row.
+        left = at_first - np.einsum("ij,ij->j", self.images, self.images)
         return np.where(left > _NOTHING_LEFT, left, 0)
 
-    def gram(self, vector: Array) -> Array:
-        """R Rᵀ times a vector."""
-        images, each = self.images[: self.found], run if len(self._columns) > 1 else map
-        image: Array = sum(each(lambda part: (part @ vector) @ part, self._columns)) - (images @ vector) @ images
-        return image
+    def first_left_vector(self, scales: Array, generator: np.random.Generator) -> Array:
+        """Return the first left singular vector of R, once each of its rows is multiplied by its scale."""
+        from scipy.sparse import linalg
 
-    def whole_gram(self) -> Array:
-        gram: Array = (self.units @ self.units.T).toarray() - self.images.T @ self.images
-        return gram
+        height = len(scales)
+        if height <= _EXACT_UP_TO:
+            gram = (self.units @ self.units.T).toarray() - self.images.T @ self.images
+            _, eigenvectors = np.linalg.eigh(scales[:, None] * gram * scales)
+        else:
+            operator = linalg.LinearOperator(
+                (height, height), lambda vector: scales * self._gram_times(scales * vector.ravel()), dtype=np.float64
+            )
+            start = generator.standard_normal(height)
+            _, eigenvectors = linalg.eigsh(operator, 1, which="LA", v0=start, ncv=12, tol=_TOLERANCE)
+        first: Array = eigenvectors[:, -1]
+        return first
+
+    def _gram_times(self, vector: Array) -> Array:
+        """Return R Rᵀ times a vector."""
+        images = self.images[: self.axis_count]
+        of_units = sum(run(lambda part: (part @ vector) @ part, self._column_parts))
+        result: Array = of_units - (images @ vector) @ images
+        return result
 
     def take_out(self, mixture: Array) -> None:
         """Take the direction of this mixture of the rows out of all of them."""
-        axis, known = mixture @ self.units, self.axes[: self.found]
+        axis = mixture @ self.units
+        earlier = self.axes[: self.axis_count]
         for _ in range(2):  # The second time mends the rounding of the first.
-            axis -= (known @ axis) @ known
-        self.axes[self.found] = axis / np.linalg.norm(axis)
-        self.images[self.found] = self.units @ self.axes[self.found]
-        self.found += 1
+            axis -= (earlier @ axis) @ earlier
+        self.axes[self.axis_count] = axis / np.linalg.norm(axis)
+        self.images[self.axis_count] = self.units @ self.axes[self.axis_count]
+        self.axis_count += 1

@@ -17,27 +17,31 @@ _CELLS_AT_ONCE = 1 << 16
 
 
 def rounded(scores: Array) -> Array:
-    """Equal scores must tie, whatever order their terms were summed in."""
-    result: Array = np.round(scores, 12) + 0.0
+    """Return scores to 12 places, so that equal ones tie whatever order their terms were summed in."""
+    result: Array = np.round(scores, 12) + 0.0  # Adding zero turns -0.0 into 0.0.
     return result
 
 
 def cells_of(model: Model, rows: Array) -> RowValues:
+    """Return the values of one or more of the model's rows. A single row is read without reading all."""
     if len(rows) > 1:
         return RowValues.of(model.matrix[rows])
-    if model.rows.vectors is not None:  # One row is read without reading all.
-        return RowValues.of(model.rows.vectors[int(rows[0])][None])
-    columns, values = model.rows.sparse_row(int(rows[0]))
+    row = int(rows[0])
+    if model.rows.vectors is not None:
+        return RowValues.of(model.rows.vectors[row][None])
+    columns, values = model.rows.sparse_row(row)
     return RowValues(values, model.rows.width, np.array([len(values)]), columns)
 
 
-def batches(model: Model, rows: Array) -> Iterator[slice]:
+def _batches(model: Model, rows: Array) -> Iterator[slice]:
     """Cut a list of rows into runs with a bounded number of cells."""
     if model.rows.vectors is not None:
-        return iter(slices(len(rows), max(_CELLS_AT_ONCE // len(model.rows.vectors[0]), 1)))
+        dimensions = len(model.rows.vectors[0])
+        return iter(slices(len(rows), max(_CELLS_AT_ONCE // dimensions, 1)))
     if len(rows) < 2:
         return iter(slices(len(rows), 1))
-    return iter(balanced_slices(offsets_of(np.diff(model.matrix.indptr)[rows]), 4 * _CELLS_AT_ONCE))
+    cell_counts = np.diff(model.matrix.indptr)[rows]
+    return iter(balanced_slices(offsets_of(cell_counts), 4 * _CELLS_AT_ONCE))
 
 
 @dataclass
@@ -50,38 +54,40 @@ class RowScorer:
 
     @classmethod
     def of(cls, model: Model, measure: Measure, rows: list[int]) -> "RowScorer":
-        """The query is the mean of these rows."""
+        """Return a scorer whose query is the mean of these rows."""
         cells = cells_of(model, np.array(rows))
-        if len(rows) > 1 and cells.columns is None:
-            cells = RowValues(cells.values.mean(axis=0)[None], cells.width)
-        elif len(rows) > 1 and cells.columns is not None:
-            columns, places = np.unique(cells.columns, return_inverse=True)
-            cells = RowValues(
-                np.bincount(places, cells.values) / len(rows), cells.width, np.array([len(columns)]), columns
-            )
-        side = measure._side(cells, True)
+        if len(rows) > 1:
+            cells = cells.mean()
+        query = measure._side(cells, is_query=True)
         if cells.columns is not None:
-            side = Side([np.bincount(cells.columns, values, cells.width) for values in side.values], side.sizes)
-        return cls(model, measure, side)
+            dense_values = [np.bincount(cells.columns, values, cells.width) for values in query.values]
+            query = Side(dense_values, query.sizes)
+        return cls(model, measure, query)
 
     def terms(self, cells: RowValues) -> tuple[list[Array], Array | None]:
-        """What each cell adds to each of the measure's sums, and the rows' sizes."""
-        side, kind = self.measure._side(cells, False), self.measure._term
-        own = self.query.values if cells.columns is None else [v.take(cells.columns) for v in self.query.values]
-        return [term(kind, a, b) for a, b in zip(own, side.values, strict=True)], side.sizes
-
-    def score(self, sums: list[Array], sizes: Array | None) -> Array:
-        scores: Array = self.measure._finish(self.measure._key(sums, self.query.sizes, sizes))
-        return scores
+        """Return what each cell adds to each of the measure's sums, and the sizes of the cells' rows."""
+        side = self.measure._side(cells, is_query=False)
+        query_values = self.query.values
+        if cells.columns is not None:
+            query_values = [values.take(cells.columns) for values in query_values]
+        terms = [term(self.measure._term, x, y) for x, y in zip(query_values, side.values, strict=True)]
+        return terms, side.sizes
 
     def scores(self, rows: Array) -> tuple[Array, Array]:
-        """Each row's score, and whether it may be a neighbour: a sparse one must have something in common."""
-        scores, related = np.empty(len(rows)), np.ones(len(rows), bool)
-        for batch in batches(self.model, rows):
+        """Return each row's score, and whether it may be a neighbour: a sparse one must have something in common."""
+        scores = np.empty(len(rows))
+        is_related = np.ones(len(rows), bool)
+        for batch in _batches(self.model, rows):
             cells = cells_of(self.model, rows[batch])
             terms, sizes = self.terms(cells)
             sums = list(map(cells.total, terms))
-            scores[batch] = rounded(self.score(sums, sizes))
+            keys = self.measure._key(sums, self.query.sizes, sizes)
+            scores[batch] = rounded(self.measure._finish(keys))
             if cells.columns is not None:
-                related[batch] = sums[0] > 0
-        return scores, related
+                is_related[batch] = sums[0] > 0
+        return scores, is_related
+
+    def similarity(self, row: int) -> float:
+        """Return the score of one row."""
+        scores, _ = self.scores(np.array([row]))
+        return float(scores[0])

@@ -1,4 +1,7 @@
-"""Letting words learn from words that are spelt like them, where the text bears the likeness out."""
+"""Letting words learn from words that are spelt like them, where the text bears the likeness out.
+
+A gram is a run of a few characters in a word. A word's gate for a gram, from 0 to 1, is how far it takes part in it.
+"""
 
 from dataclasses import KW_ONLY, dataclass
 from itertools import chain
@@ -22,7 +25,12 @@ _RIDGE = 20.0
 _ITERATIONS = 6
 # A prediction much shorter than the root of this is a guess, and is not scaled up to unit length.
 _DOUBT = 0.05
+# In bytes.
 _WORK_FOR_A_WORD = 2500
+_ROWS_AT_ONCE = 4096
+_GATES_AT_ONCE = 1 << 15
+# Turns 0 / 0 into 0.
+_TINY = 1e-30
 
 
 @dataclass(frozen=True)
@@ -48,112 +56,154 @@ class Spelling(Step):
         self.check_number("strength", 0, 10)
         self.check_number("fade", 1)
 
-    def _memory(self, size: Size) -> int:
+    def memory(self, size: Size) -> int:
         return _WORK_FOR_A_WORD * size.rows
 
     def learn(self, rows: Rows) -> State:
         assert rows.vectors is not None
         with stage("Comparing spellings"):
             frequencies = rows.frequencies[:]
-            vectors = rows.vectors[:]
-            targets = unit(vectors, allocate(vectors.shape, np.float32))
-            has_vector = np.asarray(targets.any(axis=1))
-            if has_vector.any():
-                mean = targets.sum(axis=0) / np.float32(has_vector.sum())
-                np.subtract(targets, mean, out=targets, where=has_vector[:, None])
+            targets, has_vector = _centred_units(rows.vectors[:])
+            # A frequent word's vector is surer, so it counts for more in what is learnt of its grams.
             trust = (np.log1p(frequencies) / 4 * has_vector).astype(np.float32)
-            grams = _gated_grams(list(rows.labels), targets, trust)
-            predicted = _regress(grams, targets, trust)
+            gates = _gates(list(rows.labels), targets, trust)
+            predicted = _regress(gates, targets, trust)
             weights = self.strength * np.sqrt(self.fade / (self.fade + frequencies)) * has_vector
             scales = weights / np.sqrt(np.einsum("ij,ij->i", predicted, predicted) + _DOUBT)
             offsets = np.multiply(predicted, scales[:, None], out=allocate(predicted.shape, np.float16))
+        # The offsets are what to add to each word's unit vector, and the keys say whose each is.
         return {"offsets": offsets} | prefixed("keys", rows.keys.arrays)
 
     def apply(self, state: State, rows: Rows) -> None:
         assert rows.vectors is not None
-        known = {key: row for row, key in enumerate(Strings(under("keys", state)))}
-        places = np.array([known.get(key, -1) for key in rows.keys], np.int64)
-        vectors, offsets = rows.vectors[:], state["offsets"]
+        place_of = {key: place for place, key in enumerate(Strings(under("keys", state)))}
+        places = np.array([place_of.get(key, -1) for key in rows.keys], np.int64)
+        vectors = rows.vectors[:]
+        offsets = state["offsets"]
 
         def blend(part: slice) -> None:
             units = unit(vectors[part])
-            applies = (places[part] >= 0) & units.any(axis=1)
-            vectors[part] = units + offsets[places[part]] * applies[:, None]
+            has_offset = (places[part] >= 0) & units.any(axis=1)
+            vectors[part] = units + offsets[places[part]] * has_offset[:, None]
 
-        run_all(blend, slices(len(rows), 4096))
+        run_all(blend, slices(len(rows), _ROWS_AT_ONCE))
+
+
+def _centred_units(vectors: Array) -> tuple[Array, Array]:
+    """Return the unit vectors less their mean, and whether each row has a vector. One that has none stays zero."""
+    units = unit(vectors, allocate(vectors.shape, np.float32))
+    has_vector = np.asarray(units.any(axis=1))
+    if has_vector.any():
+        mean = units.sum(axis=0) / np.float32(has_vector.sum())
+        np.subtract(units, mean, out=units, where=has_vector[:, None])
+    return units, has_vector
 
 
 def _grams(label: str) -> list[str]:
-    if len(label) > _LONGEST_WORD or (not label.isalpha() and any(c.isdigit() or c == " " for c in label)):
+    """Return a word's distinct grams, with `<` and `>` for its ends. Numbers, phrases and very long words have none."""
+    if len(label) > _LONGEST_WORD:
+        return []
+    if not label.isalpha() and any(character.isdigit() or character == " " for character in label):
         return []
     word = f"<{label.lower()}>"
-    return list(dict.fromkeys(word[at : at + n] for n in _GRAM_SIZES for at in range(len(word) - n + 1)))
+    grams = (word[start : start + size] for size in _GRAM_SIZES for start in range(len(word) - size + 1))
+    return list(dict.fromkeys(grams))
 
 
-def _gated_grams(labels: list[str], targets: Array, trust: Array) -> Sparse:
-    """Words × grams: how far each word agrees with the other words that have the gram."""
+def _shared_grams(labels: list[str]) -> tuple[Array, Array]:
+    """Return the numbers of the word and of the gram, for each use of a gram that several words have.
+
+    The uses are in order of gram, and the grams are numbered from 0 with no gaps.
+    """
+    numbering = Numbering()
+    grams_by_word = [list(map(numbering.__getitem__, _grams(label))) for label in labels]
+    grams = np.fromiter(chain.from_iterable(grams_by_word), np.int32)
+    words = np.repeat(np.arange(len(labels)), list(map(len, grams_by_word)))
+    is_shared = np.bincount(grams, minlength=len(numbering)) > 1
+    new_numbers = np.cumsum(is_shared) - 1
+    is_kept = is_shared[grams]
+    words = words[is_kept]
+    grams = new_numbers[grams[is_kept]]
+    order = np.argsort(grams, kind="stable")
+    return words[order], grams[order]
+
+
+def _gates(labels: list[str], targets: Array, trust: Array) -> Sparse:
+    """Return words × grams: how far each word agrees with the other words that have the gram."""
     from firth.space import _kernels
 
-    numbers = Numbering()
-    listed = [list(map(numbers.__getitem__, _grams(label))) for label in labels]
-    grams, words = np.fromiter(chain(*listed), np.int32), np.repeat(np.arange(len(labels)), list(map(len, listed)))
-    is_shared = np.bincount(grams, minlength=len(numbers)) > 1
-    words, grams = words[is_shared[grams]], (np.cumsum(is_shared) - 1)[grams[is_shared[grams]]]
-    order = np.argsort(grams, kind="stable")
-    words, grams, offsets = words[order], grams[order], offsets_of(np.bincount(grams))
+    words, grams = _shared_grams(labels)
+    gram_offsets = offsets_of(np.bincount(grams))
     cosines = np.empty(len(words), np.float32)
     run_all(
-        lambda part: _kernels.agreement(offsets[part.start : part.stop + 1], words, targets, trust, cosines),
-        balanced_slices(offsets, 1 << 15),
+        lambda part: _kernels.agreement(gram_offsets[part.start : part.stop + 1], words, targets, trust, cosines),
+        balanced_slices(gram_offsets, _GATES_AT_ONCE),
     )
     kept = np.flatnonzero(cosines > 0)
     kept = kept[np.argsort(words[kept], kind="stable")]
     gates = np.minimum(cosines[kept] / _FULL_AGREEMENT, 1)
-    piece = np.bincount(words[kept], minlength=len(labels)), grams[kept], gates
-    return Sparse.stacking([piece], len(offsets) - 1)
+    lengths = np.bincount(words[kept], minlength=len(labels))
+    return Sparse.stacking([(lengths, grams[kept], gates)], width=len(gram_offsets) - 1)
 
 
-def _regress(grams: Sparse, targets: Array, trust: Array) -> Array:
-    """Overwrite `targets` with S G, where (Sᵀ T² S + λ) G = Sᵀ T² targets, by conjugate gradients."""
-    tiles = tiles_of([grams], slice(0, grams.height))
+def _regress(gates: Sparse, targets: Array, trust: Array) -> Array:
+    """Overwrite `targets` with what the grams predict of them, and return it.
+
+    That is S G, where (Sᵀ T² S + λ) G = Sᵀ T² targets: S is the gates, T the trust and G a vector for each gram. It is
+    solved a panel of dimensions at a time, by conjugate gradients with the diagonal as preconditioner. G is not kept.
+    """
+    word_count = gates.height
+    gram_count = gates.width
+    tiles = tiles_of([gates], slice(0, word_count))
     weights = np.square(trust)[:, None]
-    lengths, columns, values = grams.piece(slice(0, grams.height))
-    diagonal = np.bincount(columns, np.repeat(weights[:, 0], lengths) * values**2, grams.width) + _RIDGE
-    inverse = (1 / diagonal[:, None]).astype(np.float32)
+    lengths, columns, values = gates.whole_piece()
+    diagonal = np.bincount(columns, np.repeat(weights[:, 0], lengths) * values**2, gram_count) + _RIDGE
+    preconditioner = (1 / diagonal[:, None]).astype(np.float32)
 
     def solve(panel: slice) -> Array:
-        words, residual = new_panel(grams.height, targets[:, panel] * weights), new_panel(grams.width)
-        _scatter(tiles, words, residual)
-        direction, image = new_panel(grams.width, residual * inverse), new_panel(grams.width)
-        fitted, progress = np.zeros_like(words), _dots(residual, direction)
+        # `by_word` and `by_gram` are working room, and each holds several things in turn.
+        by_word = new_panel(word_count, targets[:, panel] * weights)
+        residual = new_panel(gram_count)
+        _add_transposed_product(tiles, by_word, residual)
+        direction = new_panel(gram_count, residual * preconditioner)
+        by_gram = new_panel(gram_count)
+        predicted = np.zeros_like(by_word)
+        error = _column_dots(residual, direction)
         for _ in range(_ITERATIONS):
-            words.fill(0)
+            # For the direction d, find S d by word, and (Sᵀ T² S + λ) d by gram.
+            by_word.fill(0)
             for tile in tiles:
-                tile.gather(direction[tile.span], words)
-            np.multiply(direction, _RIDGE, out=image)
-            _scatter(tiles, words * weights, image)
-            step = progress / (_dots(direction, image) + 1e-30)
-            words *= step
-            fitted += words
-            image *= step
-            residual -= image
-            np.multiply(residual, inverse, out=image)
-            last, progress = progress, _dots(residual, image)
-            direction *= progress / (last + 1e-30)
-            direction += image
-        return fitted
+                tile.gather(direction[tile.span], by_word)
+            np.multiply(direction, _RIDGE, out=by_gram)
+            _add_transposed_product(tiles, by_word * weights, by_gram)
+
+            # Go as far along d as lessens the error.
+            step = error / (_column_dots(direction, by_gram) + _TINY)
+            by_word *= step
+            predicted += by_word
+            by_gram *= step
+            residual -= by_gram
+
+            # Turn to the next direction.
+            np.multiply(residual, preconditioner, out=by_gram)
+            last_error = error
+            error = _column_dots(residual, by_gram)
+            direction *= error / (last_error + _TINY)
+            direction += by_gram
+        return predicted
 
     panels = slices(targets.shape[1], PANEL)
-    for panel, fitted in zip(panels, spread(solve, panels, memory=_WORK_FOR_A_WORD * grams.height), strict=True):
-        targets[:, panel] = fitted[:, : panel.stop - panel.start]
+    for panel, predicted in zip(panels, spread(solve, panels, memory=_WORK_FOR_A_WORD * word_count), strict=True):
+        targets[:, panel] = predicted[:, : panel.stop - panel.start]
     return targets
 
 
-def _scatter(tiles: list[Tile], source: Array, target: Array) -> None:
+def _add_transposed_product(tiles: list[Tile], source: Array, target: Array) -> None:
+    """Add X.T @ source to `target`, where X is the matrix of these tiles and the other two are panels."""
     for tile in tiles:
         tile.scatter(source, target[tile.span])
 
 
-def _dots(a: Array, b: Array) -> Array:
+def _column_dots(a: Array, b: Array) -> Array:
     dots: Array = np.einsum("ij,ij->j", a, b)
     return dots

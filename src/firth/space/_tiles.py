@@ -3,10 +3,13 @@
 A plain product fetches one dense row for each cell, from anywhere in a matrix far larger than the cache.
 Here the columns are cut into tiles of 1,024 and the dense matrix into panels 64 wide, so that all the
 fetches for a tile fall within 256 KB. One layout serves the matrix and its transpose, at 6 bytes a cell.
+
+All the products are in single precision.
 """
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
@@ -15,17 +18,20 @@ from firth._runtime._scratch import allocate
 from firth._runtime._tasks import balanced_slices, slices, spread
 from firth.space._sparse import Sparse
 
+# The kernels need these to be `_simd.LANES` and 2 ** `_kernels.TILE_BITS`. To import those would load Numba.
 PANEL = 64
 TILE = 1024
 _CELLS_AT_ONCE = 1 << 22
 _MOST_TILES = 64
+_CACHE_LINE_BYTES = 64
+_NUMBER_BYTES = 4
 
 
 def new_panel(height: int, source: Array | None = None) -> Array:
-    """Zeros, or `source` padded with them, with each row on whole cache lines."""
-    memory = np.zeros(height * PANEL + 16, np.float32)
-    skip = -memory.ctypes.data % 64 // 4
-    panel = memory[skip : skip + height * PANEL].reshape(height, PANEL)
+    """Return `height` × `PANEL` zeros, or `source` padded with them, with each row on whole cache lines."""
+    memory = np.zeros(height * PANEL + _CACHE_LINE_BYTES // _NUMBER_BYTES, np.float32)
+    start = -memory.ctypes.data % _CACHE_LINE_BYTES // _NUMBER_BYTES
+    panel = memory[start : start + height * PANEL].reshape(height, PANEL)
     if source is not None:
         panel[:, : source.shape[1]] = source
     return panel
@@ -33,7 +39,11 @@ def new_panel(height: int, source: Array | None = None) -> Array:
 
 @dataclass
 class Tile:
-    """The rows that have cells in the columns `span`, as compressed rows."""
+    """The part of a sparse matrix that lies in the columns `span`.
+
+    `rows` lists the rows that have cells there. The i-th of them has `values[offsets[i]:offsets[i + 1]]`, in `columns`
+    that count from the start of the span. The tiles of one block share their `columns` and `values`.
+    """
 
     span: slice
     rows: Array
@@ -43,112 +53,156 @@ class Tile:
 
     @property
     def size(self) -> int:
+        """The number of cells."""
         return int(self.offsets[-1] - self.offsets[0])
 
     def gather(self, source: Array, target: Array) -> None:
-        """target += tile @ source, where `source` is the panel's rows for `span`."""
+        """Add tile @ source to the panel `target`, where `source` is a panel's rows for `span`."""
         from firth.space import _kernels
 
         _kernels.gather(self.rows, self.offsets, self.columns, self.values, source, target)
 
     def scatter(self, source: Array, target: Array) -> None:
-        """target += tile.T @ source, where `target` is the panel's rows for `span`."""
+        """Add tile.T @ source to `target`, which is a panel's rows for `span`."""
         from firth.space import _kernels
 
         _kernels.scatter(self.rows, self.offsets, self.columns, self.values, source, target)
 
 
 def tiles_of(blocks: Sequence[Sparse], rows: slice) -> list[Tile]:
-    """Some rows of matrices that stand side by side."""
-    shifts = offsets_of([block.width for block in blocks]).tolist()
-    return [tile for block, shift in zip(blocks, shifts, strict=False) for tile in _tiles(block, rows, shift)]
+    """Return some rows of matrices that stand side by side, as tiles. A tile with no cells is left out."""
+    tiles = []
+    first_column = 0
+    for block in blocks:
+        tiles += _tiles_of_block(block, rows, first_column)
+        first_column += block.width
+    return tiles
 
 
-def _tiles(block: Sparse, chosen: slice, shift: int) -> list[Tile]:
+def _tiles_of_block(block: Sparse, rows: slice, first_column: int) -> list[Tile]:
     from firth.space import _kernels
 
-    piece, spans = block.piece(chosen), slices(block.width, TILE)
-    runs, cells = np.zeros((2, len(spans)), np.int64)
-    _kernels.count_runs(piece[0], piece[1], runs, cells)
-    edges, size = offsets_of(runs).tolist(), len(piece[1])
-    rows, offsets = allocate(edges[-1], np.uint32), allocate(edges[-1] + 1, np.uint64)
-    local, copied, offsets[-1] = allocate(size, np.uint16), allocate(size, np.float32), size
-    _kernels.copy_runs(piece, offsets_of(runs), offsets_of(cells), (rows, offsets, local, copied))
-    return [
-        Tile(slice(span.start + shift, span.stop + shift), rows[low:high], offsets[low : high + 1], local, copied)
-        for span, low, high in zip(spans, edges, edges[1:], strict=False)
-        if high > low
-    ]
+    lengths, columns, values = block.piece(rows)
+    spans = slices(block.width, TILE)
+    run_counts = np.zeros(len(spans), np.int64)
+    cell_counts = np.zeros(len(spans), np.int64)
+    _kernels.count_runs(lengths, columns, run_counts, cell_counts)
+
+    run_edges = offsets_of(run_counts).tolist()
+    tile_rows = allocate(run_edges[-1], np.uint32)
+    tile_offsets = allocate(run_edges[-1] + 1, np.uint64)
+    tile_offsets[-1] = len(columns)
+    tile_columns = allocate(len(columns), np.uint16)
+    tile_values = allocate(len(columns), np.float32)
+    _kernels.copy_runs(
+        (lengths, columns, values),
+        offsets_of(run_counts),
+        offsets_of(cell_counts),
+        (tile_rows, tile_offsets, tile_columns, tile_values),
+    )
+
+    tiles = []
+    for span, start, stop in zip(spans, run_edges[:-1], run_edges[1:], strict=True):
+        if stop > start:
+            shifted = slice(span.start + first_column, span.stop + first_column)
+            tiles.append(
+                Tile(shifted, tile_rows[start:stop], tile_offsets[start : stop + 1], tile_columns, tile_values)
+            )
+    return tiles
 
 
 def product(blocks: Sequence[Sparse], dense: Array) -> Array:
-    """[blocks side by side] @ dense"""
-    result = allocate((blocks[0].height, dense.shape[1]), np.float32)
+    """Return X @ dense, where X is the blocks side by side."""
+    height = blocks[0].height
+    dimensions = dense.shape[1]
+    result = allocate((height, dimensions), np.float32)
 
     def multiply(rows: slice) -> Array:
-        tiles, scratch = tiles_of(blocks, rows), new_panel(TILE)
-        part = np.empty((rows.stop - rows.start, dense.shape[1]), np.float32)
-        for panel in slices(dense.shape[1], PANEL):
-            width, target = panel.stop - panel.start, new_panel(len(part))
+        tiles = tiles_of(blocks, rows)
+        source = new_panel(TILE)
+        part = np.empty((_length(rows), dimensions), np.float32)
+        for panel in slices(dimensions, PANEL):
+            width = _length(panel)
+            target = new_panel(len(part))
             for tile in tiles:
-                scratch[: tile.span.stop - tile.span.start, :width] = dense[tile.span, panel]
-                tile.gather(scratch, target)
+                source[: tile.span.stop - tile.span.start, :width] = dense[tile.span, panel]
+                tile.gather(source, target)
             part[:, panel] = target[:, :width]
         return part
 
     # A row's result takes room too, however few cells it has.
-    work = sum(block.offsets[:] for block in blocks) + np.arange(len(result) + 1) * (PANEL + dense.shape[1]) // 2
+    work = sum(block.offsets[:] for block in blocks) + np.arange(height + 1) * (PANEL + dimensions) // 2
     tasks = balanced_slices(work, _CELLS_AT_ONCE)
     for rows, part in zip(tasks, spread(multiply, tasks, together=2), strict=True):
         result[rows] = part
     return result
 
 
+class _PanelTask(NamedTuple):
+    """One share of a product: the dense matrix's columns `panel`, with a run of the list of `tiles`."""
+
+    panel: slice
+    tiles: slice
+
+
 def transposed_product(tiles: Sequence[Tile], width: int, dense: Array) -> Array:
-    """tiles.T @ dense, for a matrix `width` columns wide"""
+    """Return X.T @ dense, where X is the matrix of these tiles, and is `width` columns wide."""
 
-    def multiply(task: tuple[slice, slice]) -> list[Array]:
-        source, found = new_panel(len(dense), dense[:, task[0]]), [new_panel(TILE) for _ in tiles[task[1]]]
-        for tile, target in zip(tiles[task[1]], found, strict=True):
+    def multiply(task: _PanelTask) -> list[Array]:
+        source = new_panel(len(dense), dense[:, task.panel])
+        targets = [new_panel(TILE) for _ in tiles[task.tiles]]
+        for tile, target in zip(tiles[task.tiles], targets, strict=True):
             tile.scatter(source, target)
-        return found
+        return targets
 
-    result, tasks = allocate((width, dense.shape[1]), np.float32), _tasks(tiles, dense, _MOST_TILES)
-    for (panel, group), found in zip(tasks, spread(multiply, tasks, memory=task_memory(len(dense))), strict=True):
-        for tile, part in zip(tiles[group], found, strict=True):
-            result[tile.span, panel] = part[: tile.span.stop - tile.span.start, : panel.stop - panel.start]
+    result = allocate((width, dense.shape[1]), np.float32)
+    tasks = _panel_tasks(tiles, dense, most_tiles=_MOST_TILES)
+    for task, parts in zip(tasks, spread(multiply, tasks, memory=task_memory(len(dense))), strict=True):
+        for tile, part in zip(tiles[task.tiles], parts, strict=True):
+            result[tile.span, task.panel] = part[: _length(tile.span), : _length(task.panel)]
     return result
 
 
 def gram_product(tiles: Sequence[Tile], dense: Array) -> Array:
-    """tiles @ tiles.T @ dense. The inner product never leaves the cache."""
+    """Return X @ X.T @ dense, where X is the matrix of these tiles. The inner product never leaves the cache."""
 
-    def multiply(task: tuple[slice, slice]) -> Array:
-        source, scratch, target = new_panel(len(dense), dense[:, task[0]]), new_panel(TILE), new_panel(len(dense))
-        for tile in tiles[task[1]]:
-            scratch.fill(0)
-            tile.scatter(source, scratch)
-            tile.gather(scratch, target)
+    def multiply(task: _PanelTask) -> Array:
+        source = new_panel(len(dense), dense[:, task.panel])
+        inner = new_panel(TILE)
+        target = new_panel(len(dense))
+        for tile in tiles[task.tiles]:
+            inner.fill(0)
+            tile.scatter(source, inner)
+            tile.gather(inner, target)
         return target
 
-    result, tasks = allocate(dense.shape, np.float32), _tasks(tiles, dense, len(tiles))
-    for (panel, _), part in zip(tasks, spread(multiply, tasks, memory=task_memory(len(dense))), strict=True):
-        result[:, panel] += part[:, : panel.stop - panel.start]
+    result = allocate(dense.shape, np.float32)
+    tasks = _panel_tasks(tiles, dense, most_tiles=len(tiles))
+    for task, part in zip(tasks, spread(multiply, tasks, memory=task_memory(len(dense))), strict=True):
+        result[:, task.panel] += part[:, : _length(task.panel)]
     return result
 
 
 def task_memory(height: int) -> int:
-    """Of a product with tiles of so many rows: two panels, and the result before."""
-    return 4 * PANEL * (3 * height + 2 * _MOST_TILES * TILE)
+    """Return the bytes for one task of a product with tiles of so many rows: two panels, and the result before."""
+    return _NUMBER_BYTES * PANEL * (3 * height + 2 * _MOST_TILES * TILE)
 
 
-def _tasks(tiles: Sequence[Tile], dense: Array, most: int) -> list[tuple[slice, slice]]:
-    """Each panel with each of a few groups of at `most` so many tiles. The data fixes them, so sums round alike."""
+def _panel_tasks(tiles: Sequence[Tile], dense: Array, *, most_tiles: int) -> list[_PanelTask]:
+    """Pair each panel with each of a few groups of tiles.
+
+    The groups depend only on the data, and not on the number of threads, so sums always round alike.
+    """
     work = offsets_of([tile.size for tile in tiles])
     load = int(np.clip(work[-1] // 4 + 1, _CELLS_AT_ONCE, 16 * _CELLS_AT_ONCE))
     groups = [
-        slice(at, min(at + most, own.stop))
-        for own in balanced_slices(work, load)
-        for at in range(own.start, own.stop, most)
+        slice(start, min(start + most_tiles, balanced.stop))
+        for balanced in balanced_slices(work, load)
+        for start in range(balanced.start, balanced.stop, most_tiles)
     ]
-    return [(panel, group) for group in groups for panel in slices(dense.shape[1], PANEL)]
+    return [_PanelTask(panel, group) for group in groups for panel in slices(dense.shape[1], PANEL)]
+
+
+def _length(span: slice) -> int:
+    length: int = span.stop - span.start
+    return length
