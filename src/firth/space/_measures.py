@@ -62,6 +62,13 @@ class Measure(Settings):
         """Return the key that has this similarity: the inverse of `_finish`."""
         return similarity
 
+    def share_scale(self, sums: list[Any], x_size: Any, y_size: Any) -> Any:
+        """Return what a context's terms are multiplied by to give its share of the similarity, in an explanation.
+
+        The arguments are those of `_key`. A distance has no shares, so it needs no scale.
+        """
+        return 1
+
 
 class Cosine(Measure):
     """The cosine of the angle between the vectors.
@@ -266,6 +273,9 @@ class OverlapCoefficient(_Intersection):
     def _key(self, sums: list[Any], x_size: Any, y_size: Any) -> Any:
         return sums[0] / np.minimum(x_size, y_size)
 
+    def share_scale(self, sums: list[Any], x_size: Any, y_size: Any) -> Any:
+        return 1 / np.minimum(x_size, y_size)
+
 
 class _DiceKey(Measure):
     """A measure that ranks rows as Dice's coefficient does."""
@@ -276,6 +286,9 @@ class _DiceKey(Measure):
     def _key(self, sums: list[Any], x_size: Any, y_size: Any) -> Any:
         return sums[0] / (x_size / 2 + y_size / 2)
 
+    def share_scale(self, sums: list[Any], x_size: Any, y_size: Any) -> Any:
+        return 2 / (x_size + y_size)
+
 
 class _JaccardKey(_DiceKey):
     """Jaccard's coefficient is D / (2 - D), where D is Dice's."""
@@ -285,6 +298,10 @@ class _JaccardKey(_DiceKey):
 
     def _key_at(self, similarity: float) -> float:
         return 2 * similarity / (1 + abs(similarity))
+
+    def share_scale(self, sums: list[Any], x_size: Any, y_size: Any) -> Any:
+        # Σ max(xᵢ, yᵢ) is Σx + Σy - Σ min(xᵢ, yᵢ).
+        return 1 / (x_size + y_size - sums[0])
 
 
 class DiceCoefficient(_Intersection, _DiceKey):
@@ -332,6 +349,9 @@ class LinMeasure(Measure):
     def _key(self, sums: list[Any], x_size: Any, y_size: Any) -> Any:
         return (sums[0] + sums[1]) / (x_size + y_size)
 
+    def share_scale(self, sums: list[Any], x_size: Any, y_size: Any) -> Any:
+        return 1 / (x_size + y_size)
+
 
 class WeedsPrecision(Measure):
     """Weeds' precision: the share of the neighbour's weight in shared contexts.
@@ -373,6 +393,11 @@ class WeedsHarmonicMean(Measure):
     def _key(self, sums: list[Any], x_size: Any, y_size: Any) -> Any:
         recall, precision = sums
         return 2 * recall * precision / (recall + precision + _TINY)
+
+    def share_scale(self, sums: list[Any], x_size: Any, y_size: Any) -> Any:
+        # The terms sum to P + R, and the mean is shared in proportion to them.
+        recall, precision = sums
+        return 2 * recall * precision / (recall + precision + _TINY) ** 2
 
 
 def _present(cells: RowValues) -> Array:
