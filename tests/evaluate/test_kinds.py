@@ -10,6 +10,7 @@ import firth
 from firth.evaluate import score, tune
 from firth.evaluate._files import read_golds
 from firth.evaluate._statistics import bootstrap, purity
+from firth.evaluate._tune import is_held_out
 
 GROUPS = {"pet": "cat dog rabbit hamster", "music": "violin cello flute piano", "road": "car bus van lorry"}
 CLASSES = {word: group for group, words in GROUPS.items() for word in words.split()}
@@ -110,8 +111,15 @@ def pairs(saved):
 
 
 def test_tuning_finds_the_better_space_and_counts_once(store, pairs, tmp_path, monkeypatch):
-    corpus, calls, count = firth.Corpus.open(shutil.copytree(store, tmp_path / "s.firth")), [], firth.Corpus.count
-    monkeypatch.setattr(firth.Corpus, "count", lambda *a, **k: calls.append(a) or count(*a, **k))
+    corpus = firth.Corpus.open(shutil.copytree(store, tmp_path / "s.firth"))
+    calls = []
+    count = firth.Corpus.count
+
+    def recorded_count(*arguments, **options):
+        calls.append(arguments)
+        return count(*arguments, **options)
+
+    monkeypatch.setattr(firth.Corpus, "count", recorded_count)
     trials = tune(corpus, pairs, contexts=["window:3"], reductions=["svd:1", "none"], measures=["cosine", "euclidean"])
     assert (len(trials), len(calls), trials[0].reduce) == (4, 1, "none")
     assert trials[0].low <= trials[0].held_out <= trials[0].high
@@ -120,12 +128,11 @@ def test_tuning_finds_the_better_space_and_counts_once(store, pairs, tmp_path, m
 
 
 def test_the_held_out_half_plays_no_part_in_the_choice(corpus, pairs, saved):
-    from firth.evaluate._tune import held_out
-
     ((_, gold),) = read_golds(pairs, None, "en", None, None)
-    ratings = gold.numbers["score"] * (1 - 2 * held_out(gold, 0))
+    ratings = gold.numbers["score"] * (1 - 2 * is_held_out(gold, 0))
     flipped = saved("".join(f"{a}\t{b}\t{x}\n" for (a, b), x in zip(gold.words, ratings, strict=True)), "flipped.tsv")
     before, after = (tune(corpus, file, spaces=["words"])[0] for file in (pairs, flipped))
+    assert before.held_out > 0.5
     assert (after.tuning, after.held_out) == pytest.approx((before.tuning, -before.held_out))
 
 

@@ -7,8 +7,10 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from firth._base._errors import InputError
-from firth.read import Files
-from firth.read._table import cell_number, cell_text, find_column, read_table, read_words
+from firth.read import Files, read_words
+from firth.read._cells import cell_number, cell_text
+from firth.read._roles import find_column
+from firth.read._table import read_table
 from firth.read._values import parse_date
 
 
@@ -120,7 +122,9 @@ def test_word_lists(write, name, content):
 
 
 def test_gold_files_lose_no_row(data):
-    for path in sorted((data / "words").glob("*[0-9].tsv")):
+    paths = sorted((data / "words").glob("*[0-9].tsv"))
+    assert paths
+    for path in paths:
         assert cells(path) == [line.split("\t") for line in path.read_text(encoding="utf-8").splitlines()]
 
 

@@ -1,14 +1,33 @@
 """A user's table of pairs, given back with their similarities."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
 from firth._api._corpus import Corpus
+from firth._base._errors import InputError
 from firth._base._report import note
+from firth.read import _roles as roles
 from firth.read._cells import cell_text
+from firth.read._sheet import Sheet, SheetFile, joined_columns
 from firth.space._space import Space
 
-_ADDED = ["similarity", "status", "frequency_a", "frequency_b"]
+# `firth.words.intervals`, which is in a package above this one.
+Intervals = Callable[..., Iterable[Any]]
+
+
+def scored_file(
+    corpus: Corpus, file: SheetFile, *, space: str, measure: str | None, intervals: Intervals | None = None
+) -> Sheet:
+    """Read a table of pairs, and return it with the columns that `scored` adds."""
+    sheet = file.read(may_be_empty=True)
+    if len(sheet.columns) < 2:
+        raise InputError(f"{sheet.name} has one column. Pairs need two, parted by a comma, tab or semicolon.")
+    headers = sheet.columns[:2]
+    vectors = corpus.space(space)
+    if file.header and all(header in vectors and not roles.EITHER_WORD.matches(header) for header in headers):
+        note(f"The first row ({', '.join(headers)}) was read as the header. If it is a pair, add --no-header.")
+    columns, rows = scored(corpus, space, measure, sheet.columns, sheet.rows, intervals=intervals)
+    return Sheet(sheet.name, columns, rows, sheet.lines)
 
 
 def scored(
@@ -18,45 +37,57 @@ def scored(
     columns: list[str],
     rows: list[list[Any]],
     *,
-    intervals: Callable[..., Iterable[Any]] | None = None,
+    intervals: Intervals | None = None,
 ) -> tuple[list[str], list[list[Any]]]:
+    """Compare the first two cells of each row in the named space, and return the columns and rows with more added.
+
+    Those are `similarity`, `status`, `frequency_a` and `frequency_b`. With `intervals`, `low` and `high` follow the
+    similarity.
+    """
     space = corpus.space(name)
     space.model.measure_named(measure)  # A wrong one is an error even if no pair is known.
-    statuses = {item: space.status(item) for item in dict.fromkeys(cell_text(c) for row in rows for c in row[:2])}
-    frequencies, results = _frequencies(corpus, name, space, list(filter(None, statuses))), []
-    for row in rows:
-        pair = list(map(cell_text, row[:2]))
-        faults = [f"{item}: {statuses[item]}" if item else "empty cell" for item in pair if statuses[item] != "ok"]
-        similarity = None if faults else space.similarity(*pair, measure=measure)
-        results.append([*row, similarity, "; ".join(dict.fromkeys(faults)) or "ok", *map(frequencies.get, pair)])
-    if lacking := sum(row[len(columns)] is None for row in results):
-        note(f"No similarity for {lacking:,} of the {len(rows):,} pairs; their status says why.")
-    added, after = list(_ADDED), len(columns) + 1
+    pairs = [(cell_text(row[0]), cell_text(row[1])) for row in rows]
+    items = dict.fromkeys(item for pair in pairs for item in pair)
+    item_statuses = {item: space.status(item) for item in items}
+    frequencies = _frequencies(corpus, name, space, [item for item in items if item])
+
+    statuses = [_pair_status(pair, item_statuses) for pair in pairs]
+    similarities = [
+        space.similarity(*pair, measure=measure) if status == "ok" else None
+        for pair, status in zip(pairs, statuses, strict=True)
+    ]
+    if None in similarities:
+        note(f"No similarity for {similarities.count(None):,} of the {len(rows):,} pairs; their status says why.")
+
+    added: dict[str, Sequence[Any]] = {"similarity": similarities}
     if intervals:
-        added[1:1] = "low", "high"
-        pairs = [list(map(cell_text, row[:2])) for row in rows]
-        for row, found in zip(results, intervals(corpus, pairs, measure=measure, space=name), strict=True):
-            row[after : after + 1] = found.low, found.high, row[after] if found.similarity is None else found.status
-    return distinct(columns, added) + added, results
+        bounds = list(intervals(corpus, pairs, measure=measure, space=name))
+        added["low"] = [bound.low for bound in bounds]
+        added["high"] = [bound.high for bound in bounds]
+        # A pair that has a similarity may still lack an interval, and then its status says why.
+        statuses = [
+            status if bound.similarity is None else bound.status for status, bound in zip(statuses, bounds, strict=True)
+        ]
+    added["status"] = statuses
+    added["frequency_a"] = [frequencies.get(first) for first, _ in pairs]
+    added["frequency_b"] = [frequencies.get(second) for _, second in pairs]
+    longer_rows = [[*row, *answer] for row, *answer in zip(rows, *added.values(), strict=True)]
+    return joined_columns(columns, list(added)), longer_rows
+
+
+def _pair_status(pair: tuple[str, str], item_statuses: dict[str, str]) -> str:
+    faults = [
+        f"{item}: {item_statuses[item]}" if item else "empty cell" for item in pair if item_statuses[item] != "ok"
+    ]
+    return "; ".join(dict.fromkeys(faults)) or "ok"
 
 
 def _frequencies(corpus: Corpus, name: str, space: Space, items: list[str]) -> dict[str, int]:
-    """A word's is known even if it has no vector. Imported vectors have none."""
-    recipe, rows = corpus.store.commit().recipe(name), space.model.rows
+    """Return the items' frequencies. A word's is known even if it has no vector, but imported vectors have none."""
+    recipe = corpus.store.commit().recipe(name)
     if recipe and recipe.rows == "words":
         return {entry.word: entry.frequency for entry in corpus.frequency(items, space=name, where=recipe.where)}
-    found = {item: space.lookup.find(item) for item in items} if rows.blocks else {}
-    return {item: int(rows.frequencies[row]) for item, row in found.items() if row is not None}
-
-
-def distinct(columns: list[str], added: list[str]) -> list[str]:
-    names: list[str] = []
-    for column in columns:
-        name, number = column, 1
-        while name in names or name.lower() in added or (name != column and name in columns):
-            name = f"{column}_{'input' if number == 1 else number}"
-            number += 1
-        if name != column:
-            note(f"The file's column {column} is named {name} here, as the name is taken.")
-        names.append(name)
-    return names
+    if not space.model.rows.blocks:
+        return {}
+    item_rows = {item: space.lookup.find(item) for item in items}
+    return {item: int(space.model.rows.frequencies[row]) for item, row in item_rows.items() if row is not None}

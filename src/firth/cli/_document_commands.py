@@ -11,10 +11,12 @@ import firth
 from firth.cli import _options as shared
 from firth.cli._choices_help import InOrder
 from firth.cli._draw import drawn
+from firth.cli._file_options import chosen_texts, reading, sheet_file, texts_options
 from firth.cli._render import Destination
-from firth.cli._sheet import Sheet, reading
 from firth.cli._terminal import say
-from firth.cli._text_files import column_of, numbers_of, text_column, texts_options, texts_sheet, whole_file
+from firth.read import _roles as roles
+from firth.read._sheet import numbers_by_row, required_texts, texts_in_role, texts_named, with_answers
+from firth.read._text_sheets import read_one_text
 
 
 def _method(*choices: str) -> shared.Decorator:
@@ -86,11 +88,13 @@ def classify_command(
     """Label texts by a trained model. With none, label the store's documents."""
     if sum(map(bool, (typed, file, where))) > 1:
         raise click.UsageError("Give only one of texts, --file and --where.")
-    corpus, column = firth.Corpus.open(store), how.pop("text_column")
+    corpus = firth.Corpus.open(store)
     if not file:
         return out.show(firth.documents.classify(corpus, name, typed or None, where=where))
-    asked = text_column(sheet := texts_sheet(file, corpus, column, **how), column, corpus)
-    return out.write(*sheet.answered(asked, lambda given: firth.documents.classify(corpus, name, given), 2))
+    sheet, asked = chosen_texts(file, corpus, **how)
+    return out.write_sheet(
+        with_answers(sheet, asked, lambda given: firth.documents.classify(corpus, name, given), echoed=2)
+    )
 
 
 @documents_command.command("route")
@@ -106,16 +110,15 @@ def route_command(
     """Send a request to its destination, or ask which is meant."""
     if bool(typed) == bool(file):
         raise click.UsageError("Give either requests in quotes, or a file with --file.")
-    corpus, column = firth.Corpus.open(store), how.pop("text_column")
+    corpus = firth.Corpus.open(store)
 
     def routed(requests: Sequence[str]) -> Any:
         return firth.documents.route(corpus, name, requests, confidence=confidence)
 
     if not file:
         return out.show(routed(typed))
-    return out.write(
-        *(sheet := texts_sheet(file, corpus, column, **how)).answered(text_column(sheet, column, corpus), routed, 1)
-    )
+    sheet, asked = chosen_texts(file, corpus, **how)
+    return out.write_sheet(with_answers(sheet, asked, routed, echoed=1))
 
 
 @documents_command.command("grade")
@@ -149,17 +152,12 @@ def grade_command(
     if (calibrate and model) or (named["score"] and not calibrate):
         raise click.UsageError("Give --calibrate to learn from a column of scores, or --model to use what was learned.")
     corpus = firth.Corpus.open(store)
-    sheet = Sheet.read(file, corpus, **how, holds="texts")
-    answers = column_of(
-        sheet, "--answer-column", named["answer"], "answer", "student_answer", "student answer", "response"
-    )
-    usual = "reference", "reference_answer", "reference answer", "model_answer", "model answer", "key"
-    references = column_of(sheet, "--reference-column", named["reference"], *usual)
-    questions = (
-        column_of(sheet, "--question-column", named["question"]) if named["question"] else sheet.named("question")
-    )
+    sheet = sheet_file(file, corpus, **how).read()
+    answers = required_texts(sheet, roles.STUDENT_ANSWER, named["answer"], "--answer-column")
+    references = required_texts(sheet, roles.REFERENCE_ANSWER, named["reference"], "--reference-column")
+    questions = texts_named(sheet, named["question"]) if named["question"] else texts_in_role(sheet, roles.QUESTION)
     if calibrate:
-        scores = numbers_of(sheet, column_of(sheet, "--score-column", named["score"], "score", "grade", "mark"))
+        scores = numbers_by_row(sheet, required_texts(sheet, roles.MARK, named["score"], "--score-column"), "score")
         own = [[column[at] for at in scores] if column else None for column in (answers, references, questions)]
         (fitted,) = firth.documents.calibrate(
             corpus, calibrate, own[0] or [], own[1] or [], scores.values(), own[2], space=space
@@ -167,7 +165,7 @@ def grade_command(
         pearson = "" if fitted.pearson is None else f", and Pearson's r is {fitted.pearson:.3f}"
         say(f"Saved {calibrate}. On {fitted.answers:,} held-out answers its error is {fitted.error:.2f}{pearson}.")
     table = firth.documents.grade(corpus, answers, references, questions, model=calibrate or model, space=space)
-    out.write(*sheet.answered(answers, lambda given: table, 0))
+    out.write_sheet(with_answers(sheet, answers, lambda given: table, echoed=0))
 
 
 @documents_command.command("segment")
@@ -195,7 +193,8 @@ def segment_command(
     if (id_ is None) == (file is None):
         raise click.UsageError("Give either a document's id, or a file with --file.")
     corpus = firth.Corpus.open(store)
-    text = whole_file(file, corpus, encoding) if file else text_of(corpus.store.index(), str(id_))
+    index = corpus.store.index()
+    text = read_one_text(file, index.language, encoding) if file else text_of(index, str(id_))
     given = list(filter(str.strip, text.splitlines())) if lines else text
     out.show(firth.documents.segment(corpus, given, parts, method=method))
 

@@ -6,20 +6,20 @@ from typing import Any
 import click
 
 import firth
-from firth._base._report import note
 from firth.cli import _options as shared
-from firth.cli._render import Destination
-from firth.cli._sheet import Sheet, reading
-from firth.cli._terminal import say
-from firth.cli._text_files import (
+from firth.cli._file_options import (
     chosen_words,
-    column_of,
     label_option,
-    labelled_rows,
+    reading,
     save_option,
+    sheet_file,
     split_lists,
     words_option,
 )
+from firth.cli._render import Destination
+from firth.cli._terminal import say
+from firth.read._sheet import with_answers
+from firth.read._word_sheets import complete_rows, labelled_words, rows_by_name
 
 
 @click.command("expand")
@@ -59,20 +59,13 @@ def expand_command(
         return out.show(
             firth.words.facts(corpus, words + [row.word for row in found], facts, space=space) if facts else found
         )
-    sheet = Sheet.read(thesaurus, corpus, **how, holds="words")
-    entries = labelled_rows(sheet, sheet.named("word") or sheet.texts(0), label)
+    entries = labelled_words(sheet_file(thesaurus, corpus, **how).read(), label)
     if not blend:
         return out.show(firth.words.place(corpus, entries, words, k or 1, space=space))
     if blend == space:
         raise click.UsageError(f"Give the blend another name than {space}, which it would replace.")
     corpus.save_space(blend, firth.words.blend(corpus, entries, space=space))
     return say(f"Saved the space {blend}.")
-
-
-def _columns(sheet: Sheet, *names: str) -> list[tuple[str, ...]]:
-    """With no header, they stand in this order."""
-    columns = (column_of(sheet, "", None, name, f"column{number}") for number, name in enumerate(names, 1))
-    return list(zip(*columns, strict=True))
 
 
 @click.command("roles")
@@ -107,10 +100,8 @@ def roles_command(
     corpus = firth.Corpus.open(store)
     known: Any = model
     if examples:
-        sheet = Sheet.read(examples, corpus, **how, holds="words")
-        every = _columns(sheet, *(("verb", "frame") if is_frame else ("verb", "argument", "role")))
-        if len(known := list(filter(all, every))) < len(every):
-            note(f"Left out {len(every) - len(known):,} of the {len(every):,} rows, for an empty cell.")
+        names = ("verb", "frame") if is_frame else ("verb", "argument", "role")
+        known = complete_rows(rows_by_name(sheet_file(examples, corpus, **how).read(), names))
     if save:
         firth.words.train_roles(corpus, save, known, space=space)
         say(f"Saved {save}.")
@@ -119,6 +110,8 @@ def roles_command(
     elif verb:
         out.show(firth.words.roles(corpus, known, [(verb, argument) for argument in arguments], space=space))
     elif file:
-        sheet = Sheet.read(file, corpus, **how, holds="words")
-        asked = [pair if all(pair) else None for pair in _columns(sheet, "verb", "argument")]
-        out.write(*sheet.answered(asked, lambda given: firth.words.roles(corpus, known, given, space=space), 2))
+        sheet = sheet_file(file, corpus, **how).read()
+        asked = [pair if all(pair) else None for pair in rows_by_name(sheet, ("verb", "argument"))]
+        out.write_sheet(
+            with_answers(sheet, asked, lambda given: firth.words.roles(corpus, known, given, space=space), echoed=2)
+        )

@@ -12,12 +12,26 @@ from firth.cli import _options as shared
 from firth.cli._choices_help import InOrder, WithCompositions
 from firth.cli._derive_command import derive_command, lexicon_option, parser_option
 from firth.cli._draw import drawn_explanation
-from firth.cli._phrase_files import phrase_columns
+from firth.cli._file_options import reading, sheet_file
 from firth.cli._render import Destination
-from firth.cli._sheet import Sheet, reading
-from firth.cli._text_files import listed_texts, texts_sheet
+from firth.read._phrase_sheets import compared_phrases, read_phrase_sheet, read_phrase_table, row_phrases, row_triples
+from firth.read._sheet import with_answers
+from firth.read._word_lists import read_words
 
 _file = click.option("--file", type=shared.PATH, metavar="FILE", help="A table, or a .txt file with one on each line.")
+
+
+def _check_phrase(phrase: str) -> None:
+    from firth.phrases.syntax._tree import checked_phrase
+
+    checked_phrase(phrase)
+
+
+def _listed_phrases(path: Path, corpus: "firth.Corpus", encoding: str | None) -> list[str]:
+    listed = read_words(path, encoding=encoding, language=corpus.store.index().language)
+    if not listed:
+        raise firth.InputError(f"{path} is empty.")
+    return listed
 
 
 def _method(default: str) -> shared.Decorator:
@@ -84,9 +98,9 @@ def similarity_command(
         if table[0].similarity is None:
             raise firth.UnknownItemError(f"There is no similarity. {table[0].status}.")
         return out.show(table)
-    sheet = Sheet.read(pairs, phrases.corpus, **how, holds="phrases")
-    asked = phrase_columns(sheet, columns, 2)
-    return out.write(*sheet.answered(asked, lambda given: phrases.compare(given, method=method), 2))
+    sheet = read_phrase_table(sheet_file(pairs, phrases.corpus, **how))
+    asked = compared_phrases(sheet, columns, _check_phrase)
+    return out.write_sheet(with_answers(sheet, asked, lambda given: phrases.compare(given, method=method), echoed=2))
 
 
 @phrases_command.command("explain", cls=WithCompositions)
@@ -118,7 +132,7 @@ def similar_command(
     **options: Any,
 ) -> None:
     """List the words, or the phrases, nearest to a phrase."""
-    candidates = among if among in ("words", "phrases") else listed_texts(Path(among), phrases.corpus, encoding)
+    candidates = among if among in ("words", "phrases") else _listed_phrases(Path(among), phrases.corpus, encoding)
     out.show(phrases.similar(phrase, among=candidates, **options))
 
 
@@ -163,9 +177,11 @@ def compositionality_command(
         raise click.UsageError("Give either phrases, or a file with --file.")
     if not file:
         return out.show(phrases.compositionality(typed or k, method=method))
-    sheet = texts_sheet(file, phrases.corpus, columns, "phrases", **how)
-    asked = [own and own[0] for own in phrase_columns(sheet, columns, 1)]
-    return out.write(*sheet.answered(asked, lambda given: phrases.compositionality(given, method=method), 1))
+    sheet = read_phrase_sheet(sheet_file(file, phrases.corpus, **how), columns)
+    asked = row_phrases(sheet, columns, _check_phrase)
+    return out.write_sheet(
+        with_answers(sheet, asked, lambda given: phrases.compositionality(given, method=method), echoed=1)
+    )
 
 
 @phrases_command.command("plausibility")
@@ -191,13 +207,10 @@ def plausibility_command(
         raise click.UsageError("Give either sentences in quotes, or a file with --file.")
     if not file:
         return out.show(phrases.plausibility(typed))
-    sheet = texts_sheet(file, phrases.corpus, columns, "phrases", **how)
-    parts = [sheet.named(name) for name in ("subject", "verb", "object")]
-    if not columns and parts[1] and (parts[0] or parts[2]):
-        asked: list[Any] = list(zip(*(own or [""] * len(sheet.rows) for own in parts), strict=True))
-    else:
-        asked = [own and own[0] for own in phrase_columns(sheet, columns, 1)]
-    return out.write(*sheet.answered(asked, phrases.plausibility, 1))
+    sheet = read_phrase_sheet(sheet_file(file, phrases.corpus, **how), columns)
+    triples = None if columns else row_triples(sheet)
+    asked = triples or row_phrases(sheet, columns, _check_phrase)
+    return out.write_sheet(with_answers(sheet, asked, phrases.plausibility, echoed=1))
 
 
 @phrases_command.command("preferences")

@@ -44,7 +44,7 @@ def changed(recipe: "firth.Recipe", language: str, given: dict[str, Any]) -> "fi
 
 
 def word_list(path: Path, language: str, encoding: str | None) -> list[str]:
-    from firth.read._table import read_words
+    from firth.read._word_lists import read_words
 
     if not (words := read_words(path, language=language, encoding=encoding)):
         raise firth.InputError(f"{path} lists no words.")

@@ -12,11 +12,20 @@ from firth._base._report import plural
 from firth.cli import _options as shared
 from firth.cli._choices_help import InOrder, WithMethods
 from firth.cli._draw import drawn, drawn_explanation
+from firth.cli._file_options import reading, sheet_file
 from firth.cli._recipe_options import word_list
 from firth.cli._render import Destination
-from firth.cli._sheet import LABEL_NAMES, Sheet, is_pattern, reading
 from firth.cli._terminal import say
-from firth.read._table import find_column
+from firth.read._pair_sheets import (
+    compared_pairs,
+    compared_patterns,
+    labelled_pairs,
+    pair_questions,
+    read_pair_sheet,
+    row_pairs,
+    whole_pairs,
+)
+from firth.read._sheet import with_answers
 
 _method = click.option("--method", default="joined", metavar="SPEC", help="joined, lra or offset. Default: joined.")
 _paths = click.option("--paths", is_flag=True, help="Use dependency paths, in a store with parses.")
@@ -73,9 +82,9 @@ def similarity_command(
     corpus, relations = _opened(store, space)
     if not pairs:
         return out.show(relations.compare([(typed[0], typed[1])], method=method))
-    sheet = Sheet.read(pairs, corpus, **how)
-    asked = [(a, b) if a and b and len(a) == len(b) else None for a, b in sheet.pairs(2)[0]]
-    return out.write(*sheet.answered(asked, lambda given: relations.compare(given, method=method), 2))
+    sheet = read_pair_sheet(sheet_file(pairs, corpus, **how))
+    asked = compared_pairs(sheet)
+    return out.write_sheet(with_answers(sheet, asked, lambda given: relations.compare(given, method=method), echoed=2))
 
 
 @relations_command.command("explain", cls=WithMethods)
@@ -111,13 +120,14 @@ def choose_command(
         table = relations.compare([(typed[0], choice) for choice in typed[1:]], method=method)
         table.sort(key=lambda row: 2 if row.similarity is None else -row.similarity)
         return out.show(table)
-    sheet = Sheet.read(questions, corpus, **how)
-    asked, keys = sheet.questions()
-    columns, rows = sheet.answered(asked, lambda given: relations.choose(given, method=method), 1)
-    out.write(columns, rows)
+    sheet = read_pair_sheet(sheet_file(questions, corpus, **how))
+    asked, keys = pair_questions(sheet)
+    with_choices = with_answers(sheet, asked, lambda given: relations.choose(given, method=method), echoed=1)
+    out.write_sheet(with_choices)
+    rows = with_choices.rows
     marks = [(q, key, row[len(sheet.columns)]) for q, key, row in zip(asked, keys, rows, strict=True) if q and key]
     if marks:
-        right = sum(choice == key if choice else 1 / len(question[1]) for question, key, choice in marks)
+        right = sum(choice == key if choice else 1 / len(question.choices) for question, key, choice in marks)
         answered = sum(bool(choice) for _, _, choice in marks)
         say(f"Accuracy {right / len(marks):.3f}: {answered:,} of {len(marks):,} answered, and the rest at chance.")
     return None
@@ -146,9 +156,8 @@ def cluster_command(
     if (pairs and (patterns or mine)) or (paths and not patterns):
         raise click.UsageError("--pairs goes with neither --patterns nor --mine, and --paths needs --patterns.")
     if not patterns:
-        return out.show(
-            relations.cluster(Sheet.read(pairs, corpus, **how).whole_pairs()[0] if pairs else mine or 300, count)
-        )
+        listed_pairs = whole_pairs(read_pair_sheet(sheet_file(pairs, corpus, **how))) if pairs else None
+        return out.show(relations.cluster(listed_pairs or mine or 300, count))
     listed = None if patterns == "auto" else word_list(Path(patterns), corpus.store.index().language, how["encoding"])
     if listed and listed[0].lower() in ("pattern", "patterns"):
         del listed[0]
@@ -170,11 +179,8 @@ def questions_command(
 ) -> None:
     """Make multiple-choice analogies from clusters of pairs."""
     corpus, relations = _opened(store, space)
-    out.show(
-        relations.questions(
-            Sheet.read(pairs, corpus, **how).whole_pairs()[0] if pairs else 1000, k, clusters=clusters, seed=seed
-        )
-    )
+    listed_pairs = whole_pairs(read_pair_sheet(sheet_file(pairs, corpus, **how))) if pairs else None
+    out.show(relations.questions(listed_pairs or 1000, k, clusters=clusters, seed=seed))
 
 
 @relations_command.command("paraphrases")
@@ -197,11 +203,11 @@ def paraphrases_command(
         return out.show(relations.paraphrases(typed[0], k, paths=paths))
     if not pairs:
         return out.show(relations.compare_patterns([(typed[0], typed[1])], paths=paths))
-    sheet = Sheet.read(pairs, corpus, **how)
-    if len(sheet.columns) < 2:
-        raise firth.InputError(f"{sheet.name} needs two columns of patterns.")
-    asked = [both if all(map(is_pattern, both)) else None for both in zip(sheet.texts(0), sheet.texts(1), strict=True)]
-    return out.write(*sheet.answered(asked, lambda given: relations.compare_patterns(given, paths=paths), 2))
+    sheet = read_pair_sheet(sheet_file(pairs, corpus, **how))
+    asked = compared_patterns(sheet)
+    return out.write_sheet(
+        with_answers(sheet, asked, lambda given: relations.compare_patterns(given, paths=paths), echoed=2)
+    )
 
 
 @relations_command.command("train")
@@ -217,15 +223,10 @@ def paraphrases_command(
 def train_command(store: Path, name: str, file: Path, label_column: str | None, space: str, **how: Any) -> None:
     """Learn to name relations from labelled pairs, and save the model."""
     corpus, relations = _opened(store, space)
-    sheet = Sheet.read(file, corpus, **how)
-    pairs, after = sheet.whole_pairs()
-    named = find_column(sheet.columns, *([label_column] if label_column else LABEL_NAMES))
-    if named is None and (label_column or after == len(sheet.columns)):
-        raise firth.InputError(f"{sheet.name} has no column of labels. Its columns are {', '.join(sheet.columns)}.")
-    if "" in (labels := sheet.texts(after if named is None else named)):
-        raise firth.InputError(f"{sheet.name}, line {sheet.lines[labels.index('')]}: has no label.")
-    relations.train(name, zip(pairs, labels, strict=True))
-    say(f"Saved the model {name}: {plural(len(set(labels)), 'label')}, from a file of {plural(len(pairs), 'example')}.")
+    examples = labelled_pairs(read_pair_sheet(sheet_file(file, corpus, **how)), label_column)
+    relations.train(name, examples)
+    labels = {label for _, label in examples}
+    say(f"Saved the model {name}: {plural(len(labels), 'label')}, from a file of {plural(len(examples), 'example')}.")
 
 
 @relations_command.command("classify")
@@ -244,9 +245,9 @@ def classify_command(
     corpus, relations = _opened(store)
     if not pairs:
         return out.show(relations.classify(name, typed))
-    sheet = Sheet.read(pairs, corpus, **how)
-    asked = [pair if pair and len(pair) == 2 else None for (pair,) in sheet.pairs(1)[0]]
-    return out.write(*sheet.answered(asked, lambda given: relations.classify(name, given), 1))
+    sheet = read_pair_sheet(sheet_file(pairs, corpus, **how))
+    asked = row_pairs(sheet)
+    return out.write_sheet(with_answers(sheet, asked, lambda given: relations.classify(name, given), echoed=1))
 
 
 @relations_command.command("search")

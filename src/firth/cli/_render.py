@@ -7,13 +7,16 @@ from dataclasses import dataclass
 from datetime import date
 from itertools import chain
 from pathlib import Path
-from typing import Any, BinaryIO
+from typing import TYPE_CHECKING, Any, BinaryIO
 
 from firth._base._errors import InputError
 from firth._base._formats import Rows, formatted, harmless
 from firth._base._output import replacing
 from firth._base._table import Table
 from firth.cli._draw import drawn
+
+if TYPE_CHECKING:
+    from firth.read._sheet import Sheet
 
 FORMATS = ("table", "json", "csv", "tsv", "xlsx")
 
@@ -42,6 +45,10 @@ class Destination:
 
     def show(self, table: Table[Any], drawing: Drawing = drawn) -> None:
         self.write(*table.columns_and_rows(), drawing)
+
+    def write_sheet(self, sheet: "Sheet") -> None:
+        """Write a user's table that has been given its answers."""
+        self.write(sheet.columns, sheet.rows)
 
     def write(self, columns: list[str], rows: Rows, drawing: Drawing = drawn) -> None:
         if self.format == "xlsx" and self.path:

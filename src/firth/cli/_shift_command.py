@@ -9,8 +9,8 @@ import click
 import firth
 from firth.cli import _options as shared
 from firth.cli._draw import as_text, drawn
+from firth.cli._file_options import chosen_words, words_option
 from firth.cli._render import Destination
-from firth.cli._text_files import chosen_words, words_option
 
 _PLOTTED = 6
 

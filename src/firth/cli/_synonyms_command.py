@@ -12,12 +12,12 @@ from firth._base._report import plural
 from firth._base._table import Table
 from firth.cli import _options as shared
 from firth.cli._draw import drawn
+from firth.cli._file_options import chosen_words, words_option
 from firth.cli._recipe_options import word_list
 from firth.cli._render import Destination, check_only_cells
-from firth.cli._sheet import Sheet
 from firth.cli._terminal import say
-from firth.cli._text_files import chosen_words, words_option
-from firth.read._table import column_key, read_table
+from firth.read._roles import column_key
+from firth.read._sheet import Sheet, SheetFile
 
 _REVIEWED = ("term", "synonym", "decision")
 _SHEET_FORMATS = {"csv", "tsv", "xlsx"}
@@ -85,9 +85,7 @@ def synonyms_command(
 
 
 def _reviewed(path: Path, language: str, encoding: str | None, sheet: str | None) -> Sheet:
-    table = read_table(path, language=language, encoding=encoding, sheet=sheet, expected=_REVIEWED)
-    rows = list(table.rows)
-    found = Sheet(table.name, table.columns, [line for line, _ in rows], [cells for _, cells in rows])
+    found = SheetFile(path, sheet=sheet, encoding=encoding, language=language).read(_REVIEWED, may_be_empty=True)
     for name in _REVIEWED:
         if list(map(column_key, found.columns)).count(name) != 1:
             raise firth.InputError(f"{found.name} is no review sheet: it needs one column {name}. It is unchanged.")
@@ -102,7 +100,7 @@ def _entries(sheet: Sheet) -> Iterator[tuple[str, str, str, dict[str, Any]]]:
     theirs = {name: at for at, name in enumerate(sheet.columns) if column_key(name) not in ours}
     if len(theirs) < sum(column_key(name) not in ours for name in sheet.columns):
         raise firth.InputError(f"{sheet.name} has two columns of one name. Rename one.")
-    columns = ([_as_typed(cell) for cell in sheet.named(name) or ()] for name in _REVIEWED)
+    columns = ([_as_typed(cell) for cell in sheet.column(name)] for name in _REVIEWED)
     for line, row, term, synonym, decision in zip(sheet.lines, sheet.rows, *columns, strict=True):
         if not (term and synonym):
             raise firth.InputError(f"{sheet.name}, line {line}: needs a term and a synonym.")

@@ -6,7 +6,6 @@ from typing import Any
 import click
 
 import firth
-from firth._base._report import note
 from firth.cli import _options as shared
 from firth.cli._draw import drawn_explanation
 from firth.cli._recipe_options import word_list
@@ -58,20 +57,19 @@ def similarity_command(
     **reading: Any,
 ) -> None:
     """Give the similarity of two words, or of each pair in a file."""
-    from firth._api._pair_table import scored
-    from firth.cli._pairs import is_a_pair, read_pairs
+    from firth._api._pair_table import scored, scored_file
+    from firth.cli._file_options import sheet_file
 
     if len(words) != (0 if pairs else 2):
         raise click.UsageError("Give two words, or --pairs FILE.")
     corpus = firth.Corpus.open(store)
+    intervals = firth.words.intervals if interval else None
     if pairs:
-        columns, rows = read_pairs(pairs, corpus.store.index().language, **reading)
-        if not reading["no_header"] and is_a_pair(columns[:2], corpus.space(space)):
-            note(f"The first row ({', '.join(columns[:2])}) was read as the header. If it is a pair, add --no-header.")
+        file = sheet_file(pairs, corpus, **reading)
+        out.write_sheet(scored_file(corpus, file, space=space, measure=measure, intervals=intervals))
     else:
         corpus.space(space).similarity(*words)  # An unknown word is an error here, with close spellings.
-        columns, rows = ["a", "b"], [list(words)]
-    out.write(*scored(corpus, space, measure, columns, rows, intervals=firth.words.intervals if interval else None))
+        out.write(*scored(corpus, space, measure, ["a", "b"], [list(words)], intervals=intervals))
 
 
 @click.command("analogy")

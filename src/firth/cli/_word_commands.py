@@ -1,6 +1,5 @@
 """Commands that use the vectors of words."""
 
-import re
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby
 from pathlib import Path
@@ -9,30 +8,28 @@ from typing import Any
 import click
 
 import firth
-from firth._base._report import note
 from firth.cli import _options as shared
 from firth.cli._choices_help import InOrder
 from firth.cli._draw import drawn
+from firth.cli._file_options import (
+    chosen_texts,
+    chosen_words,
+    label_option,
+    reading,
+    save_option,
+    sheet_file,
+    split_lists,
+    texts_options,
+    words_option,
+)
 from firth.cli._lexicon_commands import expand_command, roles_command
 from firth.cli._render import Destination
-from firth.cli._sheet import Sheet, reading
 from firth.cli._shift_command import shift_command
 from firth.cli._synonyms_command import synonyms_command
 from firth.cli._terminal import say
-from firth.cli._text_files import (
-    chosen_words,
-    column_of,
-    label_option,
-    labelled_rows,
-    numbers_of,
-    save_option,
-    split_lists,
-    text_column,
-    texts_options,
-    texts_sheet,
-    whole_file,
-    words_option,
-)
+from firth.read._sheet import with_answers
+from firth.read._text_sheets import read_one_text
+from firth.read._word_sheets import labelled_words, read_log, with_labels
 
 
 @click.group("words", cls=InOrder)
@@ -113,8 +110,7 @@ def classify_command(
     corpus = firth.Corpus.open(store)
     known = [(w, name) for own in seeds for name, _, rest in [own.partition("=")] for w in split_lists([rest])]
     if examples:
-        sheet = Sheet.read(examples, corpus, **how, holds="words")
-        known = labelled_rows(sheet, sheet.named("word") or sheet.texts(0), label)
+        known = labelled_words(sheet_file(examples, corpus, **how).read(), label)
     if save:
         firth.words.train(corpus, save, known, space=space)
     if words := chosen_words(corpus, typed, listed, how["encoding"]):
@@ -170,14 +166,16 @@ def disambiguate_command(
     """Tag a word's uses with the senses saved as NAME. With no texts, tag those in the store."""
     if (typed and file) or (learn and not file):
         raise click.UsageError("Give either texts, or a file with --file. --train needs a file.")
-    corpus, column = firth.Corpus.open(store), how.pop("text_column")
+    corpus = firth.Corpus.open(store)
     if not file:
         return out.show(firth.words.disambiguate(corpus, name, typed or None))
-    asked = text_column(sheet := texts_sheet(file, corpus, column, **how), column, corpus)
+    sheet, asked = chosen_texts(file, corpus, **how)
     if learn:
-        firth.words.train_senses(corpus, name, learn, labelled_rows(sheet, asked, label), space=space)
+        firth.words.train_senses(corpus, name, learn, with_labels(sheet, asked, label), space=space)
         say(f"Saved {name}.")
-    return out.write(*sheet.answered(asked, lambda given: firth.words.disambiguate(corpus, name, given), 2))
+    return out.write_sheet(
+        with_answers(sheet, asked, lambda given: firth.words.disambiguate(corpus, name, given), echoed=2)
+    )
 
 
 @words_command.command("spell")
@@ -194,7 +192,8 @@ def spell_command(
     if bool(typed) == bool(file):
         raise click.UsageError("Give either texts in quotes, or a file with --file.")
     corpus = firth.Corpus.open(store)
-    out.show(firth.words.spell(corpus, [confused], whole_file(file, corpus, encoding) if file else typed))
+    texts = read_one_text(file, corpus.store.index().language, encoding) if file else typed
+    out.show(firth.words.spell(corpus, [confused], texts))
 
 
 words_command.add_command(expand_command)
@@ -229,22 +228,5 @@ def suggest_command(
     **how: Any,
 ) -> None:
     """Suggest related queries, from a table of queries with their sessions, clicks or advertisers. Needs no store."""
-    sheet = Sheet.read(log, None, **how, holds="entries")
-    if len(sheet.columns) < 2:
-        raise firth.InputError(f"{sheet.name} needs two columns, parted by a comma, tab or semicolon.")
-    rest = [name for name in sheet.columns if name.lower() not in ((context or "").lower(), (count or "").lower())]
-    item = item or _named_like(rest, "query|term|keyword|item") or rest[0]
-    rest = [name for name in rest if name.lower() != item.lower()]
-    count = count or _named_like(rest, "^(clicks|count|frequency|weight)$")
-    rest = [name for name in rest if name != count] or rest or sheet.columns
-    context = context or _named_like(rest, "url|page", "session", "advertiser|user") or rest[0]
-    advice = "." if how["no_header"] else ". If that row is data, add --no-header."
-    counted = f", counts from {count}" * bool(count)
-    note(f"{sheet.name}: took items from {item}, contexts from {context}{counted}{advice}")
-    counts = numbers_of(sheet, column_of(sheet, "--count-column", count), "count") if count else {}
-    entries = zip(column_of(sheet, "--item-column", item), column_of(sheet, "--context-column", context), strict=True)
-    out.show(firth.words.suggest([(*own, counts.get(at, 1)) for at, own in enumerate(entries)], typed or None, k))
-
-
-def _named_like(columns: list[str], *patterns: str) -> str | None:
-    return next((name for pattern in patterns for name in columns if re.search(pattern, name.lower())), None)
+    entries = read_log(sheet_file(log, None, **how), item_name=item, context_name=context, count_name=count)
+    out.show(firth.words.suggest(entries, typed or None, k))

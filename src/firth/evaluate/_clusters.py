@@ -1,4 +1,4 @@
-"""Comparing and clustering a few items by the space's own measure."""
+"""Comparing and clustering a few items by the space's measure."""
 
 import numpy as np
 
@@ -10,15 +10,17 @@ from firth.space._space import Space
 
 
 def similarities(space: Space, rows: Array) -> Array:
-    """Each of the rows with each. A measure that has a direction is averaged over both."""
-    measure, table = space.model.measure_named(None), np.empty((len(rows), len(rows)))
+    """Return the square matrix of each row's similarity to each. A measure with a direction is averaged over both."""
+    measure = space.model.measure_named(None)
+    directed = np.empty((len(rows), len(rows)))
     with stage("Comparing", len(rows)) as advance:
-        for at, row in enumerate(rows.tolist()):
-            table[at] = RowScorer.of(space.model, measure, [row]).scores(rows)[0]
+        for position, row in enumerate(rows.tolist()):
+            directed[position] = RowScorer.of(space.model, measure, [row]).scores(rows)[0]
             advance(1)
-    symmetric: Array = (table + table.T) / 2
+    symmetric: Array = (directed + directed.T) / 2
     return symmetric
 
 
 def clusters(space: Space, rows: Array, count: int) -> Array:
+    """Return the number of each row's cluster, out of `count` spectral clusters."""
     return spectral_clusters(similarities(space, rows), count)

@@ -1,4 +1,4 @@
-"""Every combination of some choices, built with no work done twice."""
+"""Every combination of some choices of context, weighting, reduction and measure, built with no work done twice."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -29,6 +29,8 @@ MAX_CANDIDATES = 1000
 
 @dataclass(frozen=True)
 class Candidate:
+    """One combination: its four choices as they were typed, and the recipe that they make."""
+
     context: str
     weight: str
     reduce: str
@@ -37,87 +39,118 @@ class Candidate:
 
     @property
     def weighting(self) -> tuple[Step, ...]:
+        """The recipe's first steps, which weight the counts."""
         return tuple(step for step in self.recipe.steps if step.stage == Stage.WEIGHTING)
 
 
 def split_specs(choice: str) -> list[str]:
-    """One choice may be several specs with spaces between them: `svd:300 spelling`."""
+    """Return the specs in one choice, which may have several with spaces between them: `svd:300 spelling`."""
     return re.sub(r"\s*([:,=+])\s*", r"\1", choice).split() or [""]
 
 
 def grid(
-    terms: Terms, where: Where, contexts: Specs, weights: Specs, reductions: Specs, measures: Specs
+    terms: Terms, where: Where, *, contexts: Specs, weights: Specs, reductions: Specs, measures: Specs
 ) -> list[Candidate]:
-    """A spec that cannot be read is an error. Specs that cannot go together are skipped, with a note."""
-    given = {"contexts": contexts, "weights": weights, "reductions": reductions, "measures": measures}
-    axes = [checked_words(name, specs or None) or () for name, specs in given.items()]
-    _check(*axes)
-    if (size := prod(len(axis) or 1 for axis in axes)) > MAX_CANDIDATES:
+    """Return a candidate for each distinct recipe that the choices make, with those that share work side by side.
+
+    A spec that cannot be read is an error. Specs that cannot go together are skipped, with a note.
+    """
+    contexts = _listed("contexts", contexts)
+    weights = _listed("weights", weights)
+    reductions = _listed("reductions", reductions)
+    measures = _listed("measures", measures)
+    _check_specs(contexts, weights, reductions, measures)
+    axes = [contexts or ["window:2"], weights or [""], reductions or ["svd"], measures or ["cosine"]]
+    size = prod(map(len, axes))
+    if size > MAX_CANDIDATES:
         raise InputError(f"That is {size:,} combinations, and the limit is {MAX_CANDIDATES:,}. Give fewer choices.")
-    found: dict[Recipe, Candidate] = {}
-    skipped: dict[str, list[str]] = {}
-    usual = ["window:2"], [""], ["svd"], ["cosine"]
-    for choices in product(*(axis or default for axis, default in zip(axes, usual, strict=True))):
-        context, weight, reduction, measure = choices
-        specs = split_specs(context), split_specs(weight) if weight else [], split_specs(reduction)
+
+    candidates: dict[Recipe, Candidate] = {}
+    skipped_by_reason: dict[str, list[str]] = {}
+    for choices in product(*axes):
         try:
-            recipe = replace(chosen_recipe(terms, None, *specs, measure), where=where)
+            candidate = _candidate(terms, where, *choices)
         except InputError as error:
-            skipped.setdefault(str(error), []).append(_named(*choices))
-            continue
-        # With no weighting named, a reduction that needs counts gets them.
-        weight = weight or ("ppmi" if recipe.steps and recipe.steps[0].stage == Stage.WEIGHTING else "none")
-        found.setdefault(recipe, Candidate(context, weight, reduction, measure, recipe))
-    for reason, names in skipped.items():
-        note(f"Skipped {names[0]}{f' and {len(names) - 1:,} more' * (len(names) > 1)}. {reason}")
-    return list(found.values())
+            skipped_by_reason.setdefault(str(error), []).append(_label(*choices))
+        else:
+            candidates.setdefault(candidate.recipe, candidate)
+    for reason, (first, *others) in skipped_by_reason.items():
+        skipped = f"{first} and {len(others):,} more" if others else first
+        note(f"Skipped {skipped}. {reason}")
+    return list(candidates.values())
 
 
-def _check(contexts: Sequence[str], weights: Sequence[str], reductions: Sequence[str], measures: Sequence[str]) -> None:
-    for spec in (spec for choice in contexts for spec in split_specs(choice)):
-        parse_spec(spec, Context.kinds(), "context")
+def _listed(name: str, choices: Specs) -> Sequence[str]:
+    return checked_words(name, choices or None) or ()
+
+
+def _check_specs(
+    contexts: Sequence[str], weights: Sequence[str], reductions: Sequence[str], measures: Sequence[str]
+) -> None:
+    """Read each choice alone, so that a misspelt one is an error and is not merely skipped."""
+    for choice in contexts:
+        for spec in split_specs(choice):
+            parse_spec(spec, Context.kinds(), "context")
     for choice in weights:
         chosen_steps([], split_specs(choice), [])
     for choice in reductions:
         chosen_steps([], [], split_specs(choice))
-    for spec in measures:
-        parse_spec(spec, Measure.kinds(), "measure")
+    for choice in measures:
+        parse_spec(choice, Measure.kinds(), "measure")
 
 
-def _named(*choices: str) -> str:
+def _candidate(terms: Terms, where: Where, context: str, weight: str, reduction: str, measure: str) -> Candidate:
+    weight_specs = split_specs(weight) if weight else []
+    recipe = chosen_recipe(terms, None, split_specs(context), weight_specs, split_specs(reduction), measure)
+    if not weight:
+        # With no weighting named, a reduction that needs counts gets them, and any other gets PPMI.
+        is_weighted = bool(recipe.steps) and recipe.steps[0].stage == Stage.WEIGHTING
+        weight = "ppmi" if is_weighted else "none"
+    return Candidate(context, weight, reduction, measure, replace(recipe, where=where))
+
+
+def _label(*choices: str) -> str:
     return " / ".join(filter(None, choices))
 
 
-def built(corpus: Corpus, candidates: list[Candidate]) -> Iterator[tuple[Candidate, Space]]:
-    """Each candidate that the text allows, with its space. Only one matrix of each stage is held at a time."""
-    for contexts, alike in groupby(candidates, lambda candidate: candidate.recipe.contexts):
-        group = list(alike)
+def built_spaces(corpus: Corpus, candidates: list[Candidate]) -> Iterator[tuple[Candidate, Space]]:
+    """Yield each candidate that the text allows, with its space. Only one matrix of each stage is held at a time."""
+    for contexts, with_contexts in groupby(candidates, lambda candidate: candidate.recipe.contexts):
+        group = list(with_contexts)
+        first = group[0]
         try:
-            counts = corpus.count(*contexts, terms=group[0].recipe.terms, where=group[0].recipe.where)
+            counts = corpus.count(*contexts, terms=first.recipe.terms, where=first.recipe.where)
         except InputError as error:
-            note(f"Skipped {group[0].context}. {error}")
+            note(f"Skipped {first.context}. {error}")
             continue
         for weighting in dict.fromkeys(candidate.weighting for candidate in group):
-            yield from _weighted(counts, [candidate for candidate in group if candidate.weighting == weighting])
+            yield from _weighted_spaces(counts, [candidate for candidate in group if candidate.weighting == weighting])
         del counts
 
 
-def _weighted(counts: Counts, group: list[Candidate]) -> Iterator[tuple[Candidate, Space]]:
-    first = group[0]
+def _weighted_spaces(counts: Counts, candidates: list[Candidate]) -> Iterator[tuple[Candidate, Space]]:
+    """Yield the spaces of candidates that share their counts and their weighting."""
+    first = candidates[0]
     try:
         weighted = Model.fit(counts.counted.copy(), first.weighting)
     except InputError as error:
-        note(f"Skipped {_named(first.context, first.weight)}. {error}")
+        note(f"Skipped {_label(first.context, first.weight)}. {error}")
         return
-    for steps, alike in groupby(group, lambda candidate: candidate.recipe.steps):
-        same, later = list(alike), steps[len(first.weighting) :]
+    for steps, with_steps in groupby(candidates, lambda candidate: candidate.recipe.steps):
+        group = list(with_steps)
         try:
-            model = Model.fit(weighted.rows.copy(), later) if later else weighted
+            model = _fitted_further(weighted, steps[len(first.weighting) :])
         except InputError as error:
-            note(f"Skipped {_named(first.context, first.weight, same[0].reduce)}. {error}")
+            note(f"Skipped {_label(first.context, first.weight, group[0].reduce)}. {error}")
             continue
-        if later:
-            model = replace(model, steps=weighted.steps + model.steps, states=weighted.states + model.states)
-        for candidate in same:
+        for candidate in group:
             yield candidate, Space(replace(model, measure=candidate.measure), counts.source, steps)
         del model
+
+
+def _fitted_further(weighted: Model, later_steps: Sequence[Step]) -> Model:
+    """Return the model that has these steps after its weighting, and leave `weighted` as it is."""
+    if not later_steps:
+        return weighted
+    model = Model.fit(weighted.rows.copy(), later_steps)
+    return replace(model, steps=weighted.steps + model.steps, states=weighted.states + model.states)

@@ -1,21 +1,13 @@
-"""Telling what a gold file tests from the names of its columns."""
+"""Telling what a gold file tests from the roles of its columns."""
 
-import re
 from collections.abc import Iterator, Sequence
 
 from firth.evaluate._gold import GoldLayout, Kind
-from firth.read._table import column_key
+from firth.read import _roles as roles
+from firth.read._roles import ColumnRole, column_key
 
-_FIRST, _SECOND = "(word|w|term) ?1|a", "(word|w|term) ?2|b"
-_RATING = r"score|similarity|rating|sim|mean|human \(mean\)|relatedness|simlex999"
-_WORD = "word|headword|item|term|lemma|noun|concept|target"
-_STEM = f"stem|question|prompt|{_WORD}"
-_ANSWER = "answer|correct|correct answer|key|solution"
-_CLASS = "class|category"
-_SYNONYMS = r"(synonym|neighbou?r)s? ?\d*"
-_EFFECT = r"score|(.* )?(delta|effect|priming|z?rt|latency|time)( .*)?"
-
-NEEDS: dict[Kind, str] = {
+# What messages advise for each kind.
+USUAL_HEADERS: dict[Kind, str] = {
     "pairs": "word1, word2, score",
     "choices": "stem, answer, distractor1, …",
     "analogies": "a, b, c, d",
@@ -25,50 +17,66 @@ NEEDS: dict[Kind, str] = {
 }
 
 
-def _key(name: str) -> str:
-    return column_key(name.lstrip("#").replace("_", " "))
+def bare_header(header: str) -> str:
+    """Return a header without the `#` by which published sets often make it a comment, and without underscores."""
+    return column_key(header.lstrip("#").replace("_", " "))
 
 
-def is_column_name(cell: str) -> bool:
-    """Whether a cell is a likely name for the first column."""
-    return bool(re.fullmatch(f"{_STEM}|prime|(word|w|term) ?1", _key(cell)))
-
-
-def named_layouts(columns: Sequence[str]) -> list[GoldLayout]:
-    """Every reading that the names allow, less those that use only some of another's columns."""
-    layouts = list(_layouts(columns))
+def named_layouts(headers: Sequence[str]) -> list[GoldLayout]:
+    """Return every layout that the headers allow, less those that use only some of another's columns."""
+    layouts = list(_layouts(headers))
     return [layout for layout in layouts if not any(layout.columns < other.columns for other in layouts)]
 
 
-def _layouts(columns: Sequence[str]) -> Iterator[GoldLayout]:
-    keys = list(map(_key, columns))
+def _layouts(headers: Sequence[str]) -> Iterator[GoldLayout]:
+    keys = list(map(bare_header, headers))
 
-    def every(pattern: str) -> list[int]:
-        return [at for at, key in enumerate(keys) if re.fullmatch(pattern, key)]
+    def by_header(role: ColumnRole) -> dict[str, int]:
+        return {headers[column]: column for column in role.find_all(keys)}
 
-    def each(*patterns: str) -> list[int]:
-        """One column for each pattern, or none at all. Of several, `item` gives way: it often numbers the rows."""
-        found = [every(pattern) for pattern in patterns]
-        found = [[at for at in places if keys[at] != "item"] or places for places in found]
-        return [places[0] for places in found] if all(len(places) == 1 for places in found) else []
+    pair = _one_column_each(keys, roles.FIRST_WORD, roles.SECOND_WORD)
+    ratings = by_header(roles.RATING)
+    if pair and ratings:
+        yield GoldLayout("pairs", pair, numbers=ratings)
 
-    def numbers(pattern: str) -> dict[str, int]:
-        return {columns[at]: at for at in every(pattern)}
+    second_pair = _one_column_each(keys, roles.THIRD_WORD, roles.FOURTH_WORD)
+    if pair and second_pair:
+        yield GoldLayout("analogies", pair + second_pair)
 
-    if (words := each(_FIRST, _SECOND)) and (ratings := numbers(_RATING)):
-        yield GoldLayout("pairs", words, numbers=ratings)
-    if words := each(_FIRST, _SECOND, "(word|w|term) ?3|c", "(word|w|term) ?4|d|target"):
-        yield GoldLayout("analogies", words)
-    if words := each(_STEM, _ANSWER):
-        if wrong := every(r"(distractor|foil|wrong) ?\d*"):
-            yield GoldLayout("choices", words, wrong)
-        elif choices := every(r"(choice|option) ?(\d+|[a-h])|[a-h]"):
-            yield GoldLayout("choices", words[:1], choices, key=words[1])
-    if words := each(_WORD, _CLASS):
-        yield GoldLayout("categories", words[:1], key=words[1])
-    if words := each("target", "(related )?prime"):
-        words += each("(unrelated|control)( prime)?")
-        if (effects := numbers(_EFFECT)) or len(words) == 3:
-            yield GoldLayout("priming", words, numbers=effects)
-    if (words := each(_WORD)) and (synonyms := every(_SYNONYMS)):
-        yield GoldLayout("thesaurus", words, synonyms)
+    stem_and_answer = _one_column_each(keys, roles.GOLD_STEM, roles.GOLD_ANSWER)
+    if stem_and_answer:
+        stem, answer = stem_and_answer
+        distractors = roles.DISTRACTOR.find_all(keys)
+        choices = roles.GOLD_CHOICE.find_all(keys)
+        if distractors:
+            yield GoldLayout("choices", [stem, answer], distractors)
+        elif choices:
+            yield GoldLayout("choices", [stem], choices, key=answer)
+
+    headword = _one_column_each(keys, roles.HEADWORD)
+    word_class = _one_column_each(keys, roles.CLASS)
+    if headword and word_class:
+        yield GoldLayout("categories", headword, key=word_class[0])
+
+    target_and_prime = _one_column_each(keys, roles.PRIMED_TARGET, roles.PRIME)
+    unrelated = _one_column_each(keys, roles.UNRELATED_PRIME)
+    effects = by_header(roles.PRIMING_EFFECT)
+    if target_and_prime and (unrelated or effects):
+        yield GoldLayout("priming", target_and_prime + unrelated, numbers=effects)
+
+    synonyms = roles.SYNONYMS.find_all(keys)
+    if headword and synonyms:
+        yield GoldLayout("thesaurus", headword, synonyms)
+
+
+def _one_column_each(keys: list[str], *wanted: ColumnRole) -> list[int]:
+    """Return the column in each role, or an empty list unless each role has exactly one."""
+    columns = []
+    for role in wanted:
+        matches = role.find_all(keys)
+        # Of several, `item` gives way, since it often numbers the rows.
+        matches = [column for column in matches if keys[column] != "item"] or matches
+        if len(matches) != 1:
+            return []
+        columns += matches
+    return columns

@@ -1,79 +1,95 @@
-"""Judgements of relevance, in BEIR's or TREC's layout, and the queries that go with them."""
+"""Judgements of relevance (*qrels*), in BEIR's or TREC's layout, and the queries that go with them."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import ExitStack
 from pathlib import Path
 
 from firth._base._errors import InputError
+from firth.read import _roles as roles
 from firth.read._cells import cell_number, cell_text
-from firth.read._queries import ID_NAMES
+from firth.read._header import find_header
 from firth.read._source import InputFile, StrPath, file_source
-from firth.read._table import find_column, source_table
-from firth.read._workbook import WORKBOOK_SUFFIXES
+from firth.read._table import source_table
 
+# For each query's id, the grade of each judged document by its id.
 Judgements = dict[str, dict[str, int]]
 
-_DOCUMENT_NAMES = ("corpus-id", "corpus_id", "doc_id", "doc-id", "docid", "docno", "document", "document_id", "pid")
-_GRADE_NAMES = ("score", "relevance", "rel", "grade", "label")
-_IN_A_FOLDER = ("qrels.tsv", "qrels/test.tsv", "qrels/dev.tsv")
+_QRELS_FILES = ("qrels.tsv", "qrels/test.tsv", "qrels/dev.tsv")
 _QUERY_FILES = ("queries.jsonl", "queries.jsonl.gz", "queries.tsv", "queries.csv", "queries.txt")
-_MOST_GRADE = 1000
+_MAX_GRADE = 1000
 
 
 def is_qrels(path: Path) -> bool:
-    """By its name, or its folder's."""
+    """Return whether the name of a file or of its folder says that it holds judgements, or a folder has such a file."""
     if path.is_dir():
-        return any((path / name).exists() for name in _IN_A_FOLDER)
+        return _first_in(path, _QRELS_FILES) is not None
     return "qrel" in path.name.lower() or path.parent.name == "qrels"
 
 
-def located(path: Path) -> tuple[str, Path]:
-    """The set's name, and the file."""
-    if path.is_dir():
-        if not (found := [path / name for name in _IN_A_FOLDER if (path / name).exists()]):
-            raise InputError(f"{path} holds neither qrels.tsv nor qrels/test.tsv. Name the file of judgements.")
-        path = found[0]
-    whole = path.absolute()
-    if whole.parent.name == "qrels":
-        return f"{whole.parent.parent.name}/{path.stem}", path
-    return whole.parent.name if path.stem == "qrels" else path.stem, path
+def qrels_file(path: Path) -> Path:
+    """Return the file of judgements in a BEIR folder, or `path` itself if it is no folder."""
+    file = _first_in(path, _QRELS_FILES) if path.is_dir() else path
+    if file is None:
+        raise InputError(f"{path} holds neither qrels.tsv nor qrels/test.tsv. Name the file of judgements.")
+    return file
 
 
-def queries_beside(path: Path) -> Path:
-    folder = path.absolute().parent
-    folder = folder.parent if folder.name == "qrels" else folder
-    if not (found := [folder / name for name in _QUERY_FILES if (folder / name).exists()]):
-        raise InputError(f"There is no queries.jsonl beside {path}. Name the file of queries with --queries.")
-    return found[0]
+def dataset_name(file: Path) -> str:
+    """Return the name of the set that these judgements belong to, such as `scifact/test`."""
+    folder = file.absolute().parent
+    if folder.name == "qrels":
+        return f"{folder.parent.name}/{file.stem}"
+    return folder.name if file.stem == "qrels" else file.stem
+
+
+def queries_beside(file: Path) -> Path:
+    """Return the file of queries that BEIR's layout puts beside these judgements."""
+    folder = file.absolute().parent
+    queries = _first_in(folder.parent if folder.name == "qrels" else folder, _QUERY_FILES)
+    if queries is None:
+        raise InputError(f"There is no queries.jsonl beside {file}. Name the file of queries with --queries.")
+    return queries
+
+
+def _first_in(folder: Path, names: Sequence[str]) -> Path | None:
+    return next((folder / name for name in names if (folder / name).exists()), None)
 
 
 def read_qrels(path: StrPath, language: str, encoding: str | None) -> Judgements:
-    judged: Judgements = {}
+    """Return the judgements in a file. Two different grades for one query and document are an error."""
+    judgements: Judgements = {}
     with ExitStack() as cleanup:
         source = file_source(path, cleanup, encoding, language)
-        for line, query, document, typed in _entries(source):
-            grade = cell_number(typed)
-            if not query or not document or grade is None or grade % 1 or abs(grade) > _MOST_GRADE:
-                raise source.error(f"needs a query's id, a document's id and a whole grade up to {_MOST_GRADE}.", line)
-            if judged.setdefault(query, {}).setdefault(document, int(grade)) != grade:
+        for line, (query, document, typed_grade) in _judgement_rows(source):
+            grade = cell_number(typed_grade)
+            if not query or not document or grade is None or not grade.is_integer() or abs(grade) > _MAX_GRADE:
+                raise source.error(f"needs a query's id, a document's id and a whole grade up to {_MAX_GRADE}.", line)
+            grades = judgements.setdefault(query, {})
+            if grades.setdefault(document, int(grade)) != grade:
                 raise source.error(f"gives {document} a second grade for the query {query}.", line)
-    if not judged:
+    if not judgements:
         raise source.error("holds no judgements.")
-    return judged
+    return judgements
 
 
-def _entries(source: InputFile) -> Iterator[tuple[int, str, str, str]]:
-    table = source_table(source, workbook=source.suffix in WORKBOOK_SUFFIXES, header=False)
+def _judgement_rows(source: InputFile) -> Iterator[tuple[int, list[str]]]:
+    """Yield each judgement's line, with its query, document and grade as they are typed."""
+    table = source_table(source, header=False)
     rows = [(line, list(map(cell_text, cells))) for line, cells in table.rows]
-    for at, (_, header) in enumerate(rows[:20], 1):
-        places = [find_column(header, *names) for names in ((*ID_NAMES, "query"), _DOCUMENT_NAMES, _GRADE_NAMES)]
-        if len(named := [place for place in places if place is not None]) == 3:
-            yield from ((line, *map(row.__getitem__, named)) for line, row in rows[at:] if row != header)  # type: ignore[misc]
-            return
+    header = find_header((texts for _, texts in rows), [roles.JUDGED_QUERY, roles.JUDGED_DOCUMENT, roles.RELEVANCE])
+    if header:
+        _, header_texts = rows[header.position]
+        for line, texts in rows[header.position + 1 :]:
+            if texts != header_texts:
+                yield line, [texts[column] for column in header.columns]
+        return
+
     if len(table.columns) < 3:
-        rows = [(line, " ".join(row).split()) for line, row in rows]
-    for at, (line, row) in enumerate(rows):
-        if len(row) not in (3, 4) or len(row) != len(rows[0][1]):
+        # TREC's columns are parted by spaces.
+        rows = [(line, " ".join(texts).split()) for line, texts in rows]
+    for position, (line, texts) in enumerate(rows):
+        if len(texts) not in (3, 4) or len(texts) != len(rows[0][1]):
             raise source.error("is neither `query document grade` nor TREC's `query 0 document grade`.", line)
-        if at or cell_number(row[-1]) is not None:
-            yield line, row[0], row[-2], row[-1]
+        is_header = position == 0 and cell_number(texts[-1]) is None
+        if not is_header:
+            yield line, [texts[0], texts[-2], texts[-1]]

@@ -5,51 +5,65 @@ from contextlib import ExitStack
 from pathlib import Path
 
 from firth.evaluate._gold import Gold, GoldLayout, gold_of
+from firth.read._cells import Row
 from firth.read._decode import text_lines
 from firth.read._source import InputFile, file_source
-from firth.read._table import Row
 
+# The suffix of the answers, by that of the questions: TOEFL's synonyms, and MSR's analogies.
 ANSWER_SUFFIXES = {".qst": ".ans", ".questions": ".answers"}
-_MARKED = re.compile(r"\(?(?:(\d+)|[a-z])[.)]\s+(.+)")
+# A numbered stem or a lettered choice.
+_MARKED_LINE = re.compile(r"\(?(?:(?P<number>\d+)|[a-z])[.)]\s+(?P<text>.+)")
 
 
 def read_with_answers(path: Path, source: InputFile) -> Gold:
-    """Each line of the answers ends with one: TOEFL's letter, or the fourth word of one of MSR's analogies."""
-    beside = path.with_suffix(ANSWER_SUFFIXES[source.suffix])
-    if not beside.is_file():
-        raise source.error(f"needs its answers beside it, in {beside.name}.")
+    """Read the questions in `source`, which is at `path`, with the answers beside them.
+
+    Each line of the answers ends with one: TOEFL's letter, or the fourth word of one of MSR's analogies.
+    """
+    answers_path = path.with_suffix(ANSWER_SUFFIXES[source.suffix])
+    if not answers_path.is_file():
+        raise source.error(f"needs its answers beside it, in {answers_path.name}.")
     with ExitStack() as cleanup:
-        answers = [
-            line.split()[-1] for _, line in _lines(file_source(beside, cleanup, source.encoding, source.language))
-        ]
-    questions = _lettered(source) if source.suffix == ".qst" else _three_words(source)
+        answers_source = file_source(answers_path, cleanup, source.encoding, source.language)
+        answers = [text.split()[-1] for _, text in _filled_lines(answers_source)]
+
+    has_choices = source.suffix == ".qst"
+    questions = _lettered_questions(source) if has_choices else _analogy_questions(source)
     if len(questions) != len(answers):
-        raise source.error(f"has {len(questions):,} questions, but {beside.name} has {len(answers):,} answers.")
+        raise source.error(f"has {len(questions):,} questions, but {answers_path.name} has {len(answers):,} answers.")
+
     width = max((len(cells) for _, cells in questions), default=0)
     for (_, cells), answer in zip(questions, answers, strict=True):
-        cells.extend([""] * (width - len(cells)) + [answer])
-    choices = GoldLayout("choices", [0], range(1, width), key=width)
-    return gold_of(choices if source.suffix == ".qst" else GoldLayout("analogies", range(4)), questions, source.name)
+        cells += [""] * (width - len(cells))
+        cells.append(answer)
+    layout = (
+        GoldLayout("choices", [0], range(1, width), key=width) if has_choices else GoldLayout("analogies", range(4))
+    )
+    return gold_of(layout, questions, source.name)
 
 
-def _lines(source: InputFile) -> list[tuple[int, str]]:
-    return [(number, line.strip()) for number, line in enumerate(text_lines(source), 1) if line.strip()]
+def _filled_lines(source: InputFile) -> list[tuple[int, str]]:
+    return [(line, text.strip()) for line, text in enumerate(text_lines(source), 1) if text.strip()]
 
 
-def _lettered(source: InputFile) -> list[Row]:
+def _lettered_questions(source: InputFile) -> list[Row]:
+    """Return a row for each question, with its stem and then its choices."""
     questions: list[Row] = []
-    for number, line in _lines(source):
-        if not (marked := _MARKED.fullmatch(line)) or not (marked[1] or questions):
-            raise source.error("is neither a question, like '1. large', nor one of its choices, like 'a. big'.", number)
-        if marked[1]:
-            questions.append((number, []))
-        questions[-1][1].append(marked[2])
+    for line, text in _filled_lines(source):
+        marked = _MARKED_LINE.fullmatch(text)
+        if marked and marked["number"]:
+            questions.append((line, [marked["text"]]))
+        elif marked and questions:
+            _, cells = questions[-1]
+            cells.append(marked["text"])
+        else:
+            raise source.error("is neither a question, like '1. large', nor one of its choices, like 'a. big'.", line)
     return questions
 
 
-def _three_words(source: InputFile) -> list[Row]:
-    questions: list[Row] = [(number, [*line.split()]) for number, line in _lines(source)]
-    for number, words in questions:
+def _analogy_questions(source: InputFile) -> list[Row]:
+    questions: list[Row] = [(line, [*text.split()]) for line, text in _filled_lines(source)]
+    for line, words in questions:
         if len(words) != 3:
-            raise source.error("a question is three words, like 'good better rough'.", number)
+            raise source.error("a question is three words, like 'good better rough'.", line)
     return questions

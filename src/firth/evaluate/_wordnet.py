@@ -7,41 +7,67 @@ from pathlib import Path
 from random import Random
 
 from firth._base._errors import InputError
-from firth.evaluate._gold import Gold, Kind
+from firth.evaluate._gold import Gold, Kind, NamedGold
 from firth.read._wordnet import WordNet, WordNetEntry, read_wordnet
 
-ITEMS = 2000
+_ITEMS = 2000
 _WRONG_CHOICES = 3
+# The wrong choices are the first of this many random words that have no link to the stem.
+_WORDS_DRAWN = 20
 # Words that start with as many letters in common may be mere variants, like colour and color.
 _SHARED_LETTERS = 4
 
 
-def wordnet_golds(folder: Path | None, kind: Kind | None, encoding: str | None) -> list[tuple[str, Gold]]:
-    makers = {"thesaurus": thesaurus, "choices": questions}
+def wordnet_golds(folder: Path | None, kind: Kind | None, encoding: str | None) -> list[NamedGold]:
+    """Return both sets, or the one of this `kind`, from the WordNet in `folder` or else the installed one."""
+    makers = {"thesaurus": _thesaurus, "choices": _questions}
     if kind and kind not in makers:
         raise InputError(f"WordNet gives a thesaurus and choices, not {kind}. Leave out --task.")
     wordnet = read_wordnet(folder, encoding)
     entries = _common_entries(wordnet)
-    golds = [(f"wordnet-{name}", make(wordnet, entries)) for name, make in makers.items() if kind in (None, name)]
-    for name, gold in golds:
+    golds = []
+    for task in [kind] if kind else makers:
+        gold = makers[task](wordnet, entries)
         if not gold.words:
-            raise InputError(f"This WordNet has too few synonyms to make {name}.")
+            raise InputError(f"This WordNet has too few synonyms to make wordnet-{task}.")
+        golds.append(NamedGold(f"wordnet-{task}", gold))
     return golds
 
 
-def thesaurus(wordnet: WordNet, entries: list[WordNetEntry]) -> Gold:
-    """As Curran did, the senses of a headword are pooled."""
-    heads = sorted({entry.word for entry in entries})
-    Random(0).shuffle(heads)
-    items = ([head, *wordnet.synonyms(head)] for head in heads)
-    return Gold("thesaurus", [item for item in items if any(map(str.isalpha, item[1:]))][:ITEMS])
+def _common_entries(wordnet: WordNet) -> list[WordNetEntry]:
+    """Return the single words, not names, that occur in WordNet's tagged texts, if it records that."""
+    entries = [
+        entry
+        for word in sorted(wordnet.entries)
+        if word.isalpha() and len(word) > 2
+        for entry in wordnet.entries[word]
+        # A name has a capital in its synset.
+        if entry.senses and word in wordnet.synsets[entry.senses[0]].words
+    ]
+    return [entry for entry in entries if entry.attested] or entries
 
 
-def questions(wordnet: WordNet, entries: list[WordNetEntry]) -> Gold:
+def _thesaurus(wordnet: WordNet, entries: list[WordNetEntry]) -> Gold:
+    """Draw headwords that have a single word among their synonyms. As Curran did, their senses are pooled."""
+    headwords = sorted({entry.word for entry in entries})
+    Random(0).shuffle(headwords)
+    items = []
+    for headword in headwords:
+        synonyms = list(wordnet.synonyms(headword))
+        if any(map(str.isalpha, synonyms)):
+            items.append([headword, *synonyms])
+    return Gold("thesaurus", items[:_ITEMS])
+
+
+def _questions(wordnet: WordNet, entries: list[WordNetEntry]) -> Gold:
     """The answer shares the stem's commonest sense. Wrong choices have its part of speech, and no link to it."""
-    random, items = Random(0), list[list[str]]()
-    pools = {pos: [entry.word for entry in entries if entry.pos == pos] for pos in {entry.pos for entry in entries}}
+    words_by_pos: dict[str, list[str]] = {}
+    for entry in entries:
+        words_by_pos.setdefault(entry.pos, []).append(entry.word)
     common = {(entry.word, entry.pos) for entry in entries}
+
+    random = Random(0)
+    items = []
     for stem in random.sample(entries, len(entries)):
         answers = [
             word
@@ -50,29 +76,18 @@ def questions(wordnet: WordNet, entries: list[WordNetEntry]) -> Gold:
         ]
         if not answers:
             continue
-        near, pool = _near(wordnet, stem.word), pools[stem.pos]
-        wrong = [word for word in random.sample(pool, min(len(pool), 20)) if word not in near][:_WRONG_CHOICES]
-        if len(wrong) == _WRONG_CHOICES:
-            items.append([stem.word, random.choice(answers), *wrong])
-        if len(items) == ITEMS:
+        linked = _linked_words(wordnet, stem.word)
+        pool = words_by_pos[stem.pos]
+        unlinked = [word for word in random.sample(pool, min(len(pool), _WORDS_DRAWN)) if word not in linked]
+        if len(unlinked) >= _WRONG_CHOICES:
+            items.append([stem.word, random.choice(answers), *unlinked[:_WRONG_CHOICES]])
+        if len(items) == _ITEMS:
             break
     return Gold("choices", items)
 
 
-def _common_entries(wordnet: WordNet) -> list[WordNetEntry]:
-    """Single words, not names, that occur in WordNet's tagged texts, if it records that."""
-    entries = [
-        entry
-        for word in sorted(wordnet.entries)
-        if word.isalpha() and len(word) > 2
-        for entry in wordnet.entries[word]
-        if entry.senses and word in wordnet.synsets[entry.senses[0]].words
-    ]
-    return [entry for entry in entries if entry.attested] or entries
-
-
-def _near(wordnet: WordNet, word: str) -> set[str]:
-    """The words of its senses, and of all that they point to."""
+def _linked_words(wordnet: WordNet, word: str) -> set[str]:
+    """Return the words of this word's senses, and of all that those point to."""
     senses = wordnet.senses(word)
-    linked = [wordnet.synsets.get(pointer.target) for sense in senses for pointer in sense.pointers]
-    return {other.lower() for synset in (*senses, *linked) if synset for other in synset.words}
+    targets = [wordnet.synsets.get(pointer.target) for sense in senses for pointer in sense.pointers]
+    return {other.lower() for synset in (*senses, *targets) if synset for other in synset.words}
