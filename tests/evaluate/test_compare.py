@@ -1,0 +1,30 @@
+import numpy as np
+import pytest
+
+from firth.evaluate import compare_pairs
+
+
+def cosine(space, first, second):
+    a = space.vector(first)
+    b = space.vector(second)
+    return a @ b / np.linalg.norm(a) / np.linalg.norm(b)
+
+
+def test_a_table_comes_back_with_its_similarities(corpus, space, tmp_path):
+    (tmp_path / "a.csv").write_text("prime;target;status\ncat;dog;new\ncat;unicorn;old\n;van;old\n")
+    table = compare_pairs(corpus, tmp_path / "a.csv")
+    assert table.columns == ["prime", "target", "status_input", "similarity", "status", "frequency_a", "frequency_b"]
+    known, unknown, empty = table.rows
+    assert known[:5] == ["cat", "dog", "new", pytest.approx(cosine(space, "cat", "dog"), abs=1e-5), "ok"]
+    assert unknown[3] is None
+    assert unknown[4].startswith("unicorn: ")
+    assert empty[3:5] == [None, "empty cell"]
+
+
+def test_intervals_follow_the_similarity(corpus, tmp_path):
+    (tmp_path / "a.csv").write_text("cat,car\n")
+    table = compare_pairs(corpus, tmp_path / "a.csv", header=False, interval=True)
+    assert table.columns[2:6] == ["similarity", "low", "high", "status"]
+    ((_, _, similarity, low, high, status, _, _),) = table.rows
+    assert low < similarity < high
+    assert status == "ok"
