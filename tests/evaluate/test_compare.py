@@ -28,3 +28,18 @@ def test_intervals_follow_the_similarity(corpus, tmp_path):
     ((_, _, similarity, low, high, status, _, _),) = table.rows
     assert low < similarity < high
     assert status == "ok"
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        "id,word1,word2\n1,cat,dog\n",
+        "car,Word 2,Word 1\nbus,dog,cat\n",
+        "prime,target,a,b\ncat,dog,car,bus\n",
+        "noun,other,w1,w2\ncat,dog,0.5,2\n",
+    ],
+)
+def test_the_pair_is_found_among_other_columns(corpus, space, tmp_path, content):
+    (tmp_path / "a.csv").write_text(content)
+    (similarity,) = compare_pairs(corpus, tmp_path / "a.csv").column("similarity")
+    assert float(similarity) == pytest.approx(cosine(space, "cat", "dog"), abs=1e-5)

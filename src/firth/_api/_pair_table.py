@@ -7,12 +7,14 @@ from firth._api._corpus import Corpus
 from firth._base._errors import InputError
 from firth._base._report import note
 from firth.read import _roles as roles
-from firth.read._cells import cell_text
+from firth.read._cells import cell_number, cell_text
 from firth.read._sheet import Sheet, SheetFile, joined_columns
 from firth.space._space import Space
 
 # `firth.words.intervals`, which is in a package above this one.
 Intervals = Callable[..., Iterable[Any]]
+
+_FIRST_TWO = (0, 1)
 
 
 def scored_file(
@@ -22,12 +24,29 @@ def scored_file(
     sheet = file.read(may_be_empty=True)
     if len(sheet.columns) < 2:
         raise InputError(f"{sheet.name} has one column. Pairs need two, parted by a comma, tab or semicolon.")
-    headers = sheet.columns[:2]
+    pair_columns = _pair_columns(sheet)
+    headers = [sheet.columns[column] for column in pair_columns]
     vectors = corpus.space(space)
-    if file.header and all(header in vectors and not roles.EITHER_WORD.matches(header) for header in headers):
+    if pair_columns != _FIRST_TWO:
+        note(f"{sheet.name}: took the pairs from the columns {' and '.join(headers)}.")
+    elif file.header and all(header in vectors and not roles.EITHER_WORD.matches(header) for header in headers):
         note(f"The first row ({', '.join(headers)}) was read as the header. If it is a pair, add --no-header.")
-    columns, rows = scored(corpus, space, measure, sheet.columns, sheet.rows, intervals=intervals)
+    columns, rows = scored(
+        corpus, space, measure, sheet.columns, sheet.rows, intervals=intervals, pair_columns=pair_columns
+    )
     return Sheet(sheet.name, columns, rows, sheet.lines)
+
+
+def _pair_columns(sheet: Sheet) -> tuple[int, int]:
+    """Return the first two columns, unless their headers are not those of a pair and two columns of words have such."""
+    first = roles.FIRST_WORD.find(sheet.columns)
+    second = roles.SECOND_WORD.find(sheet.columns)
+    if first is None or second is None or {first, second} == set(_FIRST_TWO):
+        return _FIRST_TWO
+    opens_with_pair = all(map(roles.EITHER_WORD.matches, sheet.columns[:2]))
+    # Columns such as `a` and `b` may hold ratings.
+    hold_words = any(row[first] != "" and cell_number(row[first]) is None for row in sheet.rows)
+    return (first, second) if hold_words and not opens_with_pair else _FIRST_TWO
 
 
 def scored(
@@ -38,15 +57,17 @@ def scored(
     rows: list[list[Any]],
     *,
     intervals: Intervals | None = None,
+    pair_columns: tuple[int, int] = _FIRST_TWO,
 ) -> tuple[list[str], list[list[Any]]]:
-    """Compare the first two cells of each row in the named space, and return the columns and rows with more added.
+    """Compare two cells of each row in the named space, and return the columns and rows with more added.
 
     Those are `similarity`, `status`, `frequency_a` and `frequency_b`. With `intervals`, `low` and `high` follow the
     similarity.
     """
     space = corpus.space(name)
     space.model.measure_named(measure)  # A wrong one is an error even if no pair is known.
-    pairs = [(cell_text(row[0]), cell_text(row[1])) for row in rows]
+    first_column, second_column = pair_columns
+    pairs = [(cell_text(row[first_column]), cell_text(row[second_column])) for row in rows]
     items = dict.fromkeys(item for pair in pairs for item in pair)
     item_statuses = {item: space.status(item) for item in items}
     frequencies = _frequencies(corpus, name, space, [item for item in items if item])

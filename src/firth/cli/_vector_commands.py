@@ -38,7 +38,7 @@ def similar_command(
 @click.command("similarity")
 @shared.store
 @click.argument("words", nargs=-1, metavar="[A B]")
-@click.option("--pairs", type=shared.PATH, metavar="FILE", help="A table whose first two columns are compared.")
+@click.option("--pairs", type=shared.PATH, metavar="FILE", help="Compare its word1 and word2, or first two columns.")
 @click.option("--no-header", is_flag=True, help="The table's first row is a pair too.")
 @click.option("--interval", is_flag=True, help="Add a 95% interval, from resampling the documents.")
 @shared.measure

@@ -23,7 +23,7 @@ def compare_pairs(
     Return a `firth.read.Sheet` with the file's rows and columns, and then `similarity`, `status`, `frequency_a` and
     `frequency_b`. A pair with no similarity has None, and its status says why.
 
-    - `path`: CSV, TSV or a workbook. The pairs are in its first two columns.
+    - `path`: CSV, TSV or a workbook. The pairs are in its columns `word1` and `word2`, or else in its first two.
     - `measure`: such as `lin` or `jaccard`. By default, the space's.
     - `interval`: add `low` and `high` after the similarity, from `firth.words.intervals`.
     - `header`, `sheet` and `encoding`: as in `firth.read.read_sheet`.
