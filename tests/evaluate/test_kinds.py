@@ -30,6 +30,7 @@ def saved(tmp_path):
     [
         "stem\tanswer\tdistractor1\tdistractor2\tdistractor3\ncat\tdog\tcar\tcello\tbus\nvan\tflute\tbus\tdog\tcat\n",
         "Question,A,B,C,D,Answer\ncat,car,dog,cello,bus,B\nvan,bus,dog,cat,flute,flute\n",
+        "Answer,D,C,B,A,Question\nB,bus,cello,dog,car,cat\nd,flute,cat,dog,bus,van\n",
         "# ESL style\ncat | dog | car | cello | bus\nvan | flute | bus | dog | cat\n",
     ],
 )

@@ -4,6 +4,7 @@ import pytest
 
 from firth._base._errors import InputError
 from firth.read import read_pairs, read_sheet
+from firth.read._pair_sheets import pair_questions
 from firth.read._roles import ColumnRole
 
 
@@ -42,3 +43,10 @@ def test_a_pair_is_not_lost_as_a_header(write):
     with pytest.raises(InputError, match="no header"):
         read_pairs(path)
     assert read_pairs(path, header=False) == [("mason", "stone"), ("potter", "clay")]
+
+
+@pytest.mark.parametrize(("headers", "mark"), [("C,B,A", "a"), ("choice 3,choice 2,choice 1", "1")])
+def test_an_answer_names_the_column_with_its_mark(write, headers, mark):
+    path = write("a.csv", f"answer,{headers},stem\n{mark},sun:moon,cat:dog,potter:clay,mason:stone\n")
+    _, answers = pair_questions(read_sheet(path))
+    assert answers == ["potter:clay"]

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from firth.evaluate._gold import GoldLayout, Kind
 from firth.read import _roles as roles
+from firth.read._choices import in_marked_order
 from firth.read._roles import ColumnRole, column_key
 
 # What messages advise for each kind.
@@ -47,7 +48,7 @@ def _layouts(headers: Sequence[str]) -> Iterator[GoldLayout]:
     if stem_and_answer:
         stem, answer = stem_and_answer
         distractors = roles.DISTRACTOR.find_all(keys)
-        choices = roles.GOLD_CHOICE.find_all(keys)
+        choices = in_marked_order(roles.GOLD_CHOICE.find_all(keys), keys)
         if distractors:
             yield GoldLayout("choices", [stem, answer], distractors)
         elif choices:

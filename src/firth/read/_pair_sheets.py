@@ -8,7 +8,7 @@ from firth._base._errors import InputError
 from firth._base._report import note, plural
 from firth.read import _roles as roles
 from firth.read._cells import cell_text
-from firth.read._choices import choice_marks
+from firth.read._choices import choice_marks, in_marked_order
 from firth.read._roles import find_column
 from firth.read._sheet import NO_HEADER_ADVICE, Sheet, SheetFile, column_texts
 from firth.read._source import StrPath
@@ -198,7 +198,7 @@ def _question_columns(sheet: Sheet) -> _QuestionColumns:
     stem = roles.STEM.find(sheet.columns)
     if stem not in written:
         stem = next((column for column in written if column != answer), None)
-    choices = [column for column in written if column not in (stem, answer)]
+    choices = in_marked_order([column for column in written if column not in (stem, answer)], sheet.columns)
     # Beside distractors, the answer is one more choice. Beside a, b and c, it repeats one of them.
     if answer in written and not any(roles.CHOICE.matches(sheet.columns[column]) for column in choices):
         choices.append(answer)
