@@ -6,6 +6,7 @@ from firth._base._errors import InputError
 from firth.read import read_pairs, read_sheet
 from firth.read._pair_sheets import pair_questions
 from firth.read._roles import ColumnRole
+from firth.read._sheet import numbers_by_row
 
 
 def test_a_role_prefers_its_earlier_names_and_then_its_patterns():
@@ -50,3 +51,9 @@ def test_an_answer_names_the_column_with_its_mark(write, headers, mark):
     path = write("a.csv", f"answer,{headers},stem\n{mark},sun:moon,cat:dog,potter:clay,mason:stone\n")
     _, answers = pair_questions(read_sheet(path))
     assert answers == ["potter:clay"]
+
+
+@pytest.mark.parametrize(("typed", "number"), [("1.200", 1200), ("3,125", 3.125)])
+def test_a_column_of_scores_has_one_decimal_mark(write, typed, number):
+    sheet = read_sheet(write("a.csv", f"word;score\ncat;2,5\ndog;\nvan;{typed}\n"))
+    assert numbers_by_row(sheet, sheet.column("score"), "score") == {0: 2.5, 2: number}

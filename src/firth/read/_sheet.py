@@ -7,7 +7,8 @@ from typing import Any, NamedTuple
 from firth._base._errors import InputError
 from firth._base._report import note, some
 from firth._base._table import Table
-from firth.read._cells import cell_number, cell_text
+from firth.read._cells import cell_text
+from firth.read._column_type import number_reader
 from firth.read._roles import ColumnRole, find_column
 from firth.read._source import StrPath
 from firth.read._table import read_table
@@ -128,9 +129,10 @@ def _header_for(sheet: Sheet, role: ColumnRole) -> str:
 
 def numbers_by_row(sheet: Sheet, texts: list[str], meaning: str) -> dict[int, float]:
     """Return the numbers in a column's filled cells, by the positions of their rows. `meaning` is for the error."""
+    read_number = number_reader(texts)
     numbers = {}
     for row, text in enumerate(texts):
-        number = cell_number(text)
+        number = read_number(text)
         if number is not None:
             numbers[row] = number
         elif text:
