@@ -28,6 +28,7 @@ def cells(path, **options):
         "My pairs\n\na\tb\tscore\n007\tnull\t1.5\n\nNA\tcafé\t2\n".encode("utf-16"),
         "Pairs, spring term\na,b,score\n007, null ,1.5\na,b,score\nNA,café,2\n".encode("cp1252"),
         ",a,b,score,\n,007,null,1.5,\n,NA,café,2,\n",
+        "```csv\na,b,score\n007,null,1.5\nNA,café,2\n```\n",
         "a b score\n007 null 1.5\nNA café 2\n",
     ],
 )

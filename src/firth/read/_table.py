@@ -1,9 +1,10 @@
 """The one table reader, for documents, metadata, pair lists, word lists and gold files."""
 
+import re
 from collections.abc import Iterable, Iterator
 from contextlib import ExitStack
 from dataclasses import dataclass
-from itertools import chain, islice
+from itertools import chain, filterfalse, islice
 
 from firth._base._report import plural
 from firth.read._cells import Cell, Row, cell_text
@@ -66,8 +67,12 @@ def source_table(
         workbook = source.suffix in WORKBOOK_SUFFIXES
     expected_keys = frozenset(map(column_key, expected))
     every_row = workbook_rows(source, sheet) if workbook else delimited_rows(source, expected_keys)
-    rows = (row for row in every_row if filled_count(row[1]))
+    rows: Iterator[Row] = (row for row in every_row if filled_count(row[1]))
     sample = list(islice(rows, SAMPLE_ROWS))
+    if sample and _is_code_fence(sample[0]):
+        # The table was copied from a chat or a README.
+        rows = filterfalse(_is_code_fence, chain(sample, rows))
+        sample = list(islice(rows, SAMPLE_ROWS))
     if not sample:
         return SourceTable(source.name, [], iter(()))
 
@@ -83,6 +88,11 @@ def source_table(
         header_cells = first_cells[span.start : span.stop]
     columns = _column_names(header_cells or [""] * len(span))
     return SourceTable(source.name, columns, _body(source, chain(sample, rows), span, header_cells))
+
+
+def _is_code_fence(row: Row) -> bool:
+    _, cells = row
+    return filled_count(cells) == 1 and bool(re.fullmatch(r"```\w*", cell_text(cells[0])))
 
 
 def _span_in_use(sample: list[Row], *, has_header: bool) -> range:
