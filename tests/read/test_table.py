@@ -6,6 +6,7 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
+import firth
 from firth._base._errors import InputError
 from firth.read import Files, read_words
 from firth.read._cells import cell_number, cell_text
@@ -225,3 +226,8 @@ def test_formulas_that_were_never_calculated_are_noted(workbook, caplog):
     assert "formulas" not in caplog.text
     assert cells(workbook("a.xlsx", Data=[["a", "b"], ["x", "=UPPER(A2)"]]))[1] == ["x", 0]
     assert "formulas that may read as blank or 0" in caplog.text
+
+
+def test_joined_exports_with_no_counts(write):
+    with pytest.raises(InputError, match="no counts under its header"):
+        firth.read_counts(write("a.csv", "row,context,count\n" * 2))

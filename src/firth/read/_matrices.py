@@ -160,6 +160,8 @@ def _tally_columns(source: InputFile) -> tuple[int, list[int]]:
     header, _ = _header_and_rows(source)
     names = [cell_text(cell) for cell in header or ()]
     sample = [cells for _, cells in islice(_count_rows(source), _SAMPLE_ROWS)]
+    if not sample:
+        raise source.error("has no counts under its header.")
     filled = [column for column in range(len(sample[0])) if any(cells[column] != "" for cells in sample)]
     # A data frame's index has no name.
     unnamed = {column for column, name in enumerate(names) if not name}
