@@ -6,9 +6,12 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
+import firth
 from firth._base._errors import InputError
-from firth.read import Files
-from firth.read._table import cell_number, cell_text, find_column, read_table, read_words
+from firth.read import Files, read_words
+from firth.read._cells import cell_number, cell_text
+from firth.read._roles import find_column
+from firth.read._table import read_table
 from firth.read._values import parse_date
 
 
@@ -26,6 +29,7 @@ def cells(path, **options):
         "My pairs\n\na\tb\tscore\n007\tnull\t1.5\n\nNA\tcafé\t2\n".encode("utf-16"),
         "Pairs, spring term\na,b,score\n007, null ,1.5\na,b,score\nNA,café,2\n".encode("cp1252"),
         ",a,b,score,\n,007,null,1.5,\n,NA,café,2,\n",
+        "```csv\na,b,score\n007,null,1.5\nNA,café,2\n```\n",
         "a b score\n007 null 1.5\nNA café 2\n",
     ],
 )
@@ -120,7 +124,9 @@ def test_word_lists(write, name, content):
 
 
 def test_gold_files_lose_no_row(data):
-    for path in sorted((data / "words").glob("*[0-9].tsv")):
+    paths = sorted((data / "words").glob("*[0-9].tsv"))
+    assert paths
+    for path in paths:
         assert cells(path) == [line.split("\t") for line in path.read_text(encoding="utf-8").splitlines()]
 
 
@@ -220,3 +226,8 @@ def test_formulas_that_were_never_calculated_are_noted(workbook, caplog):
     assert "formulas" not in caplog.text
     assert cells(workbook("a.xlsx", Data=[["a", "b"], ["x", "=UPPER(A2)"]]))[1] == ["x", 0]
     assert "formulas that may read as blank or 0" in caplog.text
+
+
+def test_joined_exports_with_no_counts(write):
+    with pytest.raises(InputError, match="no counts under its header"):
+        firth.read_counts(write("a.csv", "row,context,count\n" * 2))
