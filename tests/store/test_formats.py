@@ -52,3 +52,35 @@ def test_format_1_can_be_changed(first):
     first.remove("a")
     assert [line.id for line in first.concordance("plays")] == ["new"]
     first.check()
+
+
+@pytest.fixture
+def with_models(tmp_path):
+    """Sentences about pets and music, and a model of each kind. To keep it small, its networks have 16 hidden units."""
+    folder = Path(__file__).with_name("formats") / "1-models.firth"
+    return firth.Corpus.open(shutil.copytree(folder, tmp_path / folder.name))
+
+
+def test_format_1_has_its_models(with_models):
+    assert [(model.name, model.kind, model.space, model.labels) for model in with_models.models()] == [
+        ("topics", "document classifier", None, ["music", "pets"]),
+        ("marks", "grader", "words", []),
+        ("kinds", "word classifier", "words", ["instrument", "pet"]),
+        ("roles", "role labeller", "words", ["agent", "patient"]),
+        ("basses", "sense tagger", "words", ["fish", "instrument"]),
+        ("pairs", "relations", "words", ["keeper", "quality"]),
+    ]
+
+
+def test_format_1_models_answer_as_they_did_when_they_were_saved(with_models):
+    (topic,) = firth.documents.classify(with_models, "topics", "a wooden flute")
+    (mark,) = firth.documents.grade(with_models, ["a furry dog"], "a furry cat", model="marks")
+    (kind,) = firth.words.classify(with_models, "kinds", ["rabbit"])
+    (role,) = firth.words.roles(with_models, "roles", [("strokes", "dog")])
+    (sense,) = firth.words.disambiguate(with_models, "basses", "The pupil tunes the bass.")
+    (pair,) = firth.relations.Relations(with_models).classify("pairs", ["wooden:cello"])
+    assert [topic.label, kind.label, role.role, sense.sense] == ["music", "pet", "patient", "instrument"]
+    assert pair.label == "quality"
+    chances = [row.probability for row in (topic, kind, role, sense, pair)]
+    assert chances == pytest.approx([0.8788, 0.5306, 0.5843, 0.8931, 0.9563], abs=1e-3)
+    assert mark.predicted == pytest.approx(3.6226, abs=1e-3)

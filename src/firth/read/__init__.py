@@ -1,6 +1,7 @@
-"""Files, folders, archives and web sites as a stream of documents.
+"""Files, folders, archives and web sites as a stream of documents, and tables of words as rows.
 
-`Files` and `Site` are inputs for `firth.Corpus.build`, and can also be iterated over directly.
+`Files` and `Site` are inputs for `firth.Corpus.build`, and can also be iterated over directly. `read_sheet`,
+`read_words` and `read_pairs` read a table as the command line does.
 """
 
 # The way of a file through this package:
@@ -11,7 +12,7 @@
 #     _kinds            picks the reader for its format: _plain, _markdown, _json, _rows, _html, _tei, _pdf, ...
 #     _files            runs these steps, and reports the files that fail
 #
-# To add a file format, follow the steps at the top of `_kinds.py`.
+# To add a file format, follow the steps at the top of `_kinds.py`. `_roles` says what a table's columns are for.
 
 from firth.read._files import Files
 from firth.read._pair_sheets import read_pairs

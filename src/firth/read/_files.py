@@ -7,8 +7,9 @@ from typing import TYPE_CHECKING, get_args
 
 from firth._base._errors import FirthError, InputError, MissingExtraError
 from firth._base._report import note, plural, stage
+from firth.read import _roles as roles
 from firth.read._decode import check_encoding
-from firth.read._join import NAME_COLUMNS, MetadataJoin
+from firth.read._join import MetadataJoin
 from firth.read._kinds import KIND_NAMES, KIND_OF_SUFFIX, kind_named, reader_for
 from firth.read._options import Options, Split
 from firth.read._records import as_names
@@ -123,7 +124,7 @@ class Files:
         kinds = {KIND_OF_SUFFIX.get(file.path.suffix.lower()) for file in files}
         sheet = None if "xlsx" in kinds else self._options.sheet
         table = read_table(
-            self._metadata, encoding=self._encoding, language=language, sheet=sheet, expected=NAME_COLUMNS
+            self._metadata, encoding=self._encoding, language=language, sheet=sheet, expected=roles.FILE_NAME.names
         )
         return MetadataJoin(table, (_full_path(printable(file.path)) for file in files))
 

@@ -15,8 +15,6 @@ from firth.read._source import without_compression
 from firth.read._table import SourceTable
 from firth.text._document import Document, Value
 
-NAME_COLUMNS = roles.FILE_NAME.names
-
 _MOST_NAMES_LISTED = 3
 
 

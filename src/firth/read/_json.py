@@ -10,12 +10,11 @@ import orjson
 
 from firth._base._errors import InputError
 from firth._base._report import plural
+from firth.read import _roles as roles
 from firth.read._decode import text_blocks, text_lines
 from firth.read._options import Options, note_missing_ids
 from firth.read._records import (
-    ID_NAMES,
     MAX_NESTING,
-    TEXT_NAMES,
     Record,
     RecordLayout,
     flat_document,
@@ -128,7 +127,7 @@ def _doubled(text: str, blocks: Iterator[str]) -> tuple[str, bool]:
 
 def _line_values(source: InputFile, options: Options) -> Iterator[LineValue]:
     """Yield the value on each line that is not blank."""
-    id_names = [column_key(options.id_column)] if options.id_column else ID_NAMES
+    id_names = [column_key(options.id_column)] if options.id_column else roles.ID.names
     for number, line in enumerate(text_lines(source), 1):
         if not line or line.isspace():
             continue
@@ -199,7 +198,7 @@ def _unwrapped(values: Iterator[LineValue], options: Options) -> Iterator[LineVa
         record_lists = [
             value for value in wrapper.values() if isinstance(value, list) and value and isinstance(value[0], dict)
         ]
-        text_keys = {name.partition(".")[0] for name in options.text_columns} or set(TEXT_NAMES)
+        text_keys = {name.partition(".")[0] for name in options.text_columns} or set(roles.TEXT.names)
         has_text = any(key.strip().lower() in text_keys for key in wrapper)
         if len(record_lists) == 1 and not has_text:
             return ((line, record) for record in record_lists[0])

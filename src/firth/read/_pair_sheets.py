@@ -1,7 +1,6 @@
 """Users' tables of related pairs, such as `mason:stone`, and of the patterns that join them, such as `X cuts Y`."""
 
 import re
-from collections.abc import Iterable
 from typing import NamedTuple
 
 from firth._base._errors import InputError
@@ -12,11 +11,7 @@ from firth.read._choices import choice_marks, in_marked_order
 from firth.read._roles import find_column
 from firth.read._sheet import NO_HEADER_ADVICE, Sheet, SheetFile, column_texts
 from firth.read._source import StrPath
-
-MAX_MEMBER_CHARACTERS = 200
-
-# The two terms of a pair, or the three or more of a longer tuple.
-Members = tuple[str, ...]
+from firth.text._members import Members, clean_members, split_members
 
 
 class PairQuestion(NamedTuple):
@@ -50,19 +45,6 @@ def read_pair_sheet(file: SheetFile) -> Sheet:
         if file.header and (_is_pair(column) or _is_pattern(column)):
             raise InputError(f"{sheet.name} starts with {column!r}, which is no header. Add one, or --no-header.")
     return sheet
-
-
-def clean_members(parts: Iterable[str]) -> Members | None:
-    """Return the terms with single spaces, or None if there are under two, or if one is empty or too long."""
-    members = [part.strip() for part in parts]
-    if len(members) < 2 or not all(0 < len(member) <= MAX_MEMBER_CHARACTERS for member in members):
-        return None
-    return tuple(" ".join(member.split()) for member in members)
-
-
-def split_members(text: str) -> Members | None:
-    """Return the terms in `mason:stone`, as `clean_members` does."""
-    return clean_members(text.replace("：", ":").split(":"))
 
 
 def row_pairs(sheet: Sheet) -> list[Members | None]:

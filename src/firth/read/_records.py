@@ -18,8 +18,6 @@ from firth.read._values import date_in_order, without_midnight
 from firth.text._document import Document, Scalar, Value
 
 MAX_NESTING = 100
-ID_NAMES = roles.ID.names
-TEXT_NAMES = roles.TEXT.names
 # Cells with this many words on average are taken to be prose.
 PROSE_WORDS = 4
 

@@ -6,11 +6,10 @@ from typing import Any
 from firth._base._errors import InputError
 from firth._base._settings import checked_words
 from firth.contexts.pairs._members import Pair, members_of, pair_of
+from firth.text._members import Members
 
 # As `mason:stone`, or `("mason", "stone")`.
 Typed = str | Sequence[str]
-# A pair, a triple or a longer tuple of terms.
-Members = tuple[str, ...]
 
 MAX_TERMS = 30
 

@@ -8,11 +8,11 @@ import numpy as np
 from firth._base._errors import UnknownItemError
 from firth._runtime._tasks import slices
 from firth.contexts.pairs._members import Pair
-from firth.relations._arguments import Members
 from firth.relations._evidence import PairEvidence
 from firth.relations._lra import LRA
 from firth.relations._methods import PatternShare, RelationMethod
 from firth.relations._rows import Chosen, ComparedPairs
+from firth.text._members import Members
 
 _COMPARISONS_AT_ONCE = 10_000
 

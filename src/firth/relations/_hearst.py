@@ -83,7 +83,7 @@ class Statement:
     last: int
 
 
-class _Term(NamedTuple):
+class _NearbyTerm(NamedTuple):
     """A term beside a cue, and the position of its token that is farthest from the cue."""
 
     text: str
@@ -152,10 +152,10 @@ class _TermFinder:
             return True
         return not word.endswith(("ed", "ly")) or word.endswith(("eed", "fly", "ily"))
 
-    def after(self, cue: int, *, many: bool, until_plural: bool) -> list[_Term]:
+    def after(self, cue: int, *, many: bool, until_plural: bool) -> list[_NearbyTerm]:
         """Return the term that follows a cue's last token, or the list of terms if there may be `many`."""
         words, is_content, breaks = self._window(cue + 1, cue + 1 + _REACH)
-        terms: list[_Term] = []
+        terms: list[_NearbyTerm] = []
         end = 0
         is_last = not many
         while end < len(words) and breaks[end] < SENTENCE:
@@ -177,13 +177,13 @@ class _TermFinder:
             if terms and not is_last and leaves_the_list:
                 break  # After the comma, the sentence has moved on.
             text = words[end - 1] if until_plural else " ".join(words[start:end])
-            terms.append(_Term(text, cue + end))
+            terms.append(_NearbyTerm(text, cue + end))
             if is_last or leaves_the_list:
                 break
         # With no conjunction, the last comma may have closed the list: dogs, including poodles, bark.
         return terms if is_last or len(terms) < 2 else terms[:-1]
 
-    def before(self, cue: int, *, many: bool) -> list[_Term]:
+    def before(self, cue: int, *, many: bool) -> list[_NearbyTerm]:
         """Return the term or terms before a cue's first token. Where a term's start is unclear, it is its last word."""
         low = max(0, cue - _REACH)
         words, is_content, breaks = self._window(low, cue)
@@ -199,7 +199,7 @@ class _TermFinder:
             cannot_hold_a_verb = end - start == 1 or self._is_noun is not None
             has_clear_start = follows_a_comma or (not follows_content and cannot_hold_a_verb)
             is_whole = many and end - start <= _LONGEST_TERM and has_clear_start
-            terms.append(_Term(" ".join(words[start:end]) if is_whole else words[end - 1], low + start))
+            terms.append(_NearbyTerm(" ".join(words[start:end]) if is_whole else words[end - 1], low + start))
             if not many or not follows_a_comma:
                 break
             end = start

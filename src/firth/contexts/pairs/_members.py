@@ -17,6 +17,7 @@ from firth.corpus._analyser import FUNCTION_WORDS, Analyser, places_in
 from firth.corpus._index import Index
 from firth.corpus._segment import Segment
 from firth.text._fold import fold
+from firth.text._members import Members, clean_members, split_members
 from firth.text._scan import PUNCTUATION
 from firth.text._terms import language_stop_words
 
@@ -24,7 +25,6 @@ Pair = tuple[str, str]
 # A member as it is searched for: the terms of its words.
 Member = tuple[int, ...]
 
-MAX_MEMBER_CHARACTERS = 200
 # Numbers of two content words fit in 32 bits.
 CONTENT_WORD_BITS = 16
 _MOST_CONTENT_WORDS = 1 << CONTENT_WORD_BITS
@@ -37,17 +37,19 @@ _MORE_FUNCTION_WORDS = {
 }
 
 
-def members_of(typed: object, size: int = 2) -> tuple[str, ...]:
+def members_of(typed: object, size: int = 2) -> Members:
     """Return the members of `mason:stone`, or of a sequence of strings, with their white space tidied.
 
     There must be `size` of them. A `size` of 0 allows two or more.
     """
-    parts = typed.replace("：", ":").split(":") if isinstance(typed, str) else typed
-    members = tuple(parts) if isinstance(parts, Sequence | np.ndarray) else ()
-    is_sound = all(isinstance(member, str) and 0 < len(member.strip()) <= MAX_MEMBER_CHARACTERS for member in members)
-    if not is_sound or len(members) < 2 or size not in (0, len(members)):
+    members = None
+    if isinstance(typed, str):
+        members = split_members(typed)
+    elif isinstance(typed, Sequence | np.ndarray) and all(isinstance(member, str) for member in typed):
+        members = clean_members(typed)
+    if members is None or size not in (0, len(members)):
         raise InputError(f"A pair is two terms of up to 200 characters, as in mason:stone, not {repr(typed)[:80]}.")
-    return tuple(" ".join(member.split()) for member in members)
+    return members
 
 
 def pair_of(typed: object) -> Pair:
