@@ -5,6 +5,7 @@ import pytest
 
 import firth
 
+# Each kind's nouns, and its adjectives.
 KINDS = {
     "hunters": ("dog wolf fox", "fierce wild"),
     "prey": ("cat rabbit mouse", "timid small"),
@@ -29,8 +30,10 @@ def story(tmp_path_factory):
     chance = random.Random(0)
 
     def noun(kind):
-        nouns, adjectives = (words.split() for words in KINDS[kind])
-        return " ".join(["the", *[chance.choice(adjectives)] * chance.randrange(2), chance.choice(nouns)])
+        nouns, adjectives = KINDS[kind]
+        adjective = chance.choice(adjectives.split())
+        opening = f"the {adjective}" if chance.randrange(2) else "the"
+        return f"{opening} {chance.choice(nouns.split())}"
 
     def sentence():
         forms, subject, object_ = chance.choice(VERBS)

@@ -5,7 +5,8 @@ import pytest
 
 
 def test_a_file_comes_back_whole(story, phrases, rows, tmp_path):
-    (path := tmp_path / "p.csv").write_text("id,first,second,note\n1,wild dog,fierce wolf,x\n2,,cat,y\n3,zxqv,cat,z\n")
+    path = tmp_path / "p.csv"
+    path.write_text("id,first,second,note\n1,wild dog,fierce wolf,x\n2,,cat,y\n3,zxqv,cat,z\n")
     answered = rows("phrases", "similarity", story.store.folder, "--pairs", path)
     assert [(row["note"], row["status"]) for row in answered] == [
         ("x", "ok"),
@@ -16,7 +17,8 @@ def test_a_file_comes_back_whole(story, phrases, rows, tmp_path):
 
 
 def test_columns_are_joined_into_phrases(story, phrases, rows, cli, tmp_path):
-    (path := tmp_path / "p.tsv").write_text("verb\tsubject\tobject\tother\nchases\tdog\tcat\thunts\n")
+    path = tmp_path / "p.tsv"
+    path.write_text("verb\tsubject\tobject\tother\nchases\tdog\tcat\thunts\n")
     asking = "phrases", "similarity", story.store.folder, "--pairs", path
     (row,) = rows(*asking, "--columns", "subject+verb+object, subject+other+object")
     assert row["similarity"] == phrases.similarity("dog chases cat", "dog hunts cat")
@@ -27,15 +29,16 @@ def test_columns_are_joined_into_phrases(story, phrases, rows, cli, tmp_path):
 
 
 def test_data_taken_as_a_header_is_noted(story, cli, tmp_path):
-    (path := tmp_path / "p.csv").write_text("wild dog,small cat\nripe pear,sweet apple\n")
+    path = tmp_path / "p.csv"
+    path.write_text("wild dog,small cat\nripe pear,sweet apple\n")
     assert "--no-header" in cli("phrases", "similarity", story.store.folder, "--pairs", path).err
 
 
 def test_lines_of_text_are_whole_phrases(story, rows, tmp_path):
-    (path := tmp_path / "p.txt").write_text("dog chases cat\nthe man, however, peels a pear\n")
-    assert [
-        row["phrase"] for row in rows("phrases", "plausibility", story.store.folder, "--file", path)
-    ] == path.read_text().splitlines()
+    path = tmp_path / "p.txt"
+    path.write_text("dog chases cat\nthe man, however, peels a pear\n")
+    answered = rows("phrases", "plausibility", story.store.folder, "--file", path)
+    assert [row["phrase"] for row in answered] == path.read_text().splitlines()
 
 
 def test_commands_give_what_python_does(story, phrases, rows):
@@ -56,7 +59,8 @@ def test_commands_give_what_python_does(story, phrases, rows):
 
 
 def test_derive_needs_no_store_with_a_lexicon(cli, tmp_path):
-    (path := tmp_path / "l.txt").write_text("man: n\nbites: n^r s n^l\nin: n^r n n^l | s^r s n^l\n")
+    path = tmp_path / "l.txt"
+    path.write_text("man: n\nbites: n^r s n^l\nin: n^r n n^l | s^r s n^l\n")
     assert cli("phrases", "derive", "man bites man in man", "--lexicon", path, "-o", tmp_path / "d.svg").status == 0
     assert len(ElementTree.parse(tmp_path / "d.svg").findall("{*}path")) == 2 * 5
     failed = cli("phrases", "derive", "man bites", "--lexicon", path)
@@ -64,9 +68,9 @@ def test_derive_needs_no_store_with_a_lexicon(cli, tmp_path):
 
 
 def test_derive_reports_on_a_treebank(data, rows):
-    found = rows("phrases", "derive", "--parses", data / "treebanks" / "en_pud-ud-test.conllu.gz")
-    assert len(found) == 1000
-    assert sum(row["result"] == "s" for row in found) > 900
+    derived = rows("phrases", "derive", "--parses", data / "treebanks" / "en_pud-ud-test.conllu.gz")
+    assert len(derived) == 1000
+    assert sum(row["result"] == "s" for row in derived) > 900
 
 
 @pytest.mark.skipif(not find_spec("en_core_web_sm"), reason="needs spaCy's en_core_web_sm")

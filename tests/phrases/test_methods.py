@@ -9,11 +9,11 @@ import firth
 from firth import contexts, weight
 from firth.phrases import Lexicon, Phrases
 from firth.phrases._verbs import OBJECT, SUBJECT
-from firth.phrases.grammar._network import Tensor
+from firth.phrases.grammar._network import FactoredTensor
 from firth.phrases.methods import METHODS, CopyObject, CopySubject, Kronecker, Relational
 from firth.space._ridge import ridge
 
-NAMES = [method._spec for method in METHODS]
+NAMES = [method.spec_name() for method in METHODS]
 LONG = [
     "the timid cat was not chased by a fierce wolf",
     "the man who sails a boat peels an apple",
@@ -43,12 +43,13 @@ def sparse(story, tmp_path_factory):
 
 
 def test_mixtures_follow_their_formulas(story, phrases, word):
-    u, v = word("fierce"), word("dog")
-    a, b = (1e-2 / (1e-2 + row.frequency / story.info().tokens) for row in story.frequency(["fierce", "dog"]))
+    u = word("fierce")
+    v = word("dog")
+    shares = np.array([row.frequency for row in story.frequency(["fierce", "dog"])]) / story.info().tokens
     expected = {
         "additive": u + v,
         "weighted:0.2,last=0.9": 0.2 * u + 0.9 * v,
-        "frequency:0.01": a * u + b * v,
+        "frequency:0.01": 0.01 / (0.01 + shares) @ [u, v],
         "dilation:4": (u @ u) * v + 3 * (u @ v) * u,
         "tensor": np.outer(u, v),
         "convolution": circulant(u) @ v,
@@ -59,7 +60,8 @@ def test_mixtures_follow_their_formulas(story, phrases, word):
 
 
 def test_an_unreduced_space_is_multiplied_as_it_is(sparse):
-    space, phrases = sparse.space("ppmi"), Phrases(sparse, space="ppmi")
+    space = sparse.space("ppmi")
+    phrases = Phrases(sparse, space="ppmi")
     assert phrases.vector("the wild dog", method="multiplicative") == close(space.vector("wild") * space.vector("dog"))
     assert phrases.similarity("dog", "cat", method="additive") == pytest.approx(
         space.similarity("dog", "cat"), abs=1e-6
@@ -79,14 +81,15 @@ def test_signed_imported_vectors_are_not_multiplied(sparse, tmp_path):
 
 @pytest.mark.parametrize("method", NAMES)
 def test_similarity_is_the_product_of_the_vectors(phrases, method):
-    a, b = "dog chases cat", "man sails boat"
+    a = "dog chases cat"
+    b = "man sails boat"
     (row,) = phrases.compare([(a, b)], method=method)
-    if row.method == method:
-        assert row.similarity == pytest.approx(
-            phrases.vector(a, method=method) @ phrases.vector(b, method=method), abs=1e-5
-        )
+    assert row.method == method
+    product = phrases.vector(a, method=method) @ phrases.vector(b, method=method)
+    assert row.similarity == pytest.approx(product, abs=1e-5)
     assert row.similarity == phrases.similarity(b, a, method=method)
-    assert all(phrases.similarity(own, own, method=method) == pytest.approx(1) for own in (a, "dog", *LONG))
+    for phrase in (a, "dog", *LONG):
+        assert phrases.similarity(phrase, phrase, method=method) == pytest.approx(1)
 
 
 def test_the_default_respects_order_and_voice(phrases):
@@ -145,8 +148,11 @@ def test_verb_tensors_follow_their_formulas(story, word):
     noun = r"the (?:\w+ )?(\w+)"
     triples = re.findall(rf"{noun} chases {noun}\.", text)
     triples += [(s, o) for o, s in re.findall(rf"{noun} was chased by {noun}\.", text)]
-    matrix, phrases = sum(np.outer(word(s), word(o)) for s, o in triples), Phrases(story)
-    s, o, v = word("man"), word("pear"), phrases._evidence().verb_vector("chases")
+    matrix = sum(np.outer(word(s), word(o)) for s, o in triples)
+    phrases = Phrases(story)
+    s = word("man")
+    o = word("pear")
+    v = sum(len(re.findall(rf"\b{form}\b", text)) ** 0.3 * word(form) for form in ("chases", "chased"))
     assert phrases.vector("man chases pear", method="copy-subject") == close(s * (matrix @ o))
     assert phrases.vector("the pear was chased by a man", method="copy-object") == close(o * (s @ matrix))
     square = np.append(0, phrases.vector("man chases pear", method="relational")).reshape(11, 11)
@@ -161,31 +167,32 @@ def test_a_modifier_is_a_weighted_mean(phrases, word):
     assert phrases.vector("a wild dog in a boat", method="copy-object") == close(wild_dog + 0.6 * word("boat"))
     assert phrases.vector("dog and cat", method="kronecker") == close(word("dog") + word("cat"))
     both = phrases.vector("man hunts cat and peels pear", method="copy-subject")
-    parts = np.array([phrases.vector(own, method="copy-subject") for own in ("man hunts cat", "man peels pear")])
+    parts = np.array([phrases.vector(part, method="copy-subject") for part in ("man hunts cat", "man peels pear")])
     assert np.linalg.lstsq(parts.T, both)[0] @ parts == pytest.approx(both, abs=1e-5)
 
 
 @pytest.mark.parametrize("method", [Relational(), Kronecker(), CopySubject(), CopyObject()], ids=str)
 @pytest.mark.parametrize("sentence", LONG[:3])
 def test_factored_contraction_equals_dense(phrases, method, sentence):
-    (derivation,), semantics = phrases.derive(sentence), method._semantics(phrases._evidence())
+    (derivation,) = phrases.derive(sentence)
+    semantics = method._semantics(phrases._evidence())
     arrays = []
     for reading in derivation._readings:
-        own = semantics.tensor(reading)
-        arrays.append(own.dense().reshape([11 ** len(port) for port in own.ports]))
-    assert phrases.vector(sentence, method=method._spec) == close(derivation.contract(arrays)[1:])
+        tensor = semantics.tensor(reading)
+        arrays.append(tensor.dense().reshape([11 ** len(port) for port in tensor.ports]))
+    assert phrases.vector(sentence, method=method.spec_name()) == close(derivation.contract(arrays)[1:])
 
 
 def test_a_shared_index_copies():
-    assert Tensor([(np.array([2, 3]), (0,))], [(0,), (0,)]).dense().tolist() == [[2, 0], [0, 3]]
+    assert FactoredTensor([(np.array([2, 3]), (0,))], [(0,), (0,)]).dense().tolist() == [[2, 0], [0, 3]]
 
 
 def test_a_lexicon_gives_the_same_meaning_as_a_parse(story, phrases):
     for sentence in LONG[1:]:
         (derivation,) = phrases.derive(sentence)
         types = {}
-        for word, own in zip(derivation.words, derivation.types, strict=True):
-            types.setdefault(word, []).append(own)
+        for word, word_type in zip(derivation.words, derivation.types, strict=True):
+            types.setdefault(word, []).append(word_type)
         vector = Phrases(story, lexicon=Lexicon(types)).vector(sentence, method="copy-subject")
         assert vector == close(phrases.vector(sentence, method="copy-subject"))
 
@@ -231,7 +238,8 @@ def test_an_idiom_is_less_compositional(story, phrases):
 
 
 def test_neighbours(phrases):
-    assert {row.item for row in phrases.similar("leaky boat", 2, method="additive")} <= {"ship", "ferry", "wooden"}
+    nearest = phrases.similar("leaky boat", 2, method="additive")
+    assert len({row.item for row in nearest} & {"ship", "ferry", "wooden"}) == 2
     assert phrases.similar("wild dog", 1, among="phrases")[0].item.split()[1] in ("dog", "wolf", "fox")
     listed = phrases.similar("dog chases cat", among=["cat chases dog", "wolf hunts rabbit", "zxqv"])
     assert [row.item for row in listed] == ["wolf hunts rabbit", "cat chases dog"]
@@ -269,8 +277,10 @@ def test_answers_follow_the_live_text_however_it_is_stored(story, build):
     pieces.build_space("words", story.space().recipe)
     pairs = [("wild dog", "fierce fox"), ("pear chases boat", "dog chases cat")]
     for method in ("roles", "lexical", "relational"):
-        scores = [[row.similarity for row in Phrases(own).compare(pairs, method=method)] for own in (story, pieces)]
-        assert scores[0] == pytest.approx(scores[1], abs=1e-4)
+        expected = [row.similarity for row in Phrases(story).compare(pairs, method=method)]
+        scores = [row.similarity for row in Phrases(pieces).compare(pairs, method=method)]
+        assert None not in expected
+        assert scores == pytest.approx(expected, abs=1e-4)
 
 
 def test_another_language_goes_by_word_order(build, caplog):

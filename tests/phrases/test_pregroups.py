@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 
 import firth
 from firth.phrases import Lexicon, NoDerivationError
-from firth.phrases.grammar._types import Simple, parse_type, written
+from firth.phrases.grammar._types import SimpleType, parse_type, written
 
 SMALL = {"man": "n", "dog": "n", "park": "n", "bites": ["n^r s n^l", "n^r s"], "in": ["n^r n n^l", "s^r s n^l"]}
 
@@ -65,16 +65,21 @@ def test_clarks_figure_12():
         "└─────┘    │ └──────┘",
         "           S",
     ]
-    man, bites, dog = (np.random.default_rng(0).normal(size=shape) for shape in (4, (4, 3, 4), 4))
+    chance = np.random.default_rng(0)
+    man, dog = chance.normal(size=(2, 4))
+    bites = chance.normal(size=(4, 3, 4))
     by_equation_15 = [sum(bites[i, j, k] * man[i] * dog[k] for i in range(4) for k in range(4)) for j in range(3)]
     assert derivation.contract([man, bites, dog]) == pytest.approx(by_equation_15)
 
 
 def test_clarks_tables_1_to_3():
-    fluffy, fast, tasty, juice = 0, 2, 4, 6
-    dog, cat = [0.8, 0.8, 0.7, 0.6, 0.1, 0.5, 0, 0], [0.9, 0.8, 0.6, 0.3, 0, 0.5, 0, 0]
+    fluffy, fast, tasty, juice = range(0, 8, 2)
+    dog = [0.8, 0.8, 0.7, 0.6, 0.1, 0.5, 0, 0]
+    cat = [0.9, 0.8, 0.6, 0.3, 0, 0.5, 0, 0]
     chases = np.zeros((8, 2, 8))
-    chases[fluffy, :, fluffy], chases[fluffy, :, fast], chases[fluffy, :, juice] = (0.8, 0.2), (0.75, 0.25), (0.2, 0.8)
+    chases[fluffy, :, fluffy] = 0.8, 0.2
+    chases[fluffy, :, fast] = 0.75, 0.25
+    chases[fluffy, :, juice] = 0.2, 0.8
     chases[tasty, 0, juice] = 0.1
     (derivation,) = Lexicon({"dog": "n", "cat": "n", "chases": "n^r s n^l"}).derive("Dog chases cat.")
     assert derivation.contract({"dog": dog, "cat": cat, "chases": chases}) == pytest.approx([0.936, 0.264])
@@ -95,7 +100,8 @@ def test_tensors_must_fit_the_types(tensors, message):
 
 
 def test_finds_what_a_greedy_parser_misses():
-    n, s = pregroup.Ty("n"), pregroup.Ty("s")
+    n = pregroup.Ty("n")
+    s = pregroup.Ty("s")
     words = [pregroup.Word("a", s @ n.l), pregroup.Word("b", n), pregroup.Word("c", n.r @ n)]
     with pytest.raises(NotImplementedError):
         pregroup.eager_parse(*words, target=s)
@@ -104,33 +110,37 @@ def test_finds_what_a_greedy_parser_misses():
 
 def by_rewriting(simples):
     """Every set of links that cancelling neighbours can reach, if it leaves one s."""
-    found, seen, states = set(), set(), [(tuple(enumerate(simples)), frozenset())]
+    reductions = set()
+    seen = set()
+    states = [(tuple(enumerate(simples)), frozenset())]
     while states:
         rest, links = states.pop()
-        if [simple for _, simple in rest] == [Simple("s")]:
-            found.add(links)
-        for at, ((i, a), (j, b)) in enumerate(itertools.pairwise(rest)):
-            if (a.base, a.order + 1) == (b.base, b.order) and (more := links | {(i, j)}) not in seen:
+        if [simple for _, simple in rest] == [SimpleType("s")]:
+            reductions.add(links)
+        for place, ((i, a), (j, b)) in enumerate(itertools.pairwise(rest)):
+            more = links | {(i, j)}
+            if (a.base, a.order + 1) == (b.base, b.order) and more not in seen:
                 seen.add(more)
-                states.append((rest[:at] + rest[at + 2 :], more))
-    return found
+                states.append((rest[:place] + rest[place + 2 :], more))
+    return reductions
 
 
 @st.composite
 def readings(draw):
     """Words whose first types reduce to s, each perhaps with another type."""
-    simples, pairs = [Simple("s")], st.builds(Simple, st.sampled_from("nnns"), st.integers(-2, 1))
+    simples = [SimpleType("s")]
+    pairs = st.builds(SimpleType, st.sampled_from("nnns"), st.integers(-2, 1))
     for simple in draw(st.lists(pairs, min_size=1, max_size=5)):
-        at = draw(st.integers(0, len(simples)))
-        simples[at:at] = [simple, simple.shifted(1)]
+        place = draw(st.integers(0, len(simples)))
+        simples[place:place] = [simple, SimpleType(simple.base, simple.order + 1)]
     cuts = sorted(draw(st.sets(st.integers(1, len(simples) - 1), max_size=4)))
     words = [tuple(simples[a:b]) for a, b in itertools.pairwise([0, *cuts, len(simples)])]
-    return [list(dict.fromkeys([own, *draw(st.lists(st.sampled_from(words), max_size=1))])) for own in words]
+    return [list(dict.fromkeys([first, *draw(st.lists(st.sampled_from(words), max_size=1))])) for first in words]
 
 
 def derived(words):
-    lexicon = Lexicon({f"w{at}": list(map(written, own)) for at, own in enumerate(words)})
-    return lexicon.derive(" ".join(f"w{at}" for at in range(len(words))), 10_000, result="s")
+    lexicon = Lexicon({f"w{number}": list(map(written, types)) for number, types in enumerate(words)})
+    return lexicon.derive(" ".join(f"w{number}" for number in range(len(words))), 10_000, result="s")
 
 
 @given(readings())
@@ -138,27 +148,32 @@ def test_finds_every_reduction_once(words):
     expected = [
         (tuple(map(written, types)), tuple(sorted(links)))
         for types in itertools.product(*words)
-        for links in by_rewriting([simple for whole in types for simple in whole])
+        for links in by_rewriting([simple for word_type in types for simple in word_type])
     ]
-    assert sorted((tuple(own.types), own.links) for own in derived(words)) == sorted(expected)
+    assert sorted((tuple(derivation.types), derivation.links) for derivation in derived(words)) == sorted(expected)
 
 
 @given(readings())
 def test_discopy_accepts_the_reduction_and_contracts_it_alike(words):
-    derivation, sizes, chance = derived(words)[-1], {"n": 2, "s": 3}, np.random.default_rng(0)
+    derivation = derived(words)[-1]
+    sizes = {"n": 2, "s": 3}
+    chance = np.random.default_rng(0)
     types = list(map(parse_type, derivation.types))
     boxes = [
-        pregroup.Word(word, pregroup.Ty(*(pregroup.rigid.Ob(simple.base, simple.order) for simple in whole)))
-        for word, whole in zip(derivation.words, types, strict=True)
+        pregroup.Word(word, pregroup.Ty(*(pregroup.rigid.Ob(simple.base, simple.order) for simple in word_type)))
+        for word, word_type in zip(derivation.words, types, strict=True)
     ]
-    diagram, left = pregroup.Id().tensor(*boxes), list(range(sum(map(len, types))))
+    diagram = pregroup.Id().tensor(*boxes)
+    left = list(range(sum(map(len, types))))
     for first, second in sorted(derivation.links, key=lambda link: link[1] - link[0]):
-        at, wires = left.index(first), diagram.cod
-        assert left[at + 1] == second
-        diagram >>= wires[:at] @ pregroup.Cup(wires[at : at + 1], wires[at + 1 : at + 2]) @ wires[at + 2 :]
-        del left[at : at + 2]
+        place = left.index(first)
+        wires = diagram.cod
+        assert left[place + 1] == second
+        cup = pregroup.Cup(wires[place : place + 1], wires[place + 1 : place + 2])
+        diagram >>= wires[:place] @ cup @ wires[place + 2 :]
+        del left[place : place + 2]
     assert diagram.cod == pregroup.Ty("s")
-    arrays = [chance.normal(size=[sizes[simple.base] for simple in whole]) for whole in types]
+    arrays = [chance.normal(size=[sizes[simple.base] for simple in word_type]) for word_type in types]
     spaces = {pregroup.Ty(base): size for base, size in sizes.items()}
     functor = tensor.Functor(spaces, dict(zip(boxes, arrays, strict=True)), dom=pregroup.Category(), dtype=float)
     assert derivation.contract(arrays) == pytest.approx(functor(diagram).array)
@@ -205,7 +220,7 @@ def test_words_need_no_spaces_in_a_script_without_them():
 def test_svg_has_a_wire_for_each_link_and_keeps_words_as_text():
     (derivation,) = Lexicon({"<b>&\x01": "n", "犬": "n^r s"}).derive("<b>&\x01 犬")
     root = ElementTree.fromstring(derivation.svg())
-    assert [own.text for own in root.findall("{*}text")][:2] == ["<b>&\ufffd", "犬"]
+    assert [element.text for element in root.findall("{*}text")][:2] == ["<b>&\ufffd", "犬"]
     assert len(root.findall("{*}path")) == 2
 
 
@@ -235,5 +250,6 @@ def test_a_faulty_line_is_named(tmp_path):
 
 def test_the_example_in_the_docs_runs():
     page = (Path(__file__).parents[2] / "docs" / "grammar.md").read_text("utf-8")
-    exec(re.search(r"(?s)```python\n(.*?)```", page)[1], names := {})
+    names = {}
+    exec(re.search(r"(?s)```python\n(.*?)```", page)[1], names)
     assert names["truth"] == pytest.approx([0.5 * 1.5 * 1.5] * 2)

@@ -3,10 +3,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from firth.phrases import NoDerivationError
-from firth.phrases.grammar._chart import Chart
+from firth.phrases.grammar._chart import ReductionChart
 from firth.phrases.grammar._typing import derivation_of
 from firth.phrases.syntax._annotations import treebank
-from firth.phrases.syntax._tree import Tree
+from firth.phrases.syntax._reshaping import parsed_tree
 from firth.text._english import CLOSED
 
 TAGS = {"D": "DET", "N": "NOUN", "V": "VERB", "A": "ADJ", "P": "ADP", "X": "AUX", "R": "ADV", "C": "CCONJ", "W": "PRON"}
@@ -15,11 +15,12 @@ TAGS = {"D": "DET", "N": "NOUN", "V": "VERB", "A": "ADJ", "P": "ADP", "X": "AUX"
 def tree(sentence):
     """From `word/TAG/HEAD/label`, with heads counted from 1."""
     words, tags, heads, labels = zip(*(token.split("/") for token in sentence.split()), strict=True)
-    return Tree.parsed(words, [TAGS.get(tag, tag) for tag in tags], [int(head) - 1 for head in heads], labels)
+    return parsed_tree(words, [TAGS.get(tag, tag) for tag in tags], [int(head) - 1 for head in heads], labels)
 
 
-def clauses(found):
-    return [" ".join(n.word if n else "_" for n in (c.agent, c.verb, c.patient)) for c in found.clauses()]
+def clauses(parse):
+    triples = [(clause.agent, clause.verb, clause.patient) for clause in parse.clauses()]
+    return [" ".join(node.word if node else "_" for node in triple) for triple in triples]
 
 
 @pytest.mark.parametrize(
@@ -98,16 +99,17 @@ def test_crossing_links_have_no_derivation():
 
 
 def is_a_reduction(derivation):
-    chart = Chart([[reading.type] for reading in derivation._readings], derivation._rest)
-    return chart.count > 0 and len(derivation._rest) == 1
+    chart = ReductionChart([[reading.type] for reading in derivation._readings], derivation._result_type)
+    return chart.count > 0 and len(derivation._result_type) == 1
 
 
 def test_most_short_sentences_of_the_treebanks_are_derived(data):
-    short = [t for path in data.glob("treebanks/en_*") for _, t in treebank(path) if len(t.nodes) <= 15]
+    parses = [parse for path in data.glob("treebanks/en_*") for _, parse in treebank(path)]
+    short = [parse for parse in parses if len(parse.nodes) <= 15]
     derived = 0
-    for own in short:
+    for parse in short:
         try:
-            derived += is_a_reduction(derivation_of(own))
+            derived += is_a_reduction(derivation_of(parse))
         except NoDerivationError:
             continue
     assert derived / len(short) > 0.95
@@ -120,13 +122,16 @@ LABELS = "nsubj obj cop case mark cc conj acl:relcl acl det punct advmod aux:pas
 def test_any_parse_gives_a_reduction_or_says_why_not(data):
     words = data.draw(st.lists(st.sampled_from(["dog", "that", "to", "and", "by", ",", "&"]), min_size=1, max_size=8))
 
-    def each(values):
+    def per_word(values):
         return data.draw(st.lists(st.sampled_from(values), min_size=len(words), max_size=len(words)))
 
-    own = Tree.parsed(words, each(list(TAGS.values())), each(range(-1, len(words))), each(LABELS.split()))
-    assert all(clause.verb.tag == "VERB" for clause in own.clauses())
+    parse = parsed_tree(words, per_word(list(TAGS.values())), per_word(range(-1, len(words))), per_word(LABELS.split()))
+    assert sorted(node.position for node in parse.nodes) == list(range(len(parse.nodes)))
+    for clause in parse.clauses():
+        assert clause.verb.tag == "VERB"
+        assert {clause.agent, clause.patient} <= {None, *parse.nodes}
     try:
-        assert is_a_reduction(derivation_of(own))
+        assert is_a_reduction(derivation_of(parse))
     except NoDerivationError as error:
         assert str(error).endswith(".")  # noqa: PT017
 
@@ -160,5 +165,5 @@ def test_guessed_clauses(phrases, text, expected):
 
 @given(words=st.lists(st.sampled_from([*sorted(CLOSED)[::3], *["dog", "chased", "wild", "peeling"] * 15]), min_size=1))
 def test_any_words_are_guessed_to_be_one_tree(phrases, words):
-    own = guessed(phrases, " ".join(words))
-    assert sorted(node.at for node in own.root.below()) == list(range(len(words)))
+    parse = guessed(phrases, " ".join(words))
+    assert sorted(node.position for node in parse.root.subtree()) == list(range(len(words)))

@@ -1,5 +1,6 @@
 """The vectors that phrases have in the corpus, from the words around their occurrences."""
 
+import math
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 
@@ -10,107 +11,167 @@ from firth._base._report import note, stage
 from firth.contexts._evidence import quotation
 from firth.contexts._space_text import SpaceText, Spans
 from firth.space._ridge import ridge
-from firth.space._source import Quotation
 from firth.text._scan import PARAGRAPH
 
+LEAST_FREQUENCY = 3
+_COMMON_PAIRS = 20_000
+_REMEMBERED_PHRASES = 1 << 14
+
+# How many words count on each side of an occurrence, and how many occurrences count.
 _REACH = 8
 _MOST_OCCURRENCES = 1000
+# A nearby word weighs its count to this power.
+_COUNT_DAMPING = 0.7
+# Words with a larger share of the text than this tell less of their neighbours (Arora et al.).
 _TELLING_SHARE = 1e-4
+
+# The map into the word space is fitted to so many words, which are spread through so many of the commonest.
 _TRAINING_WORDS = 3000
-_COMMON_PAIRS = 20_000
-LEAST_FREQUENCY = 3
+_TRAINING_POOL = 4 * _TRAINING_WORDS
+# Phrases are rarer than words, so the map learns from few occurrences too. The words take these limits in turn.
+_TRAINING_OCCURRENCES = (20, 100, 300)
+_PENALTY = 0.3
 
 
 @dataclass(frozen=True)
 class SeenPhrase:
-    """`around` is a unit vector for the words nearby, or zeros. `first` is a segment's number and a span in it."""
+    """What the corpus has of a phrase.
+
+    `around` is a unit vector for the words nearby, or zeros. `first` is its first occurrence, if any: a segment's
+    number, and the positions there of its first and last words.
+    """
 
     frequency: int
     around: Array
     first: tuple[int, int, int] | None
 
 
-class Observed:
+class ObservedPhrases:
+    """The phrases of a text, each known by the words around it."""
+
     def __init__(self, text: SpaceText) -> None:
-        self.text, self.words = text, text.words
-        self.seen = lru_cache(1 << 14)(self._seen)
+        self.text = text
+        self.words = text.words
+        self.seen = lru_cache(_REMEMBERED_PHRASES)(self._seen)
 
     def _seen(self, words: tuple[str, ...], gaps: tuple[int, ...]) -> SeenPhrase:
+        """Return what the text has of any forms of these words in order, each at most its gap after the last."""
         spans = self.text.places(words, gaps)
         first = (int(spans.segments[0]), int(spans.firsts[0]), int(spans.lasts[0])) if len(spans) else None
-        return SeenPhrase(len(spans), self.around(spans, np.zeros(len(spans), int), 1)[0], first)
+        (around,) = self.around(spans, owners=np.zeros(len(spans), int), owner_count=1)
+        return SeenPhrase(len(spans), around, first)
 
-    def around(self, spans: Spans, owners: Array, count: int, most: Array | int = _MOST_OCCURRENCES) -> Array:
-        """For each of `count` owners, a unit vector for the words around its spans. Near and rare ones weigh more."""
+    def first_line(self, seen: SeenPhrase | None) -> tuple[str, str]:
+        """Return the document's id and the line of the phrase's first occurrence, or empty strings if it has none."""
+        if seen is None or seen.first is None:
+            return "", ""
+        segment, first, last = seen.first
+        line = quotation(self.text.index.segments[segment], first, last)
+        return line.id, line.text
+
+    def around(self, spans: Spans, owners: Array, owner_count: int, most: Array | int = _MOST_OCCURRENCES) -> Array:
+        """Return a unit vector for each owner, which sums the words around its spans. Near and rare ones weigh more.
+
+        `owners` has the number of the phrase or word that each span belongs to. Each has at `most` so many counted.
+        """
         from scipy import sparse
 
-        chosen = evenly(owners, count, most)
-        spans, owners, steps = spans[chosen], owners[chosen], np.arange(1, _REACH + 1)
-        near = np.stack([spans.firsts[:, None] - steps, spans.lasts[:, None] + steps], axis=1)
+        sample = _even_sample(owners, owner_count, most)
+        spans = spans[sample]
+        owners = owners[sample]
+        rows = self.text.rows(spans.segments, self._positions_around(spans))
+        span_numbers, _, distances = np.nonzero(rows >= 0)
+        distinct_rows, columns = np.unique(rows[rows >= 0], return_inverse=True)
+        shape = owner_count, len(distinct_rows)
+        counts = sparse.csr_array((1 - distances / _REACH, (owners[span_numbers], columns)), shape=shape)
+        commonness = 1 + self.text.shares[distinct_rows] / _TELLING_SHARE
+        counts.data = counts.data**_COUNT_DAMPING / commonness[counts.indices]
+        return unit(counts.astype(np.float32) @ self.words.units(distinct_rows))
+
+    def _positions_around(self, spans: Spans) -> Array:
+        """Return the positions to the left and right of each span, nearest first, or -1 beyond its paragraph.
+
+        The shape is (spans, 2, _REACH).
+        """
+        steps = np.arange(1, _REACH + 1)
+        positions = np.stack([spans.firsts[:, None] - steps, spans.lasts[:, None] + steps], axis=1)
+        # A break stands before its token, so going left, the one that is crossed belongs to the token just passed.
+        to_crossed_break = np.array([[1], [0]])
         for number in np.unique(spans.segments).tolist():
-            breaks, own = self.text.index.segments[number].breaks[:], near[spans.segments == number]
-            is_cut = (breaks.take(own + [[1], [0]], mode="clip") >= PARAGRAPH) | (own >= len(breaks))  # noqa: RUF005
-            near[spans.segments == number] = np.where(np.logical_or.accumulate(is_cut, axis=2), -1, own)
-        rows = self.text.rows(spans.segments, near)
-        which, _, distances = np.nonzero(rows >= 0)
-        used, columns = np.unique(rows[rows >= 0], return_inverse=True)
-        counts = sparse.csr_array((1 - distances / _REACH, (owners[which], columns)), shape=(count, len(used)))
-        counts.data = counts.data**0.7 / (1 + self.text.shares[used] / _TELLING_SHARE)[counts.indices]
-        return unit(counts.astype(np.float32) @ self.words.units(used))
+            breaks = self.text.index.segments[number].breaks[:]
+            is_in_segment = spans.segments == number
+            nearby = positions[is_in_segment]
+            is_cut = (breaks.take(nearby + to_crossed_break, mode="clip") >= PARAGRAPH) | (nearby >= len(breaks))
+            positions[is_in_segment] = np.where(np.logical_or.accumulate(is_cut, axis=2), -1, nearby)
+        return positions
 
-    def line(self, seen: SeenPhrase) -> Quotation | None:
-        return seen.first and quotation(self.text.index.segments[seen.first[0]], *seen.first[1:])
+    def in_word_space(self, around: Array) -> Array:
+        """Return rows from `around` as unit vectors in the word space.
 
-    def vectors(self, around: Array) -> Array:
-        """Unit vectors in the word space, by a map that was fitted to give words their own (Khodak et al.)."""
-        fitted = self.text.index.cached(("observed map", self.words.basis), self._fit)
+        The map is linear, and was fitted to give single words their vectors from the text around them (Khodak et al.).
+        """
+        fitted = self.text.index.cached(("observed map", self.words.basis), self._fit_map)
         return unit((around - fitted["centre"]) @ fitted["matrix"] + fitted["target"])
 
-    def _fit(self) -> dict[str, Array]:
-        shares, text = self.text.shares, self.text
-        common = np.argsort(-shares, kind="stable")[: min(4 * _TRAINING_WORDS, np.count_nonzero(shares))]
-        common = common[:: -(-len(common) // _TRAINING_WORDS) or 1]
-        numbers = np.full(len(shares) + 1, -1)
-        numbers[common] = np.arange(len(common))
+    def _fit_map(self) -> dict[str, Array]:
+        """Return the `centre` of the inputs, that of the outputs as `target`, and the `matrix` between them."""
+        text = self.text
+        pool = np.argsort(-text.shares, kind="stable")[: min(_TRAINING_POOL, np.count_nonzero(text.shares))]
+        training_rows = pool[:: max(math.ceil(len(pool) / _TRAINING_WORDS), 1)]
+        # Each row's number among the training words, or -1. The last entry is for tokens that have no row.
+        numbers = np.full(len(text.shares) + 1, -1)
+        numbers[training_rows] = np.arange(len(training_rows))
         with stage("Learning from words' contexts"):
-            spans = Spans.joining([text.having(number, numbers >= 0) for number in range(len(text.index.segments))])
-            # Phrases are rarer than words, so the map learns from few occurrences too.
-            most = np.resize([20, 100, 300], len(common))
-            around = self.around(spans, numbers[text.rows(spans.segments, spans.firsts)], len(common), most)
-        targets = self.words.units(common)
-        centre, target = (own.sum(axis=0) / max(len(own), 1) for own in (around, targets))
-        return {"centre": centre, "target": target, "matrix": ridge(around - centre, targets - target, 0.3)}
+            spans = Spans.joining([text.having(segment, numbers >= 0) for segment in range(len(text.index.segments))])
+            owners = numbers[text.rows(spans.segments, spans.firsts)]
+            limits = np.resize(_TRAINING_OCCURRENCES, len(training_rows))
+            around = self.around(spans, owners, len(training_rows), limits)
+        targets = self.words.units(training_rows)
+        centre = _mean_row(around)
+        target = _mean_row(targets)
+        return {"centre": centre, "target": target, "matrix": ridge(around - centre, targets - target, _PENALTY)}
 
-    def keys(self, spans: Spans) -> Array:
-        """One number for the rows of each span's first and last words, or -1."""
-        first, last = (self.text.rows(spans.segments, own) for own in (spans.firsts, spans.lasts))
-        return np.where((first >= 0) & (last >= 0), first * len(self.words.space) + last, -1)
+    def pair_keys(self, spans: Spans) -> Array:
+        """Return one number for the rows of each span's first and last words, or -1 if either has none."""
+        firsts = self.text.rows(spans.segments, spans.firsts)
+        lasts = self.text.rows(spans.segments, spans.lasts)
+        return np.where((firsts >= 0) & (lasts >= 0), firsts * len(self.words.space) + lasts, -1)
 
     @cached_property
     def common_pairs(self) -> Array:
-        """The commonest two content words in a row: their two rows, and their frequency."""
-        pairs = self.text.index.cached(("common pairs", self.words.basis), self._common_pairs)[""]
+        """The commonest two content words in a row, from the top. The columns are their two rows and the frequency."""
+        pairs = self.text.index.cached(("common pairs", self.words.basis), self._find_common_pairs)[""]
         if not len(pairs):
             note(f"No two content words stand together {LEAST_FREQUENCY} times in the text.")
         return pairs
 
-    def _common_pairs(self) -> dict[str, Array]:
+    def _find_common_pairs(self) -> dict[str, Array]:
         with stage("Finding common phrases"):
-            parts = (self.keys(self.text.two_in_a_row(number)) for number in range(len(self.text.index.segments)))
-            keys, counts = commonest(np.concatenate([np.empty(0, int), *parts]), _COMMON_PAIRS)
-        return {"": np.column_stack([*np.divmod(keys, len(self.words.space)), counts])}
+            numbers = range(len(self.text.index.segments))
+            keys_by_segment = (self.pair_keys(self.text.two_in_a_row(number)) for number in numbers)
+            keys, counts = commonest(np.concatenate([np.empty(0, int), *keys_by_segment]), _COMMON_PAIRS)
+        firsts, seconds = np.divmod(keys, len(self.words.space))
+        return {"": np.column_stack([firsts, seconds, counts])}
 
 
 def commonest(keys: Array, most: int) -> tuple[Array, Array]:
-    """Those that are common enough to observe, with their counts. A key of -1 is none."""
+    """Return the `most` commonest keys that occur often enough to observe, and their counts. A key of -1 is none."""
     distinct, counts = np.unique(keys[keys >= 0], return_counts=True)
     kept = np.argsort(-counts, kind="stable")[: min(most, np.count_nonzero(counts >= LEAST_FREQUENCY))]
     return distinct[kept], counts[kept]
 
 
-def evenly(owners: Array, count: int, most: Array | int) -> Array:
-    """The places of at most so many of each owner's entries, spread through them all."""
-    order, sizes = np.argsort(owners, kind="stable"), np.bincount(owners, minlength=count)
-    ranks = np.arange(len(owners)) - offsets_of(sizes)[owners[order]]
-    chosen: Array = order[ranks % np.maximum(-(-sizes // most), 1)[owners[order]] == 0]
-    return chosen
+def _even_sample(owners: Array, owner_count: int, most: Array | int) -> Array:
+    """Return the places of at `most` so many of each owner's entries, spread evenly through them all."""
+    order = np.argsort(owners, kind="stable")
+    sizes = np.bincount(owners, minlength=owner_count)
+    strides = np.maximum((sizes + most - 1) // most, 1)
+    ranks_within_owner = np.arange(len(owners)) - offsets_of(sizes)[owners[order]]
+    sample: Array = order[ranks_within_owner % strides[owners[order]] == 0]
+    return sample
+
+
+def _mean_row(vectors: Array) -> Array:
+    """Return the mean of the rows, or zeros if there are none."""
+    mean: Array = vectors.sum(axis=0) / max(len(vectors), 1)
+    return mean

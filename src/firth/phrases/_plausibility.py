@@ -1,117 +1,134 @@
-"""How well a noun fits a verb, learned from attested clauses against corrupted ones.
+"""Whether a sentence makes sense, and which nouns a verb prefers. The fits come from `_argument_slots`."""
 
-A corrupted clause has a noun drawn at random from those that fill that slot of any verb. The evidence is how much more
-thickly the verb's own fillers lie around the noun than such random ones do.
-Logistic regression turns that into a probability. In training, a clause is no evidence for itself.
-"""
-
-from functools import cached_property, lru_cache
+import math
+from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 
-from firth._base._arrays import Array
-from firth._base._report import stage
-from firth._runtime._blas import repeatably
-from firth._runtime._tasks import slices
-from firth.phrases._verbs import OBJECT, SUBJECT, Uses, Verbs
+from firth._base._errors import InputError, UnknownItemError
+from firth.phrases._argument_slots import ArgumentSlot
+from firth.phrases._composer import Composer
+from firth.phrases._evidence import PhraseEvidence, UnfitError
+from firth.phrases._rows import Plausible, Preferred
+from firth.phrases._verbs import OBJECT, SUBJECT, VERB
+from firth.phrases.syntax._tree import Tree
 
-# The kernel is exp(sharpness × cosine).
-_SHARPNESS = 6
-# No filler is nearer than this, so that a noun's own uses do not drown those of its like.
-_NEAREST = 0.8
-_MOST_FILLERS = 1000
-_RANDOM_NOUNS = 2000
-_DAMPING = 0.7
-_RANDOM_DAMPING = 0.6
-# A verb is taken to have had this many random fillers too.
-_DOUBT = 5
-_TRAINING_VERBS, _EXAMPLES = 300, 10
+_SLOT_OF_ROLE = {"subject": SUBJECT, "nsubj": SUBJECT, "object": OBJECT, "obj": OBJECT, "dobj": OBJECT}
+# A verb's best nouns are sought among so many of the commonest in that slot of any verb.
+_CANDIDATES = 10_000
 
 
-class ArgumentSlot:
-    """The subject or the object of any verb."""
-
-    def __init__(self, verbs: Verbs, slot: int) -> None:
-        self.verbs, self.slot, self.words = verbs, slot, verbs.text.words
-        self._own = lru_cache(256)(lambda verb: self._fillers(verbs.uses(verb)))
-        self.fit = lru_cache(1 << 16)(lambda verb, noun: float(self.fits(verb, self.words.vectors([noun]))[0]))
-
-    @cached_property
-    def _learned(self) -> dict[str, Array]:
-        return self.verbs.index.cached(("plausibility", self.slot, self.words.basis), self._learn)
-
-    @cached_property
-    def _random(self) -> Array:
-        return self.words.units(self._learned["random"])
-
-    @property
-    def nouns(self) -> Array:
-        """How often each row fills this slot."""
-        return self._learned["counts"]
-
-    def fits(self, verb: str, nouns: Array) -> Array:
-        """For each vector, the probability that the clause is attested and not corrupted. With no evidence, a half."""
-        rows, counts, vectors = self._own(verb)
-        if not len(rows):
-            return np.full(len(nouns), 0.5)
-        parts = [_evidence(nouns[part], vectors, counts, self._random) for part in slices(len(nouns), 2000)]
-        odds = np.exp(np.polyval(self._learned["line"], np.concatenate(parts)))
-        return np.where(nouns.any(axis=1), odds / (1 + odds), 0.5)
-
-    def nearest(self, verb: str, noun: Array) -> int:
-        """The row of the verb's filler that says most for the noun."""
-        rows, counts, vectors = self._own(verb)
-        return int(rows[np.argmax(np.log(counts) + 3 * _SHARPNESS * (vectors @ noun))])
-
-    def _fillers(self, uses: Uses) -> tuple[Array, Array, Array]:
-        rows, counts = uses.fillers(self.slot)
-        kept = np.argsort(-counts, kind="stable")[:_MOST_FILLERS]
-        return rows[kept], counts[kept], self.words.units(rows[kept])
-
-    def _learn(self) -> dict[str, Array]:
-        from sklearn.linear_model import LogisticRegression
-
-        totals, table, random = np.zeros(len(self.words.space), np.int64), self.verbs.table, np.random.default_rng(0)
-        for uses in self.verbs.all_uses():
-            rows, counts = uses.fillers(self.slot)
-            totals[rows] += counts
-        drawn = _drawn(random, totals**_RANDOM_DAMPING, _RANDOM_NOUNS)
-        background, examples = self.words.units(drawn), [np.empty(0)]
-        chosen = _drawn(random, np.sqrt(np.diff(table["offsets"])), _TRAINING_VERBS)
-        with stage("Learning what is plausible", len(chosen)) as advance:
-            for family in table["families"][chosen].tolist():
-                rows, counts, vectors = self._fillers(self.verbs.of_family(family))
-                if len(rows):
-                    attested, corrupted = _drawn(random, counts**_DAMPING, _EXAMPLES), random.choice(drawn, _EXAMPLES)
-                    others = counts - (attested[:, None] == np.arange(len(rows)))
-                    examples.append(_evidence(vectors[attested], vectors, others, background))
-                    examples.append(_evidence(self.words.units(corrupted), vectors, counts, background))
-                advance(1)
-        ratios, line = np.concatenate(examples), np.array([1.0, 0.0])
-        if len(ratios):
-            with repeatably():
-                fitted = LogisticRegression().fit(ratios[:, None], np.arange(len(ratios)) // _EXAMPLES % 2 == 0)
-            # In a small text, a clause without itself can look worse than a corrupted one.
-            line = np.array([fitted.coef_.item(), fitted.intercept_.item()]) if fitted.coef_.item() > 1 else line
-        return {"counts": totals, "random": drawn, "line": line}
+def plausibility_of(composer: Composer, sentence: str | Sequence[str | None]) -> Plausible:
+    """Return the row for a sentence, or for (subject, verb, object). The composer's method must be `plausibility`."""
+    _require_clauses(composer.evidence)
+    if isinstance(sentence, str):
+        return _of_sentence(composer, sentence)
+    is_triple = isinstance(sentence, Sequence) and len(sentence) == 3
+    if not is_triple or not all(isinstance(word, str | None) for word in sentence):
+        raise InputError(f"Give a sentence, or (subject, verb, object), not {repr(sentence)[:80]}.")
+    return _of_triple(composer.evidence, [(word or "").strip() for word in sentence])
 
 
-def slots_of(verbs: Verbs) -> dict[int, ArgumentSlot]:
-    return {slot: ArgumentSlot(verbs, slot) for slot in (SUBJECT, OBJECT)}
+def _require_clauses(evidence: PhraseEvidence) -> None:
+    if not evidence.verbs.has_clauses:
+        raise InputError("Outside English, verbs' arguments come only from parses. Give a parsed store as --triples.")
 
 
-def _drawn(random: np.random.Generator, weights: Array, size: int) -> Array:
-    return random.choice(len(weights), size, p=weights / weights.sum()) if weights.any() else np.empty(0, np.int64)
+def _of_sentence(composer: Composer, sentence: str) -> Plausible:
+    """Return the True of the sentence's meaning, with the fits of its main clause if it has a tree to show that."""
+    phrase = composer.phrase(sentence)
+    row = Plausible(" ".join(sentence.split()), None, clause="", subject_fit=None, object_fit=None, status="ok")
+    if composer.reader.lexicon:
+        faults = composer.unknown_words(phrase).faults
+        if faults:
+            return replace(row, status="; ".join(faults))
+    elif phrase.tree.source != "order":
+        row = replace(_of_triple(composer.evidence, _main_triple(phrase.tree)), sentence=phrase.text)
+        if row.plausibility is None:
+            return row
+    try:
+        truth, _ = composer.meaning(phrase).factors[0]
+    except UnfitError as error:
+        return replace(row, plausibility=None, status=str(error))
+    return replace(row, plausibility=round(float(truth), 6))
 
 
-def _nearness(nouns: Array, others: Array) -> Array:
-    kernel: Array = np.exp(_SHARPNESS * np.minimum(nouns @ others.T, _NEAREST))
-    return kernel
+def _main_triple(tree: Tree) -> list[str]:
+    """Return the agent, verb and patient of the first main clause that has either, with "" for what is missing."""
+    for clause in tree.clauses():
+        is_subordinate = clause.verb.relation in ("relcl", "acl", "advcl")
+        if not is_subordinate and (clause.agent or clause.patient):
+            return [node.word if node else "" for node in (clause.agent, clause.verb, clause.patient)]
+    return ["", "", ""]
 
 
-def _evidence(nouns: Array, fillers: Array, counts: Array, background: Array) -> Array:
-    """The log of the ratio of the two densities at each noun."""
-    weights, usual = counts**_DAMPING, _nearness(nouns, background).mean(axis=1)
-    own = (_nearness(nouns, fillers) * weights).sum(axis=1)
-    ratios: Array = np.log((own / usual + _DOUBT) / (weights.sum(axis=-1) + _DOUBT))
-    return ratios
+def _of_triple(evidence: PhraseEvidence, words: list[str]) -> Plausible:
+    """Return the product of the fits of a subject and an object. An empty string or a pronoun is passed over."""
+    text = " ".join(word for word in words if word)
+    verb = words[VERB]
+    is_content = evidence.word_space.is_content
+    nouns = {slot: words[slot] for slot in (SUBJECT, OBJECT) if words[slot] and is_content(words[slot])}
+    if not verb or not nouns:
+        return Plausible(text, None, "", None, None, status="no verb with a noun as its subject or object")
+    clause = " ".join(word or "_" for word in words)
+    faults = [f"{noun}: {evidence.space.status(noun)}" for noun in nouns.values() if not evidence.is_known(noun)]
+    if not len(evidence.verbs.uses(verb).rows):
+        faults.append(f"{verb}: never seen as a verb")
+    if faults:
+        return Plausible(text, None, clause, None, None, status="; ".join(faults))
+    fits = {slot: evidence.slots[slot].fit(verb, noun) for slot, noun in nouns.items()}
+    rounded_fits = {slot: round(fit, 6) for slot, fit in fits.items()}
+    return Plausible(
+        sentence=text,
+        plausibility=round(math.prod(fits.values()), 6),
+        clause=clause,
+        subject_fit=rounded_fits.get(SUBJECT),
+        object_fit=rounded_fits.get(OBJECT),
+        status="ok",
+    )
+
+
+def preferred_nouns(
+    evidence: PhraseEvidence, verb: str, role: str, k: int, nouns: Sequence[str] | None
+) -> list[Preferred]:
+    """Return a row for each of the `nouns` in this role of the verb or, if they are None, for the `k` that fit best."""
+    if role not in _SLOT_OF_ROLE or not isinstance(verb, str):
+        raise InputError(f"Give a verb and a role, which is subject or object, not {verb!r} and {role!r}.")
+    _require_clauses(evidence)
+    verb = verb.strip()
+    slot = _SLOT_OF_ROLE[role]
+    argument_slot = evidence.slots[slot]
+    uses = evidence.verbs.uses(verb)
+    filler_rows, counts = uses.fillers(slot)
+    frequencies = dict(zip(filler_rows.tolist(), counts.tolist(), strict=True))
+    if not frequencies:
+        raise UnknownItemError(f"The text never has the verb {verb!r} with a noun as its {role}.", verb, "absent")
+
+    def row_for(noun: str) -> Preferred:
+        if not evidence.is_known(noun):
+            return Preferred(noun, None, frequency=0, nearest="", id="", line="", status=evidence.space.status(noun))
+        row = evidence.word_space.row(noun)
+        nearest_row = row if row in frequencies else argument_slot.nearest_filler(verb, evidence.vector(noun))
+        line = evidence.verbs.line(uses, slot, nearest_row)
+        return Preferred(
+            item=noun,
+            fit=round(argument_slot.fit(verb, noun), 6),
+            frequency=frequencies.get(row, 0),
+            nearest=evidence.space.model.rows.labels[nearest_row],
+            id=line.id,
+            line=line.text,
+            status="ok",
+        )
+
+    if nouns is None:
+        nouns = _best_nouns(evidence, argument_slot, verb, k)
+    return [row_for(noun) for noun in nouns]
+
+
+def _best_nouns(evidence: PhraseEvidence, slot: ArgumentSlot, verb: str, k: int) -> list[str]:
+    counts = slot.filler_counts
+    rows = np.argsort(-counts, kind="stable")[: min(_CANDIDATES, np.count_nonzero(counts))]
+    fits = slot.fits(verb, evidence.word_space.words.units(rows))
+    labels = evidence.space.model.rows.labels.reordered(rows)
+    return [label for _, label in sorted(zip(-fits, labels, strict=True))[:k]]

@@ -1,4 +1,4 @@
-"""The rows of answers about phrases."""
+"""The rows of answers about phrases. A `status` is `ok`, or says why a score is partial or missing."""
 
 from dataclasses import dataclass
 
@@ -7,9 +7,10 @@ from firth.phrases.grammar._derivation import Derivation
 
 @dataclass(frozen=True)
 class ComparedPhrases:
-    """`method` is the one that was used, with the reason if that is not the one asked for.
+    """The similarity of the phrases `a` and `b`.
 
-    `syntax` is where its structure came from: `parsed`, `guessed`, `lexicon`, or only the words' `order`.
+    `method` is the one that was used, with the reason if that is not the one asked for. `syntax` is where its
+    structure came from: `parsed`, `guessed`, `lexicon`, or only the words' `order`.
     """
 
     a: str
@@ -22,7 +23,10 @@ class ComparedPhrases:
 
 @dataclass(frozen=True)
 class PhraseShare:
-    """`kind` is `words`, `observed` for the text around a phrase, which has a line, or `remainder`."""
+    """What one part of each phrase adds to their similarity. `context` names the two parts.
+
+    `kind` is `words`; `observed`, if a part is the text around a phrase, which has a line; or `remainder`.
+    """
 
     context: str
     share: float
@@ -35,6 +39,8 @@ class PhraseShare:
 
 @dataclass(frozen=True)
 class Compositionality:
+    """The cosine between a phrase's observed and composed vectors, with its first `line` and that document's `id`."""
+
     phrase: str
     compositionality: float | None
     frequency: int
@@ -45,7 +51,7 @@ class Compositionality:
 
 @dataclass(frozen=True)
 class Plausible:
-    """`plausibility` is the sentence's True. The fits are those of its first verb's subject and object."""
+    """How far a sentence makes sense, from 0 to 1. The fits are those of its first `clause`'s subject and object."""
 
     sentence: str
     plausibility: float | None
@@ -57,7 +63,10 @@ class Plausible:
 
 @dataclass(frozen=True)
 class Preferred:
-    """The line has the verb with this filler or, if it was never seen there, with the `nearest` that was."""
+    """How well a noun fits as a verb's subject or object, and its `frequency` there.
+
+    The `line` has the verb with this noun or, if it was never seen there, with the `nearest` that was.
+    """
 
     item: str
     fit: float | None
@@ -70,6 +79,8 @@ class Preferred:
 
 @dataclass(frozen=True)
 class DerivedRow:
+    """A `Derivation` as a row of a table, with its source as `syntax`."""
+
     phrase: str
     words: list[str] | None = None
     types: list[str] | None = None
@@ -79,8 +90,9 @@ class DerivedRow:
     status: str = "ok"
 
     @classmethod
-    def of(cls, phrase: str, found: Derivation | str) -> "DerivedRow":
-        """From a derivation, or the reason why there is none."""
-        if isinstance(found, str):
-            return cls(phrase, status=found)
-        return cls(phrase, found.words, found.types, list(map(list, found.links)), found.result, found.source)
+    def of(cls, phrase: str, derivation: Derivation | str) -> "DerivedRow":
+        """Return the row for a derivation, or for a string that says why there is none."""
+        if isinstance(derivation, str):
+            return cls(phrase, status=derivation)
+        links = [list(link) for link in derivation.links]
+        return cls(phrase, derivation.words, derivation.types, links, derivation.result, derivation.source)

@@ -1,4 +1,7 @@
-"""Composition by contraction along a pregroup derivation (Coecke, Sadrzadeh and Clark)."""
+"""Composition by contraction along a pregroup derivation (Coecke, Sadrzadeh and Clark).
+
+In the formulas, s and o are the vectors of the subject and the object, v is the verb's, and V is its matrix.
+"""
 
 from abc import abstractmethod
 from collections.abc import Sequence
@@ -14,64 +17,91 @@ from firth.phrases._evidence import PhraseEvidence, UnfitError
 from firth.phrases._reader import Phrase
 from firth.phrases._verbs import OBJECT, SUBJECT
 from firth.phrases.grammar._derivation import Derivation
-from firth.phrases.grammar._network import Tensor
+from firth.phrases.grammar._network import Factor, FactoredTensor
 from firth.phrases.methods._method import CompositionMethod, Meaning
 from firth.phrases.methods._word_tensors import Axis, Semantics
 
-SLOTS = {"agent": SUBJECT, "patient": OBJECT}
+_SLOT_OF_ROLE = {"agent": SUBJECT, "patient": OBJECT}
+_REMEMBERED_MATRICES = 128
 
 
-class _Vectors(Semantics):
-    """A noun is its vector after a constant 1, scaled so that every coordinate is about as large as that."""
+class _VectorSemantics(Semantics):
+    """A noun is its vector after a constant 1, scaled so that every coordinate is about as large as that.
+
+    A verb's tensor has the numbers of its slots as its indices, and the sentence has an axis for each of `kept_slots`.
+    """
 
     modifier_weight = 0.6
 
-    def __init__(self, evidence: PhraseEvidence, method: "_ByVerbMatrix") -> None:
-        self._evidence, self._method, size = evidence, method, evidence.words.space.dimensions
-        constant = np.eye(1, size + 1, dtype=np.float32)[0]
-        self.noun = Axis(constant, constant)
-        self.sentence = [self.noun] * len(method._kept)
-        self._matrix = lru_cache(128)(self._relation)
+    def __init__(self, evidence: PhraseEvidence, kept_slots: tuple[int, ...], *, uses_verb_vector: bool) -> None:
+        self._evidence = evidence
+        self._kept_slots = kept_slots
+        self._uses_verb_vector = uses_verb_vector
+        constant = np.eye(1, evidence.dimensions + 1, dtype=np.float32)[0]
+        self.noun = Axis(unsaid=constant, total=constant)
+        self.sentence = [self.noun] * len(kept_slots)
+        self._matrix = lru_cache(_REMEMBERED_MATRICES)(self._verb_matrix)
 
     def word(self, word: str) -> Array:
-        return _padded(self._evidence.vector(word))
+        return _after_constant(self._evidence.vector(word))
 
-    def verb(self, word: str, roles: Sequence[str]) -> Tensor | None:
-        evidence, kept = self._evidence, self._method._kept
-        ports = [(SLOTS[role],) for role in roles]
-        if len(roles) == 1:
-            rows, counts = evidence.verbs.uses(word).fillers(SLOTS[roles[0]])
-            own = evidence.verb_vector(word) if self._method._is_pure else counts @ evidence.words.units(rows)
-            if not own.any():
-                raise UnfitError(f"no clause with {word!r} was found")
-            unsaid = [(self.noun.unsaid, (slot,)) for slot in kept[1:] and set(kept) - set(ports[0])]
-            return Tensor([(_padded(own), ports[0]), *unsaid], [*ports, kept if kept[1:] else ports[0]])
-        if self._method._is_pure:
-            return Tensor([(_padded(evidence.verb_vector(word)), port) for port in ports], [*ports, kept])
-        return Tensor([(self._matrix(word), (SUBJECT, OBJECT))], [*ports, kept])
+    def verb(self, word: str, roles: Sequence[str]) -> FactoredTensor:
+        slots = [_SLOT_OF_ROLE[role] for role in roles]
+        if len(slots) == 1:
+            return self._verb_of_one_argument(word, slots[0])
+        ports = [(slot,) for slot in slots]
+        factors: list[Factor]
+        if self._uses_verb_vector:
+            factors = [(_after_constant(self._evidence.verb_vector(word)), port) for port in ports]
+        else:
+            factors = [(self._matrix(word), (SUBJECT, OBJECT))]
+        return FactoredTensor(factors, [*ports, self._kept_slots])
 
-    def _relation(self, word: str) -> Array:
-        """The sum of subject ⊗ object over the verb's triples."""
-        rows = self._evidence.verbs.uses(word).rows[:, [SUBJECT, OBJECT]]
+    def _verb_of_one_argument(self, verb: str, slot: int) -> FactoredTensor:
+        """Return a tensor that multiplies its argument by the verb's vector, or by the sum of its fillers there."""
+        if self._uses_verb_vector:
+            vector = self._evidence.verb_vector(verb)
+        else:
+            rows, counts = self._evidence.verbs.uses(verb).fillers(slot)
+            vector = counts @ self._evidence.word_space.words.units(rows)
+        if not vector.any():
+            raise UnfitError(f"no clause with {verb!r} was found")
+        multiplier = _after_constant(vector), (slot,)
+        if len(self._kept_slots) == 1:
+            return FactoredTensor([multiplier], [(slot,), (slot,)])
+        empty_slot = OBJECT if slot == SUBJECT else SUBJECT
+        return FactoredTensor([multiplier, (self.noun.unsaid, (empty_slot,))], [(slot,), self._kept_slots])
+
+    def _verb_matrix(self, verb: str) -> Array:
+        """Return the sum of subject ⊗ object over the verb's triples, scaled, with a 1 for the constant."""
+        rows = self._evidence.verbs.uses(verb).rows[:, [SUBJECT, OBJECT]]
         pairs, counts = np.unique(rows[(rows >= 0).all(axis=1)], axis=0, return_counts=True)
         if not len(pairs):
-            raise UnfitError(f"no triple with {word!r} was found")
-        subjects, objects = (self._evidence.words.units(own) for own in pairs.T)
-        summed, matrix = subjects.T * counts.astype(np.float32) @ objects, np.diag(self.noun.unsaid)
-        matrix[1:, 1:] = summed * (len(summed) if len(self.sentence) > 1 else 2) / np.linalg.norm(summed)
+            raise UnfitError(f"no triple with {verb!r} was found")
+        words = self._evidence.word_space.words
+        subjects = words.units(pairs[:, 0])
+        objects = words.units(pairs[:, 1])
+        summed = subjects.T * counts.astype(np.float32) @ objects
+        # The sentence's coordinates should be about as large as its constant, and a copying verb sums a whole axis.
+        length = len(summed) if len(self._kept_slots) > 1 else 2
+        matrix = np.diag(self.noun.unsaid)
+        matrix[1:, 1:] = summed * length / np.linalg.norm(summed)
         return matrix
 
 
-def _padded(vector: Array) -> Array:
+def _after_constant(vector: Array) -> Array:
     return np.append(1, vector * np.sqrt(len(vector)) / (np.linalg.norm(vector) or 1)).astype(np.float32)
 
 
 @dataclass(frozen=True)
 class Categorical(CompositionMethod):
-    @abstractmethod
-    def _contracted(self, evidence: PhraseEvidence, derivation: Derivation) -> Array: ...
+    """A method that gives each word a tensor, and contracts them along the phrase's first derivation."""
 
-    def _compose(self, evidence: PhraseEvidence, phrase: Phrase) -> Meaning:
+    @abstractmethod
+    def _contracted(self, evidence: PhraseEvidence, derivation: Derivation) -> Array:
+        """Return the derivation's meaning as a vector."""
+
+    def compose(self, evidence: PhraseEvidence, phrase: Phrase) -> Meaning:
         try:
             derivation = phrase.derivations(1)[0]
             return Meaning([self._contracted(evidence, derivation)], derivation.source)
@@ -81,20 +111,22 @@ class Categorical(CompositionMethod):
 
 @dataclass(frozen=True)
 class _ByVerbMatrix(Categorical):
-    # The verb's indices that the sentence keeps, and whether its matrix is the product of its vector with itself.
-    _kept: ClassVar[tuple[int, ...]] = (SUBJECT, OBJECT)
-    _is_pure: ClassVar[bool] = False
+    # The axes of the verb's matrix that the sentence keeps. Any other is summed over.
+    _kept_slots: ClassVar[tuple[int, ...]] = (SUBJECT, OBJECT)
+    # Whether the matrix is v ⊗ v, in place of a sum over the verb's triples.
+    _uses_verb_vector: ClassVar[bool] = False
 
     def _semantics(self, evidence: PhraseEvidence) -> Semantics:
-        semantics: Semantics = evidence.learned.setdefault(self, None) or _Vectors(evidence, self)
-        evidence.learned[self] = semantics
-        return semantics
+        return evidence.remembered(
+            self, lambda: _VectorSemantics(evidence, self._kept_slots, uses_verb_vector=self._uses_verb_vector)
+        )
 
     def _contracted(self, evidence: PhraseEvidence, derivation: Derivation) -> Array:
-        """Less its constant. With no transitive verb, a sentence lies in N, whatever its space."""
         meaning = self._semantics(evidence).meaning(derivation).dense()
+        # With no transitive verb, a sentence lies in the space of nouns, whatever the method.
         if meaning.ndim == 2 and not meaning[1:, 1:].any():
             meaning = meaning[0] + meaning[:, 0]
+        # The constant is the same in every meaning, so it is left out.
         return meaning.ravel()[1:]
 
 
@@ -110,7 +142,7 @@ class Kronecker(_ByVerbMatrix):
     """(v ⊗ v) ⊙ (s ⊗ o), from the verb's own vector."""
 
     _spec = "kronecker"
-    _is_pure = True
+    _uses_verb_vector = True
 
 
 @dataclass(frozen=True)
@@ -118,7 +150,7 @@ class CopySubject(_ByVerbMatrix):
     """s ⊙ (V o)."""
 
     _spec = "copy-subject"
-    _kept = (SUBJECT,)
+    _kept_slots = (SUBJECT,)
 
 
 @dataclass(frozen=True)
@@ -126,38 +158,48 @@ class CopyObject(_ByVerbMatrix):
     """o ⊙ (Vᵀ s)."""
 
     _spec = "copy-object"
-    _kept = (OBJECT,)
+    _kept_slots = (OBJECT,)
 
 
-class _Truth(Semantics):
+class _TruthSemantics(Semantics):
     """The sentence space is (True, False). The noun space has a basis vector for each word, and one for no word.
 
-    Only the sentence's own words need be there, as it is zero on all the others.
+    Only the sentence's `words` need be there, as it is zero on all the others.
     """
 
     modifier_weight = 0.0
 
     def __init__(self, evidence: PhraseEvidence, words: Sequence[str]) -> None:
-        self._evidence, self._words = evidence, list(dict.fromkeys(words))
+        self._evidence = evidence
+        self._words = list(dict.fromkeys(words))
         self._basis = np.eye(len(self._words) + 1, dtype=np.float32)
-        self.noun = Axis(self._basis[-1], self._basis.sum(axis=0))
-        self.sentence = [Axis(np.array([1, 0], np.float32), np.ones(2, np.float32))]
-        self.verbs = 0
+        self.noun = Axis(unsaid=self._basis[-1], total=self._basis.sum(axis=0))
+        self.sentence = [Axis(unsaid=np.array([1, 0], np.float32), total=np.ones(2, np.float32))]
+        self.has_met_verb = False
 
     def word(self, word: str) -> Array:
-        """A pronoun could be anything."""
-        vector: Array = self._basis[self._words.index(word) if self._evidence.is_content(word) else -1]
+        """Return the word's basis vector. A pronoun could be anything, so it gets that of no word."""
+        if not self._evidence.word_space.is_content(word):
+            return self.noun.unsaid
+        vector: Array = self._basis[self._words.index(word)]
         return vector
 
-    def verb(self, word: str, roles: Sequence[str]) -> Tensor | None:
-        """True is the product of the arguments' fits, and False is 1 less that: a tensor of rank 2."""
-        self.verbs += 1
-        factors, term, sentence = [], 10, 11
-        for at, role in enumerate(roles):
-            fits = [*(self._evidence.slots[SLOTS[role]].fit(word, noun) for noun in self._words), 1]
-            factors.append((np.array([fits, self.noun.total]), (term, at)))
-        signs = np.array([[1, -1], [0, 1]])
-        return Tensor([*factors, (signs, (term, sentence))], [*((at,) for at in range(len(roles))), (sentence,)])
+    def verb(self, word: str, roles: Sequence[str]) -> FactoredTensor:
+        """Return a tensor whose True is the product t of the arguments' fits, and whose False is 1 - t.
+
+        It is a sum of two terms, t × (1, -1) and 1 × (0, 1), over which one index runs.
+        """
+        self.has_met_verb = True
+        term_index = len(roles)
+        sentence_index = term_index + 1
+        factors: list[Factor] = []
+        for argument_index, role in enumerate(roles):
+            slot = self._evidence.slots[_SLOT_OF_ROLE[role]]
+            fits = [slot.fit(word, noun) for noun in self._words] + [1]
+            factors.append((np.array([fits, self.noun.total]), (term_index, argument_index)))
+        factors.append((np.array([[1, -1], [0, 1]]), (term_index, sentence_index)))
+        argument_ports = [(index,) for index in range(len(roles))]
+        return FactoredTensor(factors, [*argument_ports, (sentence_index,)])
 
 
 @dataclass(frozen=True)
@@ -167,8 +209,10 @@ class Plausibility(Categorical):
     _spec = "plausibility"
 
     def _contracted(self, evidence: PhraseEvidence, derivation: Derivation) -> Array:
-        semantics = _Truth(evidence, derivation.words)
+        semantics = _TruthSemantics(evidence, derivation.words)
         meaning = semantics.meaning(derivation)
-        if not semantics.verbs or [simple.is_sentence for simple in derivation._rest] != [True]:
+        result = derivation._result_type
+        is_sentence = len(result) == 1 and result[0].is_sentence
+        if not semantics.has_met_verb or not is_sentence:
             raise UnfitError("it has no verb with a subject or an object")
         return meaning.dense()

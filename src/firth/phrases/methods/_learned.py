@@ -1,7 +1,12 @@
-"""Composition by matrices, fitted by ridge regression to the vectors that phrases have in the corpus."""
+"""Composition by matrices, fitted by ridge regression to the vectors that phrases have in the corpus.
+
+A modifier is a *function* whose *argument* is its head, and a verb is a function of its subject and of its object.
+So there are three kinds of function: `_MODIFIER`, `SUBJECT` and `OBJECT`.
+"""
 
 from dataclasses import dataclass
 from functools import partial
+from typing import NamedTuple
 
 import numpy as np
 
@@ -17,10 +22,20 @@ from firth.phrases.methods._method import CompositionMethod, Meaning
 from firth.phrases.syntax._tree import MODIFIERS, Node
 from firth.space._ridge import ridge
 
-# The kinds of function are the two slots of a verb, and this.
+# The number that the two slots leave free. It is in the keys of caches.
 _MODIFIER = VERB
-_MOST_PHRASES, _MOST_FOR_A_WORD = 6000, 100
+_MOST_PHRASES = 6000
+_MOST_PHRASES_OF_A_WORD = 100
 _MOST_OCCURRENCES = 100
+# For what depends on a modifier, as *very* does in *very old dog*.
+_SUBMODIFIER_WEIGHT = 0.5
+
+
+class _PhraseUses(NamedTuple):
+    """Places in the corpus where a function meets an argument. Uses of one phrase have the same one of the `keys`."""
+
+    spans: Spans
+    keys: Array
 
 
 @dataclass(frozen=True)
@@ -34,45 +49,62 @@ class FullAdditive(CompositionMethod):
     def __post_init__(self) -> None:
         self.check_number("penalty", 1e-6)
 
-    def _compose(self, evidence: PhraseEvidence, phrase: Phrase) -> Meaning:
-        tree = phrase.tree
-        slots = {
-            (clause.verb, node): slot
-            for clause in tree.clauses()
-            for slot, node in ((SUBJECT, clause.agent), (OBJECT, clause.patient))
-        }
+    def compose(self, evidence: PhraseEvidence, phrase: Phrase) -> Meaning:
+        slots = {}
+        for clause in phrase.tree.clauses():
+            slots[clause.verb, clause.agent] = SUBJECT
+            slots[clause.verb, clause.patient] = OBJECT
+        vector = self._constituent(evidence, phrase.tree.root, slots)
+        return Meaning([vector], phrase.tree.source, as_word=vector, word_matrix=evidence.dense_matrix)
 
-        def composed(node: Node) -> Array:
-            vector, others = evidence.vector(node.word) * node.is_content, []
-            for child in sorted(node.children, key=lambda child: abs(child.at - node.at)):
-                if node.is_content and child.is_content and child.relation in MODIFIERS:
-                    modified = self._applied(evidence, _MODIFIER, child.word, vector)
-                    vector = _summed([modified, *(0.5 * composed(below) for below in child.children)])
-                    continue
-                argument = next((n for n in (child, *child.having("pobj")) if (node, n) in slots), None)
-                own = composed(child)
-                others.append(own if not argument else self._applied(evidence, slots[node, argument], node.word, own))
-            is_applied = any((node, n) in slots for child in node.children for n in (child, *child.having("pobj")))
-            return _summed([vector * (not is_applied), *others])
-
-        vector = composed(tree.root)
-        return Meaning([vector], tree.source, as_word=vector, rows=evidence.words.space.model.matrix)
+    def _constituent(self, evidence: PhraseEvidence, node: Node, slots: dict[tuple[Node, Node | None], int]) -> Array:
+        """Return the unit vector of the node with all below it. `slots` has the slot of each verb and argument."""
+        head = evidence.vector(node.word) if node.is_content else np.zeros(evidence.dimensions, np.float32)
+        dependents = []
+        has_arguments = False
+        for child in sorted(node.children, key=lambda child: abs(child.position - node.position)):
+            # A passive's agent lies below *by*.
+            child_slots = [slots[node, noun] for noun in (child, *child.dependents("pobj")) if (node, noun) in slots]
+            if child_slots:
+                has_arguments = True
+            if node.is_content and child.is_content and child.relation in MODIFIERS:
+                modified = self._applied(evidence, _MODIFIER, child.word, head)
+                submodifiers = [self._constituent(evidence, below, slots) for below in child.children]
+                head = _unit_sum([modified, *(_SUBMODIFIER_WEIGHT * vector for vector in submodifiers)])
+            elif child_slots:
+                argument = self._constituent(evidence, child, slots)
+                dependents.append(self._applied(evidence, child_slots[0], node.word, argument))
+            else:
+                dependents.append(self._constituent(evidence, child, slots))
+        if has_arguments:
+            # The verb is already in what it made of each argument.
+            head = np.zeros_like(head)
+        return _unit_sum([head, *dependents])
 
     def _applied(self, evidence: PhraseEvidence, kind: int, word: str, argument: Array) -> Array:
-        return _summed([self._general(evidence, kind, evidence.vector(word)[None], argument[None])[0]])
+        """Return the unit vector that the word, as a function of this kind, makes of the argument's vector."""
+        (predicted,) = self._predicted(evidence, kind, evidence.vector(word)[None], argument[None])
+        return _unit_sum([predicted])
 
-    def _general(self, evidence: PhraseEvidence, kind: int, functions: Array, arguments: Array) -> Array:
-        """Where the corpus says little, it is their mean."""
-        index = evidence.index if kind == _MODIFIER else evidence.triples
-        key = "full additive", kind, self.penalty, evidence.words.basis, evidence.index.basis
+    def _predicted(self, evidence: PhraseEvidence, kind: int, functions: Array, arguments: Array) -> Array:
+        """Return A u + B v for each row u of `functions` and v of `arguments`.
+
+        The matrix is fitted to what their mean gets wrong, so where the corpus says little, the result is that mean.
+        """
+        word_space = evidence.word_space
+        index = word_space.index if kind == _MODIFIER else evidence.triples
+        key = "full additive", kind, self.penalty, word_space.basis, word_space.index.basis
         matrix = index.cached(key, partial(self._fit, evidence, kind))[""]
         predicted: Array = (functions + arguments) / 2 + np.hstack([functions, arguments]) @ matrix
         return predicted
 
     def _fit(self, evidence: PhraseEvidence, kind: int) -> dict[str, Array]:
         with stage("Observing phrases"):
-            keys, targets = _observed(evidence, kind, _MOST_PHRASES, *_all_uses(evidence, kind))
-        functions, arguments = map(evidence.words.units, np.divmod(keys, len(evidence.space)))
+            find_uses = _all_modifier_uses if kind == _MODIFIER else partial(_all_verb_uses, slot=kind)
+            keys, targets = _observed_vectors(evidence, kind, find_uses(evidence), _MOST_PHRASES)
+        function_rows, argument_rows = np.divmod(keys, len(evidence.space))
+        functions = evidence.word_space.words.units(function_rows)
+        arguments = evidence.word_space.words.units(argument_rows)
         return {"": ridge(np.hstack([functions, arguments]), targets - (functions + arguments) / 2, self.penalty)}
 
 
@@ -86,58 +118,72 @@ class Lexical(FullAdditive):
     _spec = "lexical"
 
     def _applied(self, evidence: PhraseEvidence, kind: int, word: str, argument: Array) -> Array:
-        key = self, kind, evidence.text.family(word), evidence.row(word)
-        if key not in evidence.learned:
-            evidence.learned[key] = self._function(evidence, kind, word)
-        arguments, duals = evidence.learned[key]
-        general = self._general(evidence, kind, evidence.vector(word)[None], argument[None])[0]
-        return _summed([general + (arguments @ argument + 1) @ duals])
+        key = self, kind, evidence.word_space.text.family(word), evidence.word_space.row(word)
+        seen_arguments, duals = evidence.remembered(key, lambda: self._fit_word(evidence, kind, word))
+        (predicted,) = self._predicted(evidence, kind, evidence.vector(word)[None], argument[None])
+        return _unit_sum([predicted + (seen_arguments @ argument + 1) @ duals])
 
-    def _function(self, evidence: PhraseEvidence, kind: int, word: str) -> tuple[Array, Array]:
-        """The matrix in two factors, since it has fewer examples than dimensions. It has a constant term."""
-        rows, targets = _observed(evidence, kind, _MOST_FOR_A_WORD, *_uses(evidence, kind, word))
-        arguments = evidence.words.units(rows)
-        errors = targets - self._general(evidence, kind, np.tile(evidence.vector(word), (len(rows), 1)), arguments)
+    def _fit_word(self, evidence: PhraseEvidence, kind: int, word: str) -> tuple[Array, Array]:
+        """Return the word's matrix in ridge regression's dual form, since it has fewer examples than dimensions.
+
+        That is the vectors X of its arguments, and the coefficients D, for which v is corrected by (X v + 1) D. The 1
+        gives it a constant term.
+        """
+        rows, targets = _observed_vectors(evidence, kind, _uses_of_word(evidence, kind, word), _MOST_PHRASES_OF_A_WORD)
+        arguments = evidence.word_space.words.units(rows)
+        functions = np.tile(evidence.vector(word), (len(rows), 1))
+        errors = targets - self._predicted(evidence, kind, functions, arguments)
         gram = arguments @ arguments.T + 1 + self.penalty * np.eye(len(rows))
         return arguments, np.linalg.solve(gram, errors).astype(np.float32)
 
 
-def _summed(vectors: list[Array]) -> Array:
-    summed: Array = unit(np.sum(vectors, axis=0)[None])[0]
-    return summed
+def _unit_sum(vectors: list[Array]) -> Array:
+    total: Array = unit(np.sum(vectors, axis=0)[None])[0]
+    return total
 
 
-def _observed(evidence: PhraseEvidence, kind: int, most: int, spans: Spans, keys: Array) -> tuple[Array, Array]:
-    """The commonest of the spans' keys, and the vector that each is observed to have."""
+def _observed_vectors(evidence: PhraseEvidence, kind: int, uses: _PhraseUses, most: int) -> tuple[Array, Array]:
+    """Return the keys of the `most` commonest phrases among the uses, and the vector that each is observed to have."""
     observed = evidence.observed if kind == _MODIFIER else evidence.observed_in_triples
-    owners, is_common = places_in(common := np.sort(commonest(keys, most)[0]), keys)
-    return common, observed.vectors(
-        observed.around(spans[is_common], owners[is_common], len(common), _MOST_OCCURRENCES)
-    )
+    common_keys, _ = commonest(uses.keys, most)
+    common_keys.sort()
+    owners, is_common = places_in(common_keys, uses.keys)
+    around = observed.around(uses.spans[is_common], owners[is_common], len(common_keys), _MOST_OCCURRENCES)
+    return common_keys, observed.in_word_space(around)
 
 
-def _uses(evidence: PhraseEvidence, kind: int, word: str) -> tuple[Spans, Array]:
-    """The word with each of its arguments, and that argument's row."""
+def _uses_of_word(evidence: PhraseEvidence, kind: int, word: str) -> _PhraseUses:
+    """Return the word's uses as a function of this kind. A key is the argument's row."""
     if kind != _MODIFIER:
         uses = evidence.verbs.uses(word)
-        return uses.spans(kind), uses.rows[:, kind]
-    text = evidence.text
+        return _PhraseUses(uses.spans(kind), uses.rows[:, kind])
+    text = evidence.word_space.text
     spans = Spans.joining([text.two_in_a_row(number, word) for number in range(len(text.index.segments))])
-    return spans, text.rows(spans.segments, spans.lasts)
+    return _PhraseUses(spans, text.rows(spans.segments, spans.lasts))
 
 
-def _all_uses(evidence: PhraseEvidence, kind: int) -> tuple[Spans, Array]:
-    """Functions with their arguments, and one number for the two rows."""
-    spans, keys, size = [], [np.empty(0, np.int64)], len(evidence.space)
-    if kind == _MODIFIER:
-        common = evidence.observed.common_pairs[:_MOST_PHRASES, :2] @ [size, 1]
-        for own in map(evidence.text.two_in_a_row, range(len(evidence.index.segments))):
-            is_common = np.flatnonzero(np.isin(found := evidence.observed.keys(own), common))
-            spans.append(own[is_common])
-            keys.append(found[is_common])
-    else:
-        for uses in evidence.verbs.all_uses():
-            is_whole = np.flatnonzero((uses.rows[:, [VERB, kind]] >= 0).all(axis=1))
-            spans.append(uses.spans(kind)[is_whole])
-            keys.append(uses.rows[is_whole][:, [VERB, kind]] @ [size, 1])
-    return Spans.joining(spans), np.concatenate(keys)
+def _all_modifier_uses(evidence: PhraseEvidence) -> _PhraseUses:
+    """Return the uses of the commonest two content words in a row. A key is one number for their two rows."""
+    text = evidence.word_space.text
+    common_keys = evidence.observed.common_pairs[:_MOST_PHRASES, :2] @ [len(evidence.space), 1]
+    spans = []
+    keys = [np.empty(0, np.int64)]
+    for number in range(len(text.index.segments)):
+        pairs = text.two_in_a_row(number)
+        pair_keys = evidence.observed.pair_keys(pairs)
+        common = np.flatnonzero(np.isin(pair_keys, common_keys))
+        spans.append(pairs[common])
+        keys.append(pair_keys[common])
+    return _PhraseUses(Spans.joining(spans), np.concatenate(keys))
+
+
+def _all_verb_uses(evidence: PhraseEvidence, slot: int) -> _PhraseUses:
+    """Return the uses of all verbs with a noun in this slot. A key is one number for their two rows."""
+    spans = []
+    keys = [np.empty(0, np.int64)]
+    for uses in evidence.verbs.all_uses():
+        rows = uses.rows[:, [VERB, slot]]
+        complete = np.flatnonzero((rows >= 0).all(axis=1))
+        spans.append(uses.spans(slot)[complete])
+        keys.append(rows[complete] @ [len(evidence.space), 1])
+    return _PhraseUses(Spans.joining(spans), np.concatenate(keys))

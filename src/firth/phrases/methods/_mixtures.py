@@ -1,8 +1,10 @@
-"""Composition by mixing the words' vectors, after Mitchell and Lapata. Every word starts with unit length."""
+"""Composition by mixing the words' vectors, after Mitchell and Lapata.
+
+In the formulas, u is the first word's unit vector and v the second's.
+"""
 
 from abc import abstractmethod
 from dataclasses import KW_ONLY, dataclass
-from functools import reduce
 from typing import Literal
 
 import numpy as np
@@ -11,28 +13,30 @@ from firth._base._arrays import Array
 from firth.phrases._evidence import PhraseEvidence, UnfitError
 from firth.phrases._reader import Phrase
 from firth.phrases.methods._method import CompositionMethod, Meaning, Summand
-from firth.phrases.syntax._tree import MAX_WORDS, MODIFIERS
+from firth.phrases.syntax._tree import MAX_WORDS, MODIFIERS, Tree
 
-_ROLES = ("agent", "action", "patient", "modifier", "other")
+_GRAMMATICAL_ROLES = ("agent", "action", "patient", "modifier", "other")
 
 
-def content_words(evidence: PhraseEvidence, phrase: Phrase) -> list[str]:
-    """In a product, one *the* would count for as much as all the rest."""
-    return [word for word in phrase.words if evidence.is_content(word)] or phrase.words
+def _content_words(evidence: PhraseEvidence, phrase: Phrase) -> list[str]:
+    """Return the content words, or all if there are none. In a product, one *the* would count as much as any noun."""
+    return [word for word in phrase.words if evidence.word_space.is_content(word)] or phrase.words
 
 
 @dataclass(frozen=True)
-class _Sum(CompositionMethod):
+class _WeightedSum(CompositionMethod):
     @abstractmethod
-    def _weights(self, evidence: PhraseEvidence, words: list[str]) -> Array: ...
+    def _weights(self, evidence: PhraseEvidence, words: list[str]) -> Array:
+        """Return a weight for each word."""
 
-    def _compose(self, evidence: PhraseEvidence, phrase: Phrase) -> Meaning:
-        vectors = evidence.own_vectors(phrase.words) * self._weights(evidence, phrase.words)[:, None]
-        return Meaning.of_parts(list(map(Summand, phrase.words, vectors)), "", evidence.space.model.matrix)
+    def compose(self, evidence: PhraseEvidence, phrase: Phrase) -> Meaning:
+        vectors = evidence.vectors_in_space(phrase.words) * self._weights(evidence, phrase.words)[:, None]
+        parts = [Summand(word, vector) for word, vector in zip(phrase.words, vectors, strict=True)]
+        return Meaning.of_parts(parts, evidence.space.model.matrix)
 
 
 @dataclass(frozen=True)
-class Additive(_Sum):
+class Additive(_WeightedSum):
     """u + v."""
 
     _spec = "additive"
@@ -42,7 +46,7 @@ class Additive(_Sum):
 
 
 @dataclass(frozen=True)
-class Weighted(_Sum):
+class Weighted(_WeightedSum):
     """first × u + last × v. Words between have weights between."""
 
     _spec = "weighted"
@@ -56,11 +60,12 @@ class Weighted(_Sum):
         self.check_number("last", -100, 100)
 
     def _weights(self, evidence: PhraseEvidence, words: list[str]) -> Array:
+        # Counted from the end, so that a single word weighs `last`.
         return np.linspace(self.last, self.first, len(words))[::-1]
 
 
 @dataclass(frozen=True)
-class ByFrequency(_Sum):
+class ByFrequency(_WeightedSum):
     """Each word weighs smoothing / (smoothing + its share of the text)."""
 
     _spec = "frequency"
@@ -71,7 +76,7 @@ class ByFrequency(_Sum):
         self.check_number("smoothing", 1e-12)
 
     def _weights(self, evidence: PhraseEvidence, words: list[str]) -> Array:
-        return np.array([evidence.weight(word, self.smoothing) for word in words])
+        return np.array([evidence.frequency_weight(word, self.smoothing) for word in words])
 
 
 @dataclass(frozen=True)
@@ -80,15 +85,17 @@ class Multiplicative(CompositionMethod):
 
     _spec = "multiplicative"
 
-    def _compose(self, evidence: PhraseEvidence, phrase: Phrase) -> Meaning:
-        vectors = evidence.own_vectors(content_words(evidence, phrase), evidence.non_negative)
-        product = np.ones(vectors.shape[1]) * vectors.any()
+    def compose(self, evidence: PhraseEvidence, phrase: Phrase) -> Meaning:
+        matrix = evidence.non_negative_matrix
+        vectors = evidence.unit_rows(_content_words(evidence, phrase), matrix)
+        product = np.ones(vectors.shape[1])
         for vector in filter(np.any, vectors):
             product *= vector
+            # Rescaled at each step, so that a long product does not underflow.
             product /= product.max() or 1
-        if not product.any():
+        if not vectors.any() or not product.any():
             raise UnfitError("no context is shared by all the words")
-        return Meaning([product], as_word=product, rows=evidence.non_negative)
+        return Meaning([product], as_word=product, word_matrix=matrix)
 
 
 @dataclass(frozen=True)
@@ -102,12 +109,12 @@ class Dilation(CompositionMethod):
     def __post_init__(self) -> None:
         self.check_number("factor", 0, 100)
 
-    def _compose(self, evidence: PhraseEvidence, phrase: Phrase) -> Meaning:
-        *earlier, vector = evidence.own_vectors(content_words(evidence, phrase)).astype(np.float64)
-        for word in reversed(earlier):
-            vector = vector + (self.factor - 1) * (word @ vector) * word
-            vector /= np.linalg.norm(vector) or 1
-        return Meaning([vector], as_word=vector, rows=evidence.space.model.matrix)
+    def compose(self, evidence: PhraseEvidence, phrase: Phrase) -> Meaning:
+        *earlier, v = evidence.vectors_in_space(_content_words(evidence, phrase)).astype(np.float64)
+        for u in reversed(earlier):
+            v = v + (self.factor - 1) * (u @ v) * u
+            v /= np.linalg.norm(v) or 1
+        return Meaning([v], as_word=v, word_matrix=evidence.space.model.matrix)
 
 
 @dataclass(frozen=True)
@@ -116,8 +123,8 @@ class TensorProduct(CompositionMethod):
 
     _spec = "tensor"
 
-    def _compose(self, evidence: PhraseEvidence, phrase: Phrase) -> Meaning:
-        return Meaning(list(evidence.own_vectors(content_words(evidence, phrase))))
+    def compose(self, evidence: PhraseEvidence, phrase: Phrase) -> Meaning:
+        return Meaning(list(evidence.vectors_in_space(_content_words(evidence, phrase))))
 
 
 @dataclass(frozen=True)
@@ -131,21 +138,32 @@ class Binding(CompositionMethod):
     def __post_init__(self) -> None:
         self.check_choice("roles", ("grammar", "position"))
 
-    def _compose(self, evidence: PhraseEvidence, phrase: Phrase) -> Meaning:
+    def compose(self, evidence: PhraseEvidence, phrase: Phrase) -> Meaning:
         if self.roles == "position" or phrase.tree.source == "order":
-            bound, count = list(enumerate(content_words(evidence, phrase))), MAX_WORDS
+            words_in_roles = list(enumerate(_content_words(evidence, phrase)))
+            every_role = np.arange(MAX_WORDS)
         else:
-            roles = {node: "modifier" if node.relation in MODIFIERS else "other" for node in phrase.tree.nodes}
-            for clause in phrase.tree.clauses():
-                roles |= {
-                    n: role for n, role in zip((clause.agent, clause.verb, clause.patient), _ROLES, strict=False) if n
-                }
-            content = [node for node in roles if node.is_content] or list(roles)
-            bound, count = [(_ROLES.index(roles[node]), node.word) for node in content], len(_ROLES)
+            words_in_roles = _words_in_grammatical_roles(phrase.tree)
+            every_role = np.arange(len(_GRAMMATICAL_ROLES))
         parts = [
-            Summand(word, np.outer(np.arange(count) == role, evidence.vector(word)).ravel()) for role, word in bound
+            Summand(word, np.outer(every_role == role, evidence.vector(word)).ravel()) for role, word in words_in_roles
         ]
-        return Meaning([sum(p.vector for p in parts)], phrase.tree.source if self.roles == "grammar" else "", parts)  # type: ignore[list-item]
+        total = sum((part.vector for part in parts), start=np.zeros_like(parts[0].vector))
+        syntax = phrase.tree.source if self.roles == "grammar" else ""
+        return Meaning([total], syntax, parts)
+
+
+def _words_in_grammatical_roles(tree: Tree) -> list[tuple[int, str]]:
+    """Return each content word, or each word if there are none, after the number of its role."""
+    roles = {node: "modifier" if node.relation in MODIFIERS else "other" for node in tree.nodes}
+    for clause in tree.clauses():
+        if clause.agent:
+            roles[clause.agent] = "agent"
+        roles[clause.verb] = "action"
+        if clause.patient:
+            roles[clause.patient] = "patient"
+    nodes = [node for node in tree.nodes if node.is_content] or tree.nodes
+    return [(_GRAMMATICAL_ROLES.index(roles[node]), node.word) for node in nodes]
 
 
 @dataclass(frozen=True)
@@ -159,12 +177,11 @@ class Convolution(CompositionMethod):
     def __post_init__(self) -> None:
         self.check_flags("ordered")
 
-    def _compose(self, evidence: PhraseEvidence, phrase: Phrase) -> Meaning:
-        size = evidence.words.space.dimensions
+    def compose(self, evidence: PhraseEvidence, phrase: Phrase) -> Meaning:
+        size = evidence.dimensions
         order = np.random.default_rng(0).permutation(size) if self.ordered else np.arange(size)
-
-        def convolved(u: Array, v: Array) -> Array:
-            both = np.fft.irfft(np.fft.rfft(u[order]) * np.fft.rfft(v), size)
-            return both / (np.linalg.norm(both) or 1)
-
-        return Meaning([reduce(convolved, (evidence.vector(w).astype(float) for w in content_words(evidence, phrase)))])
+        u, *later = [evidence.vector(word).astype(float) for word in _content_words(evidence, phrase)]
+        for v in later:
+            u = np.fft.irfft(np.fft.rfft(u[order]) * np.fft.rfft(v), size)
+            u /= np.linalg.norm(u) or 1
+        return Meaning([u])

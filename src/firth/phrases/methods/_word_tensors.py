@@ -2,178 +2,176 @@
 
 Both spaces have a vector that stands for nothing said, and a covector that reads 1 from every meaning. With those, a
 weighted mean of several meanings is linear in each, so it is a tensor. Every word but a verb is such a mean: of what it
-modifies, of its other arguments, and of its own vector. What a modifier only hands on passes along a wire.
+modifies, of its other arguments, and of the word's vector. What a modifier only hands on passes along a wire.
 """
 
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from itertools import count
 
 import numpy as np
 
 from firth._base._arrays import Array
 from firth.phrases.grammar._derivation import Derivation, Reading
-from firth.phrases.grammar._network import Indices, Tensor
-from firth.phrases.grammar._types import Simple, Type, adjoint
-from firth.phrases.syntax._tree import FUNCTION_TAGS
-from firth.text._english import CLOSED, key_of
+from firth.phrases.grammar._network import Factor, FactoredTensor
+from firth.phrases.grammar._types import LEFT, SimpleType, Type
+from firth.phrases.methods._type_shapes import TypeShape, is_conjunction, is_content, verb_roles
+from firth.text._english import key_of
+
+# One axis of a word's tensor: a place in its type, and the number of an axis of that place's space.
+_Leg = tuple[int, int]
+_Wire = tuple[_Leg, _Leg]
+# The index that runs over the terms of a mean.
+_TERM_INDEX = 0
 
 
 @dataclass(frozen=True, eq=False)
 class Axis:
-    """One factor of a space."""
+    """One factor of a space, with its vector for nothing said, and the covector that reads 1 from every meaning."""
 
     unsaid: Array
     total: Array
 
 
+@dataclass(frozen=True, eq=False)
+class _MeanTerm:
+    """One term of a mean. Its `wires` join places in the type, and it may have a `vector` for the main output."""
+
+    wires: list[tuple[int, int]]
+    vector: Array | None = None
+
+
 class Semantics(ABC):
-    """`noun` is the space of every basic type but s. A noun enters a sentence only if it is its first axis too."""
+    """A choice of spaces, and of the meanings of nouns and verbs, from which every other word's tensor follows.
+
+    - `noun`: the space of every basic type but s.
+    - `sentence`: the axes of the space of s. A noun enters a sentence only if `noun` is the first of them.
+    - `modifier_weight`: the weight of a modifier, beside 1 for its head.
+    """
 
     noun: Axis
     sentence: Sequence[Axis]
-    # Of a modifier, beside 1 for its head.
     modifier_weight: float
 
     @abstractmethod
-    def word(self, word: str) -> Array: ...
+    def word(self, word: str) -> Array:
+        """Return the word's vector in the noun space."""
 
     @abstractmethod
-    def verb(self, word: str, roles: Sequence[str]) -> Tensor | None:
-        """With a port for each of the `roles`, which are `agent` or `patient`, and then one for the sentence."""
+    def verb(self, word: str, roles: Sequence[str]) -> FactoredTensor:
+        """Return a tensor with a port for each of the `roles`, `agent` or `patient`, and then one for the sentence."""
 
-    def axes(self, simple: Simple) -> Sequence[Axis]:
-        return self.sentence if simple.is_sentence else [self.noun]
+    def meaning(self, derivation: Derivation) -> FactoredTensor:
+        """Return the words' tensors, tied along the derivation's links."""
+        return FactoredTensor.joined(map(self.tensor, derivation._readings), derivation.links)
 
-    def meaning(self, derivation: Derivation) -> Tensor:
-        return Tensor.joined((self.tensor(reading) for reading in derivation._readings), derivation.links)
+    def tensor(self, reading: Reading) -> FactoredTensor:
+        """Return the word's tensor, which has a port for each simple type."""
+        shape = TypeShape.of(reading.type)
+        roles = verb_roles(reading)
+        if roles and not shape.modified:
+            return self._verb_tensor(reading, shape.main, roles)
+        return self._word_tensor(reading, shape)
 
-    def tensor(self, reading: Reading) -> Tensor:
-        shape, roles = _Shape.of(reading.type), _verb_roles(reading)
-        verb = self.verb(reading.word, list(roles.values())) if roles and not shape.copies else None
-        if not verb:
-            return self._mean(reading, reading.type, shape, is_verb=False)
-        # The verb's own tensor feeds a mean, which takes in any other arguments.
-        rest = [at for at in range(len(reading.type)) if at not in roles]
-        whole = (*(reading.type[at] for at in rest), Simple("s", -1))
-        main = rest.index(shape.main)
-        mean = self._mean(reading, whole, _Shape(main, [main], [[len(rest)]]), is_verb=True)
-        both = Tensor.joined([verb, mean], [(len(roles), len(roles) + len(whole))])
-        return Tensor(both.factors, [both.ports[[*roles, *rest].index(at)] for at in range(len(reading.type))])
+    def _word_tensor(self, reading: Reading, shape: TypeShape) -> FactoredTensor:
+        # In *the man's dog*, the head is the noun that comes second.
+        modified = shape.modified[::-1] if key_of(reading.word) in ("'s", "'") else shape.modified
+        terms = _wire_terms(reading.type, shape, modified)
+        if is_content(reading) or not terms:
+            # The first term is the head: what the word modifies or, failing that, the word itself.
+            terms.insert(len(terms) if modified else 0, _MeanTerm([], self.word(reading.word)))
+        head_count = max(len(modified), 1) if is_conjunction(reading) else 1
+        return self._mean(terms, head_count, reading.type, shape.main)
 
-    def _mean(self, reading: Reading, whole: Type, shape: "_Shape", *, is_verb: bool) -> Tensor:
-        copied = {at for copy in (shape.result, *shape.copies) for at in copy}
-        others = [at for at, simple in enumerate(whole) if at not in copied and simple.order % 2]
-        feeds = [at for at, simple in enumerate(whole) if at not in copied and not simple.order % 2]
-        copies = shape.copies[:: -1 if key_of(reading.word) in ("'s", "'") else 1]
-        terms = [_Term(list(zip(shape.result, copy, strict=True))) for copy in copies]
-        spare = [copy[shape.result.index(shape.main)] for copy in copies]
-        for at in others:
-            # A relative pronoun hands its noun to the clause.
-            fed = [(a, b) for a, b in zip(feeds, spare, strict=False) if whole[a].family == whole[b].family]
-            terms.append(_Term([(shape.main, at), *fed]))
-        if not is_verb and (_is_content(reading) or not terms):
-            terms.insert(len(terms) if copies or not _is_content(reading) else 0, _Term([], self.word(reading.word)))
-        is_even = reading.tag == "CCONJ" or (not reading.tag and "CCONJ" in CLOSED.get(key_of(reading.word), ()))
-        weights = [1 if not at or (is_even and at < len(copies)) else self.modifier_weight for at in range(len(terms))]
-        kept = [(term, weight) for term, weight in zip(terms, weights, strict=True) if weight]
-        return _sum_of(kept, [self.axes(simple) for simple in whole], whole, shape.main, self.noun)
+    def _verb_tensor(self, reading: Reading, main: int, roles: dict[int, str]) -> FactoredTensor:
+        """Return the verb's tensor for its `roles`, feeding a mean that takes in any other arguments."""
+        verb = self.verb(reading.word, list(roles.values()))
+        # The mean has the verb's other places, and one more at the end for the sentence that the verb gives it.
+        other_places = [place for place in range(len(reading.type)) if place not in roles]
+        mean_type = (*(reading.type[place] for place in other_places), SimpleType("s", LEFT))
+        output = other_places.index(main)
+        last = len(mean_type) - 1
+        shape = TypeShape(main=output, result=[output], modified=[[last]])
+        mean = self._mean(_wire_terms(mean_type, shape, shape.modified), 1, mean_type, output)
 
+        sentence_port = len(roles)
+        both = FactoredTensor.joined([verb, mean], [(sentence_port, len(verb.ports) + last)])
+        ports = dict(zip([*roles, *other_places], both.ports, strict=True))
+        return FactoredTensor(both.factors, [ports[place] for place in range(len(reading.type))])
 
-@dataclass(frozen=True)
-class _Shape:
-    """A type's `main` output lies in its `result`. Each of the `copies` lists the inputs that mirror the result."""
+    def _mean(self, terms: list[_MeanTerm], head_count: int, word_type: Type, main: int) -> FactoredTensor:
+        """Return the mean of the terms, in which the first `head_count` weigh 1 and the rest are modifiers.
 
-    main: int
-    result: list[int]
-    copies: list[list[int]]
+        It is one product, in which `_TERM_INDEX` runs over the terms, with a factor for the weights, for each wire
+        that only some terms have, and for each leg.
+        """
+        if not self.modifier_weight:
+            terms = terms[:head_count]
+        weights = np.full(len(terms), self.modifier_weight, np.float32)
+        weights[:head_count] = 1
+        spaces = [self.sentence if simple.is_sentence else [self.noun] for simple in word_type]
+        axes = {(place, number): axis for place, space in enumerate(spaces) for number, axis in enumerate(space)}
+        wires_by_term = [_wires_between_legs(term, axes) for term in terms]
 
-    @classmethod
-    def of(cls, whole: Type) -> "_Shape":
-        """The widest Y such that the type holds Yʳ·Y or Y·Yˡ."""
-        plain = sorted((at for at, s in enumerate(whole) if not s.order), key=lambda at: not whole[at].is_sentence)
-        if not plain:
-            return cls(-1, [], [])
-        for size in range(len(whole) // 2, 0, -1):
-            for main in plain:
-                for start in range(max(0, main - size + 1), min(main, len(whole) - size) + 1):
-                    end, bare = start + size, [Simple(simple.family, simple.order) for simple in whole]
-                    sides = [(range(start - 1, start - size - 1, -1), 1), (range(end + size - 1, end - 1, -1), -1)]
-                    copies = [
-                        list(side)
-                        for side, by in sides
-                        if min(side) >= 0 and tuple(bare[min(side) : max(side) + 1]) == adjoint(bare[start:end], by)
-                    ]
-                    if copies and (whole[main].is_sentence or not whole[plain[0]].is_sentence or main < plain[0]):
-                        return cls(main, list(range(start, end)), copies)
-        return cls(plain[0], [plain[0]], [])
+        factors: list[Factor] = [(weights / weights.sum(), (_TERM_INDEX,))]
+        new_indices = count(_TERM_INDEX + 1)
+        index_of: dict[_Leg, int] = {}
+        for wire in sorted(set().union(*wires_by_term)):
+            is_in_term = [wire in wires for wires in wires_by_term]
+            if all(is_in_term):
+                index_of |= dict.fromkeys(wire, next(new_indices))
+            else:
+                indices = [index_of.setdefault(leg, next(new_indices)) for leg in wire]
+                factors.append((_partial_wire(len(axes[wire[0]].total), is_in_term), (_TERM_INDEX, *indices)))
 
+        for leg, axis in axes.items():
+            caps = []
+            for term, wires in zip(terms, wires_by_term, strict=True):
+                # A leg that the term wires is left free. Any other is closed.
+                if any(leg in wire for wire in wires):
+                    caps.append(np.ones_like(axis.total))
+                elif term.vector is not None and leg == (main, 0) and axis is self.noun:
+                    caps.append(term.vector)
+                else:
+                    caps.append(axis.total if word_type[leg[0]].is_input else axis.unsaid)
+            factors.append((np.array(caps), (_TERM_INDEX, index_of.setdefault(leg, next(new_indices)))))
 
-def _is_content(reading: Reading) -> bool:
-    return reading.tag not in FUNCTION_TAGS if reading.tag else key_of(reading.word) not in CLOSED
-
-
-def _verb_roles(reading: Reading) -> dict[int, str]:
-    """By their places in the type."""
-    whole, places = reading.type, [at for at, s in enumerate(reading.type) if s.is_sentence and not s.order]
-    if len(places) != 1 or not (reading.tag == "VERB" if reading.tag else _is_content(reading)):
-        return {}
-    if reading.tag:
-        by_role = {role: at for at, role in enumerate(reading.roles) if role and not whole[at].is_sentence}
-        return {at: role for role, at in by_role.items() if whole[at].order % 2}
-    nouns = [at for at, simple in enumerate(whole) if not simple.is_sentence]
-    left = [at for at in reversed(nouns) if at < places[0] and whole[at].order == 1]
-    right = [at for at in nouns if at > places[0] and whole[at].order == -1]
-    # The subject comes first in the sentence, and the object last.
-    ordered = left + right[::-1]
-    if len(ordered) < 2:
-        return dict.fromkeys(ordered, "agent" if left else "patient")
-    return {ordered[0]: "agent", ordered[-1]: "patient"}
+        ports = [tuple(index_of[place, number] for number in range(len(space))) for place, space in enumerate(spaces)]
+        return FactoredTensor(factors, ports)
 
 
-@dataclass(frozen=True)
-class _Term:
-    """Wires between places in a type, and perhaps a vector for the main output."""
-
-    wires: list[tuple[int, int]]
-    vector: Array | None = field(default=None, compare=False)
-
-
-def _sum_of(
-    terms: list[tuple[_Term, float]], spaces: list[Sequence[Axis]], whole: Type, main: int, noun: Axis
-) -> Tensor:
-    """A weighted mean of terms as one product, in which an index of its own runs over the terms.
-
-    An end that a term leaves unwired is closed: an input by `total`, and an output by `unsaid`.
-    """
-    fresh = count(1)
-    ends = {(at, n): axis for at, space in enumerate(spaces) for n, axis in enumerate(space)}
-    wired = [
-        {((a, n), (b, n)) for a, b in term.wires for n in range(2) if (a, n) in ends and ends[a, n] is ends.get((b, n))}
-        for term, _ in terms
+def _wire_terms(word_type: Type, shape: TypeShape, modified: list[list[int]]) -> list[_MeanTerm]:
+    """Return a term that hands on each thing `modified`, in that order, and then one for each other argument."""
+    terms = [_MeanTerm(list(zip(shape.result, places, strict=True))) for places in modified]
+    taken = set(shape.result).union(*modified)
+    others = [place for place in range(len(word_type)) if place not in taken]
+    # A relative pronoun has a further output, through which it hands the noun that it modifies to its clause.
+    outputs = [place for place in others if not word_type[place].is_input]
+    heads = [places[shape.result.index(shape.main)] for places in modified]
+    handed_on = [
+        (output, head)
+        for output, head in zip(outputs, heads, strict=False)
+        if word_type[output].family == word_type[head].family
     ]
-    weights = np.array([weight for _, weight in terms], np.float32)
-    factors: list[tuple[Array, Indices]] = [(weights / weights.sum(), (0,))]
-    indices: dict[tuple[int, int], int] = {}
+    return terms + [_MeanTerm([(shape.main, place), *handed_on]) for place in others if word_type[place].is_input]
 
-    def cap(end: tuple[int, int], term: _Term) -> Array:
-        if end == (main, 0) and term.vector is not None and ends[end] is noun:
-            return term.vector
-        return ends[end].total if whole[end[0]].order % 2 else ends[end].unsaid
 
-    for wire in sorted(set().union(*wired)):
-        if all(wire in own for own in wired):
-            indices[wire[0]] = indices[wire[1]] = next(fresh)
-            continue
-        # An end may be on several such wires, so each leaves it free in the terms that are not its own.
-        size = len(ends[wire[0]].total)
-        joins = [np.eye(size, dtype=np.float32) if wire in own else np.ones((size, size), np.float32) for own in wired]
-        factors.append((np.array(joins), (0, *(indices.setdefault(end, next(fresh)) for end in wire))))
-    for end, axis in ends.items():
-        is_wired = [any(end in wire for wire in own) for own in wired]
-        caps = [
-            np.ones_like(axis.total) if on else cap(end, term) for on, (term, _) in zip(is_wired, terms, strict=True)
-        ]
-        factors.append((np.array(caps), (0, indices.setdefault(end, next(fresh)))))
-    return Tensor(factors, [tuple(indices[at, n] for n in range(len(space))) for at, space in enumerate(spaces)])
+def _wires_between_legs(term: _MeanTerm, axes: dict[_Leg, Axis]) -> set[_Wire]:
+    """Return a wire for each axis that the two ends of one of the term's wires have in common."""
+    wires = set()
+    for first_place, second_place in term.wires:
+        for (place, number), axis in axes.items():
+            if place == first_place and axes.get((second_place, number)) is axis:
+                wires.add(((first_place, number), (second_place, number)))
+    return wires
+
+
+def _partial_wire(size: int, is_in_term: list[bool]) -> Array:
+    """Return a matrix for each term: the identity where it has the wire, and ones elsewhere.
+
+    Ones leave both legs free, since either may be on another wire in that term.
+    """
+    identity = np.eye(size, dtype=np.float32)
+    ones = np.ones((size, size), np.float32)
+    return np.array([identity if is_wired else ones for is_wired in is_in_term])

@@ -1,4 +1,7 @@
-"""A phrase's dependency tree, in which function words head what they govern, as they do in a categorial grammar."""
+"""A phrase's dependency tree, in which function words head what they govern, as they do in a categorial grammar.
+
+The relations are those of spaCy's English models, with `body` for what a conjunction or a relative pronoun governs.
+"""
 
 import unicodedata
 from collections.abc import Iterator, Sequence
@@ -9,39 +12,32 @@ from firth._base._errors import InputError
 from firth.text._english import RELATIVES, is_participle, key_of
 
 MAX_WORDS = 200
-# The labels are those of spaCy's English models, with `body` for what a conjunction or relative pronoun governs.
-_FROM_UD = {
-    "obj": "dobj",
-    "iobj": "dative",
-    "nsubj:pass": "nsubjpass",
-    "csubj:pass": "csubj",
-    "nsubj:outer": "dep",
-    "csubj:outer": "dep",
-    "csubjpass": "csubj",
-    "aux:pass": "auxpass",
-    "acl:relcl": "relcl",
-    "obl:agent": "agent",
-    "nmod:poss": "poss",
-    "compound:prt": "prt",
-}
-_OPENERS = (*RELATIVES, "where", "when", "why", "whose")
+TOO_MANY_WORDS = f"A phrase has at most {MAX_WORDS} words. For whole texts, use a space of documents."
+_MAX_CHARACTERS = 50 * MAX_WORDS
+
 SUBJECTS = ("nsubj", "nsubjpass", "csubj")
 MODIFIERS = ("amod", "compound", "nmod", "poss", "nummod")
-_CLAUSAL = (*SUBJECTS, "expl", "aux", "auxpass", "mark", "advcl", "parataxis", "discourse", "vocative", "punct", "cc")
 FUNCTION_TAGS = ("DET", "ADP", "AUX", "CCONJ", "SCONJ", "PART", "TO", "REL", "PUNCT")
+_RELATIVE_OPENERS = (*RELATIVES, "where", "when", "why", "whose")
 
 
 def checked_phrase(phrase: object) -> str:
+    """Return the phrase in NFC with single spaces. Refuse one that is no string, is blank, or is too long."""
     if not isinstance(phrase, str) or not phrase.strip():
         raise InputError(f"A phrase is a string of words, not {repr(phrase)[:60]}.")
-    if len(phrase) > 50 * MAX_WORDS or len(words := phrase.split()) > MAX_WORDS:
-        raise InputError(f"A phrase has at most {MAX_WORDS} words. For whole texts, use a space of documents.")
+    if len(phrase) > _MAX_CHARACTERS:
+        raise InputError(TOO_MANY_WORDS)
+    words = phrase.split()
+    if len(words) > MAX_WORDS:
+        raise InputError(TOO_MANY_WORDS)
     return unicodedata.normalize("NFC", " ".join(words))
 
 
 @dataclass(eq=False)
 class Node:
-    at: int
+    """A word in a tree. `relation` is the one that it has to its `head`, and `children` are in the phrase's order."""
+
+    position: int
     word: str
     tag: str
     relation: str = "root"
@@ -50,46 +46,62 @@ class Node:
 
     @property
     def key(self) -> str:
+        """The word as the lists of English words spell it."""
         return key_of(self.word)
 
     @property
     def is_content(self) -> bool:
+        """Whether its tag is other than a function word's."""
         return self.tag not in FUNCTION_TAGS
-
-    def attach(self, head: "Node | None", relation: str) -> None:
-        if self.head:
-            self.head.children.remove(self)
-        self.head, self.relation = head, relation
-        if head:
-            head.children = sorted([*head.children, self], key=lambda node: node.at)
-
-    def having(self, *relations: str) -> list["Node"]:
-        return [child for child in self.children if child.relation in relations]
 
     @property
     def modifiers(self) -> list["Node"]:
-        """Its adjectives and nouns, as in *old dog*, *the dog's bone* and *the bone of the dog*."""
-        own = [c for c in self.children if c.relation in MODIFIERS or (c.key == "of" and self.tag != "VERB")]
-        return [word for child in own for word in child.having("pobj") or [child]]
+        """The adjectives and nouns that modify it, as in *old dog*, *the dog's bone* and *the bone of the dog*."""
+        modifiers = []
+        for child in self.children:
+            if child.relation in MODIFIERS or (child.key == "of" and self.tag != "VERB"):
+                modifiers += child.dependents("pobj") or [child]
+        return modifiers
 
-    def below(self) -> Iterator["Node"]:
-        """Itself and its descendants, from the top down."""
+    def dependents(self, *relations: str) -> list["Node"]:
+        """Return its children that have any of these relations."""
+        return [child for child in self.children if child.relation in relations]
+
+    def first_dependent(self, *relations: str) -> "Node | None":
+        """Return its first child that has any of these relations, or None."""
+        for child in self.children:
+            if child.relation in relations:
+                return child
+        return None
+
+    def subtree(self) -> Iterator["Node"]:
+        """Yield this node and its descendants, from the top down."""
         yield self
         for child in self.children:
-            yield from child.below()
+            yield from child.subtree()
 
-    def rise_above(self, node: "Node", relation: str) -> None:
-        """Take the place of `node`, and those of its dependents that lie beyond this."""
-        self.attach(node.head, node.relation)
-        node.attach(self, relation)
-        for child in list(node.children):
-            if min(child.at, node.at) < self.at < max(child.at, node.at):
+    def attach(self, head: "Node | None", relation: str) -> None:
+        """Leave any former head, and become a dependent of this one."""
+        if self.head:
+            self.head.children.remove(self)
+        self.head = head
+        self.relation = relation
+        if head:
+            head.children = sorted([*head.children, self], key=lambda node: node.position)
+
+    def rise_above(self, former_head: "Node", relation: str) -> None:
+        """Take the place of `former_head`, which becomes a dependent, as do its children on the far side of this."""
+        self.attach(former_head.head, former_head.relation)
+        former_head.attach(self, relation)
+        for child in list(former_head.children):
+            left, right = sorted((child.position, former_head.position))
+            if left < self.position < right:
                 child.attach(self, child.relation)
 
 
 @dataclass(frozen=True)
 class VerbClause:
-    """A passive's subject is the `patient`."""
+    """A verb with the word for who does it, and that for whom it is done to. A passive's subject is the `patient`."""
 
     agent: Node | None
     verb: Node
@@ -98,114 +110,83 @@ class VerbClause:
 
 @dataclass(frozen=True)
 class Tree:
-    """`source` is `parsed`, `guessed`, or `order` if nothing is known but the order of the words."""
+    """A phrase's words, in order and linked.
+
+    `source` is `parsed`, `guessed`, or `order` if nothing is known but the order of the words.
+    """
 
     nodes: list[Node]
     source: str
 
     @classmethod
     def in_order(cls, words: Sequence[str]) -> "Tree":
-        nodes = [Node(at, word, "X") for at, word in enumerate(words)]
+        """Return the tree in which each word modifies the next."""
+        nodes = [Node(position, word, "X") for position, word in enumerate(words)]
         for node, following in pairwise(nodes):
             node.attach(following, "compound")
         return cls(nodes, "order")
 
-    @classmethod
-    def parsed(cls, words: Sequence[str], tags: Sequence[str], heads: Sequence[int], labels: Sequence[str]) -> "Tree":
-        """From Universal Dependencies or spaCy's English scheme. A root's head is -1."""
-        nodes = [Node(at, word, tag) for at, (word, tag) in enumerate(zip(words, tags, strict=True))]
-        for node, head, label in zip(nodes, heads, map(str.lower, labels), strict=True):
-            if head >= 0 and nodes[head] not in node.below():
-                node.attach(nodes[head], _FROM_UD.get(label, label.partition(":")[0]))
-        for node in nodes:
-            if node.relation == "cop" and node.head:
-                _raise_copula(node, node.head)
-        return cls.finished(nodes, "parsed")
-
-    @classmethod
-    def finished(cls, nodes: list[Node], source: str) -> "Tree":
-        """Drop punctuation, make prepositions and conjunctions heads, and leave one root."""
-        for mark in (node for node in nodes if not any(map(str.isalnum, node.word)) and node.relation != "cc"):
-            if heirs := [child for child in mark.children if any(map(str.isalnum, child.word))] or mark.children:
-                heirs[0].attach(mark.head, mark.relation)
-                for child in list(mark.children):
-                    child.attach(heirs[0], child.relation)
-            mark.attach(None, "dropped")
-        nodes = [node for node in nodes if node.relation != "dropped"]
-        for at, node in enumerate(nodes):
-            node.at = at
-        for node in reversed(nodes):
-            if node.relation == "case" and node.head:
-                node.rise_above(node.head, "pobj")
-                if node.relation == "obl" and node.key == "by" and node.head and is_passive(node.head):
-                    node.relation = "agent"
-        for node in reversed(nodes):
-            if node.relation == "mark" and node.head and node.key == "to":
-                node.relation = "aux"
-            elif node.relation == "mark" and node.head:
-                node.rise_above(node.head, "body")
-        for node in nodes:
-            if node.relation == "cc" and (head := node.head):
-                later = [head] if head.at > node.at else head.having("conj")
-                if member := next((n for n in later if n.at > node.at and n.relation == "conj"), None):
-                    node.rise_above(member, "body")
-        for node in nodes:
-            if node.relation == "conj" and not node.having("body", *SUBJECTS):  # spaCy chains the members of a list.
-                for member in node.having("conj"):
-                    member.attach(node.head, "conj")
-        for root, following in pairwise([node for node in nodes if not node.head]):
-            following.attach(root, "parataxis")
-        return cls(nodes, source)
-
     @property
     def root(self) -> Node:
+        """The word that has no head."""
         return next(node for node in self.nodes if not node.head)
 
     def clauses(self) -> list[VerbClause]:
-        return [_clause(node) for node in self.nodes if node.tag == "VERB" and node.relation not in MODIFIERS]
-
-
-def _raise_copula(copula: Node, predicate: Node) -> None:
-    copula.rise_above(predicate, "attr")
-    for child in list(predicate.children):
-        is_clause = child.relation == "conj" and (child.tag == "VERB" or child.having("cop", *SUBJECTS))
-        if child.relation in _CLAUSAL or is_clause:
-            child.attach(copula, child.relation)
+        """Return a clause for each verb that is not a mere modifier, in the phrase's order."""
+        return [_clause_of(node) for node in self.nodes if node.tag == "VERB" and node.relation not in MODIFIERS]
 
 
 def is_passive(verb: Node) -> bool:
-    is_reduced = verb.relation == "acl" and is_participle(verb.key) and not verb.having("dobj", "aux")
-    return bool(is_reduced or verb.having("nsubjpass", "auxpass", "agent"))
+    """Return whether the verb is passive, as in *was bitten*, or with no auxiliary in *a man bitten twice*."""
+    if verb.dependents("nsubjpass", "auxpass", "agent"):
+        return True
+    return verb.relation == "acl" and is_participle(verb.key) and not verb.dependents("dobj", "aux")
 
 
-def first_member(node: Node) -> Node:
-    """Of the coordination that the node is in."""
-    above = node.head if node.relation == "body" else node
-    return first_member(above.head) if above and above.relation == "conj" and above.head else node
+def _clause_of(verb: Node) -> VerbClause:
+    if is_passive(verb):
+        agents = [noun for by in verb.dependents("agent") for noun in by.dependents("pobj")]
+        agent = agents[0] if agents else None
+        patient = _subject_of(verb)
+    else:
+        agent = _subject_of(verb)
+        patient = verb.first_dependent("dobj")
+        if not patient and _is_bare_relative(verb):
+            patient = verb.head
+    return VerbClause(_referent(agent), verb, _referent(patient))
 
 
-def _subject(verb: Node) -> Node | None:
-    if own := verb.having(*SUBJECTS):
-        return own[0]
+def _is_bare_relative(verb: Node) -> bool:
+    """Return whether the verb heads a relative clause that has no pronoun, as in *the book I read*."""
+    return verb.relation == "relcl" and not any(node.key in _RELATIVE_OPENERS for node in verb.subtree())
+
+
+def _subject_of(verb: Node) -> Node | None:
+    """Return the verb's subject. One that has none shares that of the word which it depends on."""
+    subject = verb.first_dependent(*SUBJECTS)
+    if subject:
+        return subject
     if verb.relation == "acl":
         return verb.head
     if verb.relation == "xcomp" and verb.head:
-        return next(iter(verb.head.having("dobj")), None) or _subject(verb.head)
-    return _subject(first) if (first := first_member(verb)) is not verb else None
+        return verb.head.first_dependent("dobj") or _subject_of(verb.head)
+    first = _first_conjunct(verb)
+    return None if first is verb else _subject_of(first)
 
 
-def _clause(verb: Node) -> VerbClause:
-    subject, patient = _subject(verb), next(iter(verb.having("dobj")), None)
-    if is_passive(verb):
-        subject, patient = next((n for by in verb.having("agent") for n in by.having("pobj")), None), subject
-    elif verb.relation == "relcl" and not patient and not any(node.key in _OPENERS for node in verb.below()):
-        patient = verb.head  # The book I read.
-    return VerbClause(_meant(subject), verb, _meant(patient))
+def _first_conjunct(node: Node) -> Node:
+    """Return the first member of the coordination that the node is in, or the node if it is in none."""
+    member = node.head if node.relation == "body" else node
+    if member and member.relation == "conj" and member.head:
+        return _first_conjunct(member.head)
+    return node
 
 
-def _meant(node: Node | None) -> Node | None:
-    """A relative pronoun stands for the noun that its clause modifies."""
-    clause = node if node and node.key in RELATIVES else None
+def _referent(node: Node | None) -> Node | None:
+    """Return the noun that a relative pronoun stands for, or any other node as it is."""
+    if not node or node.key not in RELATIVES:
+        return node
+    clause: Node | None = node
     while clause and clause.relation != "relcl":
         clause = clause.head
     return clause.head if clause else node
