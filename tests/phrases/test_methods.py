@@ -296,3 +296,10 @@ def test_another_language_goes_by_word_order(build, caplog):
 def test_what_is_no_phrase_is_refused(phrases, phrase):
     with pytest.raises(firth.InputError):
         phrases.vector(phrase)
+
+
+def test_a_contraction_with_too_many_axes_falls_back(phrases):
+    long = "dog of " * 99 + "cat"
+    (row,) = phrases.compare([(long, "dog")], method="copy-object")
+    assert row.method == "roles, not copy-object: The contraction needs an array with too many axes"
+    assert row.similarity == phrases.similarity(long, "dog")

@@ -12,6 +12,8 @@ from firth._base._errors import InputError
 
 MAX_CELLS = 10**8
 _MOST_OPERATIONS = 10**10
+# NumPy takes at least this many axes in one step. How many more depends on its version, and on the kind of step.
+_SAFE_AXES = 32
 
 # An index is a number that names an axis, as a letter does in einsum.
 Indices = tuple[int, ...]
@@ -97,4 +99,9 @@ class FactoredTensor:
             raise InputError(f"The contraction needs an array of over {MAX_CELLS:,} cells.")
         if plan.opt_cost > _MOST_OPERATIONS:
             raise InputError("The contraction would take too long.")
-        return np.asarray(contract(*operands, output, optimize=path))
+        try:
+            return np.asarray(contract(*operands, output, optimize=path))
+        except ValueError as error:
+            if max(plan.scale_list) <= _SAFE_AXES:
+                raise
+            raise InputError("The contraction needs an array with too many axes.") from error
