@@ -1,10 +1,14 @@
+import math
+import random
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from firth.phrases import NoDerivationError
+from firth.phrases import NoDerivationError, Phrases
 from firth.phrases.grammar._chart import ReductionChart
 from firth.phrases.grammar._typing import derivation_of
+from firth.phrases.methods import METHODS
 from firth.phrases.syntax._annotations import treebank
 from firth.phrases.syntax._reshaping import parsed_tree
 from firth.text._english import CLOSED
@@ -167,3 +171,69 @@ def test_guessed_clauses(phrases, text, expected):
 def test_any_words_are_guessed_to_be_one_tree(phrases, words):
     parse = guessed(phrases, " ".join(words))
     assert sorted(node.position for node in parse.root.subtree()) == list(range(len(words)))
+
+
+def is_one_tree(parse):
+    return len(list(parse.root.subtree())) == len(parse.nodes)
+
+
+def test_joined_adjectives_with_no_noun_are_a_phrase(phrases):
+    parse = guessed(phrases, "the tall and young")
+    assert (parse.root.word, is_one_tree(parse)) == ("young", True)
+    assert phrases.similarity("the tall and young", "The tall and young.") == pytest.approx(1)
+
+
+def test_a_clause_does_not_hang_on_a_verb_within_its_subject(phrases):
+    parse = guessed(phrases, "he sailed because the man who peels a pear hunts")
+    (because,) = parse.root.dependents("advcl")
+    assert [parse.root.word, because.word, because.children[0].word] == ["sailed", "because", "hunts"]
+    assert derivation_of(parse).result == "s"
+
+
+def test_a_phrase_of_symbols_has_a_score_if_the_space_has_them(build):
+    phrases = Phrases(build(["the dog 😀 the cat", "the man 😀 the pear", "the dog 🎉 the man"] * 9, space=True))
+    for method in ("roles", "binding", "lexical"):
+        assert phrases.similarity("😀", "😀", method=method) == pytest.approx(1)
+
+
+CLAUSES = [
+    "the tall and young man peels a ripe pear",
+    "a fierce and wild dog was killed by the woman",
+    "the child who sails a boat can hunt the timid , small mouse",
+    "the man's dog that the fox chased wants to hunt",
+    "he is peeling an apple , a pear and an orange in the boat",
+]
+JOINS = ["and", "because", "that", ",", ".", "when", "to"]
+STRAYS = [*JOINS, "the", "by", "who", "can", "'s", "-", "&", "😀", "12", "zxqv"]
+
+
+def mistyped_sentence(chance):
+    """One or two clauses, with some words lost, added or swapped, and perhaps cut short."""
+    words = chance.choice(CLAUSES).split()
+    if chance.random() < 0.7:
+        words += [chance.choice(JOINS), *chance.choice(CLAUSES).split()]
+    for _ in range(chance.randrange(4)):
+        position = chance.randrange(len(words))
+        slips = [[], [words[position], chance.choice(STRAYS)], [chance.choice(words)]]
+        words[position : position + 1] = chance.choice(slips)
+    if chance.random() < 0.3:
+        del words[chance.randrange(1, len(words)) :]
+    return " ".join(words)
+
+
+def test_mistyped_sentences_get_a_score_or_a_reason(phrases):
+    chance = random.Random(0)
+    sentences = [mistyped_sentence(chance) for _ in range(600)]
+    for sentence in sentences:
+        parse = guessed(phrases, sentence)
+        assert not parse.nodes or is_one_tree(parse), sentence
+    pairs = [(sentence, "the dog chases a cat") for sentence in sentences]
+    rows = list(phrases.compare(pairs))
+    for method in METHODS:
+        rows += phrases.compare(chance.sample(pairs, 15), method=method.spec_name())
+    for row in rows:
+        if row.similarity is None:
+            assert row.status not in ("", "ok"), row
+        else:
+            assert math.isfinite(row.similarity), row
+    assert sum(row.similarity is not None for row in rows) > 0.95 * len(rows)

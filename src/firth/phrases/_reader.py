@@ -67,6 +67,13 @@ class PhraseReader:
     def tree(self, text: str) -> Tree:
         """Return the text's tree: parsed if there is a parser, or else guessed in English, or else in word order."""
         words, breaks = self.split(text)
+        tree = self._tree_of_words(text, words, breaks)
+        if words and not tree.nodes:
+            # A parse drops symbols as it does punctuation, but an emoji may have a vector, and be all that there is.
+            return Tree(Tree.in_order(words).nodes, tree.source)
+        return tree
+
+    def _tree_of_words(self, text: str, words: list[str], breaks: list[int]) -> Tree:
         is_english = self.tokeniser.language == "en"
         # Parsers learn from full sentences, and read "man bites dog" as three nouns.
         is_better_guessed = is_english and self.indexes and _is_headline(words)

@@ -82,7 +82,9 @@ def _link_noun_phrase(nodes: list[Node], start: int, noun: Node) -> None:
         if node.tag == "CCONJ":
             first_adjective = nodes[node.position - 1]
             node.attach(first_adjective, "cc")
-            following.attach(first_adjective, "conj")
+            # In *the black and white*, the second adjective heads the phrase, so it cannot hang on the first.
+            if following is not noun:
+                following.attach(first_adjective, "conj")
         elif node.tag == "ADV" and following.tag == "ADJ":
             node.attach(following, "advmod")
         else:

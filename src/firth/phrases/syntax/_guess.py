@@ -133,7 +133,9 @@ class _ChunkLinker:
                 # What seemed the main clause was subordinate: when it rains, we stay.
                 self.main_verb.attach(verb, "advcl")
             else:
-                verb.attach(self.last_verb, _subordinate_relation(verb, has_subject=has_subject))
+                # The last verb may be inside this clause: he left because the dog that barked bit him.
+                head = self.main_verb if self.last_verb in verb.subtree() else self.last_verb
+                verb.attach(head, _subordinate_relation(verb, has_subject=has_subject))
         if not self.main_verb or self.main_verb.key in MODALS or verb.relation in ("root", "conj"):
             self.main_verb = verb
 
