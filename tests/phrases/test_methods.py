@@ -143,6 +143,23 @@ def test_shares_sum_to_the_similarity_and_quote_the_text(phrases):
     assert "fierce wolf" in both.line_b
 
 
+@pytest.mark.parametrize("method", ["roles", "additive", "binding"])
+def test_the_remainder_is_the_sum_of_the_shares_not_shown(phrases, method):
+    pair = "wild dog chases cat", "fierce wolf hunts mouse"
+    *every, nothing = phrases.explain(*pair, 100, method=method)
+    *shown, remainder = phrases.explain(*pair, 2, method=method)
+    assert nothing.share == 0
+    assert remainder.share == pytest.approx(sum(row.share for row in every if row not in shown), abs=1e-8)
+    assert sum(row.share for row in every) == pytest.approx(phrases.similarity(*pair, method=method), abs=1e-6)
+
+
+def test_a_share_is_the_product_of_two_words(phrases, word):
+    lengths = np.linalg.norm(word("wild") + word("dog")) * np.linalg.norm(word("small") + word("cat"))
+    expected = {f"{a} ~ {b}": word(a) @ word(b) / lengths for a in ("wild", "dog") for b in ("small", "cat")}
+    *shares, _ = phrases.explain("wild dog", "small cat", method="additive")
+    assert {row.context: row.share for row in shares} == pytest.approx(expected, abs=1e-6)
+
+
 def test_verb_tensors_follow_their_formulas(story, word):
     text = " ".join(story.document(id_)["text"] for id_, _ in story.store.index().places())
     noun = r"the (?:\w+ )?(\w+)"

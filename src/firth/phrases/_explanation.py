@@ -30,7 +30,7 @@ def similarity_shares(composer: Composer, a: str, b: str, k: int) -> list[Phrase
         i, j = divmod(cell, len(y.parts))
         rows.append(_share_row(composer.evidence, x.parts[i], y.parts[j], float(shares[cell])))
     rows.sort(key=lambda row: -row.share)
-    remainder = x.cosine(y) - sum(row.share for row in rows)
+    remainder = float(shares[by_size[shown_count:]].sum(dtype=np.float64))
     # Adding 0 turns -0.0 into 0.0.
     return [*rows, PhraseShare("", round(remainder, 9) + 0, "remainder")]
 
