@@ -69,6 +69,11 @@ def test_an_unreduced_space_is_multiplied_as_it_is(sparse):
     assert phrases.similarity("wild dog", "fierce wolf") > phrases.similarity("wild dog", "ripe pear")
 
 
+def test_compositionality_names_the_method_that_it_cannot_use(sparse):
+    with pytest.raises(firth.InputError, match="multiplicative leaves the space of words"):
+        Phrases(sparse, space="ppmi").compositionality("wild dog", method="multiplicative")
+
+
 def test_signed_imported_vectors_are_not_multiplied(sparse, tmp_path):
     sparse.space().export(tmp_path / "v.txt")
     sparse.save_space("theirs", firth.read_vectors(tmp_path / "v.txt"))

@@ -102,8 +102,8 @@ class PhraseEvidence:
 
     @cached_property
     def non_negative_matrix(self) -> Any:
-        """The space's vectors if they have no negative values, or else the weighted counts of its first context."""
-        model = self.space.model
+        """The saved space's vectors if they have no negative values, or else its first context's weighted counts."""
+        model = self.word_space.space.model
         block_count = len(model.rows.blocks)
         if check_steps(model.steps, block_count) <= Values.NON_NEGATIVE:
             return model.matrix
