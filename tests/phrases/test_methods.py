@@ -118,6 +118,10 @@ def test_order_counts_between_like_nouns(phrases, frame):
     )
 
 
+def test_a_perfect_similarity_is_a_float(phrases):
+    assert {repr(phrases.similarity(noun, noun, method="additive")) for noun in ("dog", "cat", "pear")} == {"1.0"}
+
+
 def test_contractions_are_their_words(phrases):
     assert phrases.similarity("she’s wild and doesn't sail", "she is wild and does not sail") == 1
 

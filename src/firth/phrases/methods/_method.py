@@ -59,7 +59,7 @@ class Meaning:
         if [len(factor) for factor in self.factors] != [len(factor) for factor in other.factors]:
             raise UnfitError("the two lie in different spaces")
         product = math.prod(float(u.astype(np.float64) @ v) for u, v in zip(self.factors, other.factors, strict=True))
-        return round(min(1, max(-1, product / self.length / other.length)), 12)
+        return round(min(1.0, max(-1.0, product / self.length / other.length)), 12)
 
     def vector(self) -> Array:
         """Return the tensor written out as one unit vector."""
