@@ -24,6 +24,8 @@ _Leg = tuple[int, int]
 _Wire = tuple[_Leg, _Leg]
 # The index that runs over the terms of a mean.
 _TERM_INDEX = 0
+# The largest space is N ⊗ N.
+_MOST_AXES = 2
 
 
 @dataclass(frozen=True, eq=False)
@@ -161,9 +163,11 @@ def _wires_between_legs(term: _MeanTerm, axes: dict[_Leg, Axis]) -> set[_Wire]:
     """Return a wire for each axis that the two ends of one of the term's wires have in common."""
     wires = set()
     for first_place, second_place in term.wires:
-        for (place, number), axis in axes.items():
-            if place == first_place and axes.get((second_place, number)) is axis:
-                wires.add(((first_place, number), (second_place, number)))
+        for number in range(_MOST_AXES):
+            first = first_place, number
+            second = second_place, number
+            if first in axes and axes[first] is axes.get(second):
+                wires.add((first, second))
     return wires
 
 

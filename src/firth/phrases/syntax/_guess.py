@@ -134,7 +134,8 @@ class _ChunkLinker:
                 self.main_verb.attach(verb, "advcl")
             else:
                 # The last verb may be inside this clause: he left because the dog that barked bit him.
-                head = self.main_verb if self.last_verb in verb.subtree() else self.last_verb
+                is_inside = any(node is self.last_verb for node in verb.subtree())
+                head = self.main_verb if is_inside else self.last_verb
                 verb.attach(head, _subordinate_relation(verb, has_subject=has_subject))
         if not self.main_verb or self.main_verb.key in MODALS or verb.relation in ("root", "conj"):
             self.main_verb = verb
