@@ -9,11 +9,11 @@ import firth
 from firth import contexts, weight
 from firth.phrases import Lexicon, Phrases
 from firth.phrases._verbs import OBJECT, SUBJECT
-from firth.phrases.grammar._network import Tensor
+from firth.phrases.grammar._network import FactoredTensor
 from firth.phrases.methods import METHODS, CopyObject, CopySubject, Kronecker, Relational
 from firth.space._ridge import ridge
 
-NAMES = [method._spec for method in METHODS]
+NAMES = [method.spec_name() for method in METHODS]
 LONG = [
     "the timid cat was not chased by a fierce wolf",
     "the man who sails a boat peels an apple",
@@ -43,12 +43,13 @@ def sparse(story, tmp_path_factory):
 
 
 def test_mixtures_follow_their_formulas(story, phrases, word):
-    u, v = word("fierce"), word("dog")
-    a, b = (1e-2 / (1e-2 + row.frequency / story.info().tokens) for row in story.frequency(["fierce", "dog"]))
+    u = word("fierce")
+    v = word("dog")
+    shares = np.array([row.frequency for row in story.frequency(["fierce", "dog"])]) / story.info().tokens
     expected = {
         "additive": u + v,
         "weighted:0.2,last=0.9": 0.2 * u + 0.9 * v,
-        "frequency:0.01": a * u + b * v,
+        "frequency:0.01": 0.01 / (0.01 + shares) @ [u, v],
         "dilation:4": (u @ u) * v + 3 * (u @ v) * u,
         "tensor": np.outer(u, v),
         "convolution": circulant(u) @ v,
@@ -59,12 +60,18 @@ def test_mixtures_follow_their_formulas(story, phrases, word):
 
 
 def test_an_unreduced_space_is_multiplied_as_it_is(sparse):
-    space, phrases = sparse.space("ppmi"), Phrases(sparse, space="ppmi")
+    space = sparse.space("ppmi")
+    phrases = Phrases(sparse, space="ppmi")
     assert phrases.vector("the wild dog", method="multiplicative") == close(space.vector("wild") * space.vector("dog"))
     assert phrases.similarity("dog", "cat", method="additive") == pytest.approx(
         space.similarity("dog", "cat"), abs=1e-6
     )
     assert phrases.similarity("wild dog", "fierce wolf") > phrases.similarity("wild dog", "ripe pear")
+
+
+def test_compositionality_names_the_method_that_it_cannot_use(sparse):
+    with pytest.raises(firth.InputError, match="multiplicative leaves the space of words"):
+        Phrases(sparse, space="ppmi").compositionality("wild dog", method="multiplicative")
 
 
 def test_signed_imported_vectors_are_not_multiplied(sparse, tmp_path):
@@ -79,14 +86,15 @@ def test_signed_imported_vectors_are_not_multiplied(sparse, tmp_path):
 
 @pytest.mark.parametrize("method", NAMES)
 def test_similarity_is_the_product_of_the_vectors(phrases, method):
-    a, b = "dog chases cat", "man sails boat"
+    a = "dog chases cat"
+    b = "man sails boat"
     (row,) = phrases.compare([(a, b)], method=method)
-    if row.method == method:
-        assert row.similarity == pytest.approx(
-            phrases.vector(a, method=method) @ phrases.vector(b, method=method), abs=1e-5
-        )
+    assert row.method == method
+    product = phrases.vector(a, method=method) @ phrases.vector(b, method=method)
+    assert row.similarity == pytest.approx(product, abs=1e-5)
     assert row.similarity == phrases.similarity(b, a, method=method)
-    assert all(phrases.similarity(own, own, method=method) == pytest.approx(1) for own in (a, "dog", *LONG))
+    for phrase in (a, "dog", *LONG):
+        assert phrases.similarity(phrase, phrase, method=method) == pytest.approx(1)
 
 
 def test_the_default_respects_order_and_voice(phrases):
@@ -108,6 +116,10 @@ def test_order_counts_between_like_nouns(phrases, frame):
     assert phrases.similarity("dog chased wolf", "dog hunted fox") > phrases.similarity(
         "dog chased wolf", "wolf chased dog"
     )
+
+
+def test_a_perfect_similarity_is_a_float(phrases):
+    assert {repr(phrases.similarity(noun, noun, method="additive")) for noun in ("dog", "cat", "pear")} == {"1.0"}
 
 
 def test_contractions_are_their_words(phrases):
@@ -140,13 +152,33 @@ def test_shares_sum_to_the_similarity_and_quote_the_text(phrases):
     assert "fierce wolf" in both.line_b
 
 
+@pytest.mark.parametrize("method", ["roles", "additive", "binding"])
+def test_the_remainder_is_the_sum_of_the_shares_not_shown(phrases, method):
+    pair = "wild dog chases cat", "fierce wolf hunts mouse"
+    *every, nothing = phrases.explain(*pair, 100, method=method)
+    *shown, remainder = phrases.explain(*pair, 2, method=method)
+    assert nothing.share == 0
+    assert remainder.share == pytest.approx(sum(row.share for row in every if row not in shown), abs=1e-8)
+    assert sum(row.share for row in every) == pytest.approx(phrases.similarity(*pair, method=method), abs=1e-6)
+
+
+def test_a_share_is_the_product_of_two_words(phrases, word):
+    lengths = np.linalg.norm(word("wild") + word("dog")) * np.linalg.norm(word("small") + word("cat"))
+    expected = {f"{a} ~ {b}": word(a) @ word(b) / lengths for a in ("wild", "dog") for b in ("small", "cat")}
+    *shares, _ = phrases.explain("wild dog", "small cat", method="additive")
+    assert {row.context: row.share for row in shares} == pytest.approx(expected, abs=1e-6)
+
+
 def test_verb_tensors_follow_their_formulas(story, word):
     text = " ".join(story.document(id_)["text"] for id_, _ in story.store.index().places())
     noun = r"the (?:\w+ )?(\w+)"
     triples = re.findall(rf"{noun} chases {noun}\.", text)
     triples += [(s, o) for o, s in re.findall(rf"{noun} was chased by {noun}\.", text)]
-    matrix, phrases = sum(np.outer(word(s), word(o)) for s, o in triples), Phrases(story)
-    s, o, v = word("man"), word("pear"), phrases._evidence().verb_vector("chases")
+    matrix = sum(np.outer(word(s), word(o)) for s, o in triples)
+    phrases = Phrases(story)
+    s = word("man")
+    o = word("pear")
+    v = sum(len(re.findall(rf"\b{form}\b", text)) ** 0.3 * word(form) for form in ("chases", "chased"))
     assert phrases.vector("man chases pear", method="copy-subject") == close(s * (matrix @ o))
     assert phrases.vector("the pear was chased by a man", method="copy-object") == close(o * (s @ matrix))
     square = np.append(0, phrases.vector("man chases pear", method="relational")).reshape(11, 11)
@@ -161,31 +193,32 @@ def test_a_modifier_is_a_weighted_mean(phrases, word):
     assert phrases.vector("a wild dog in a boat", method="copy-object") == close(wild_dog + 0.6 * word("boat"))
     assert phrases.vector("dog and cat", method="kronecker") == close(word("dog") + word("cat"))
     both = phrases.vector("man hunts cat and peels pear", method="copy-subject")
-    parts = np.array([phrases.vector(own, method="copy-subject") for own in ("man hunts cat", "man peels pear")])
+    parts = np.array([phrases.vector(part, method="copy-subject") for part in ("man hunts cat", "man peels pear")])
     assert np.linalg.lstsq(parts.T, both)[0] @ parts == pytest.approx(both, abs=1e-5)
 
 
 @pytest.mark.parametrize("method", [Relational(), Kronecker(), CopySubject(), CopyObject()], ids=str)
 @pytest.mark.parametrize("sentence", LONG[:3])
 def test_factored_contraction_equals_dense(phrases, method, sentence):
-    (derivation,), semantics = phrases.derive(sentence), method._semantics(phrases._evidence())
+    (derivation,) = phrases.derive(sentence)
+    semantics = method._semantics(phrases._evidence())
     arrays = []
     for reading in derivation._readings:
-        own = semantics.tensor(reading)
-        arrays.append(own.dense().reshape([11 ** len(port) for port in own.ports]))
-    assert phrases.vector(sentence, method=method._spec) == close(derivation.contract(arrays)[1:])
+        tensor = semantics.tensor(reading)
+        arrays.append(tensor.dense().reshape([11 ** len(port) for port in tensor.ports]))
+    assert phrases.vector(sentence, method=method.spec_name()) == close(derivation.contract(arrays)[1:])
 
 
 def test_a_shared_index_copies():
-    assert Tensor([(np.array([2, 3]), (0,))], [(0,), (0,)]).dense().tolist() == [[2, 0], [0, 3]]
+    assert FactoredTensor([(np.array([2, 3]), (0,))], [(0,), (0,)]).dense().tolist() == [[2, 0], [0, 3]]
 
 
 def test_a_lexicon_gives_the_same_meaning_as_a_parse(story, phrases):
     for sentence in LONG[1:]:
         (derivation,) = phrases.derive(sentence)
         types = {}
-        for word, own in zip(derivation.words, derivation.types, strict=True):
-            types.setdefault(word, []).append(own)
+        for word, word_type in zip(derivation.words, derivation.types, strict=True):
+            types.setdefault(word, []).append(word_type)
         vector = Phrases(story, lexicon=Lexicon(types)).vector(sentence, method="copy-subject")
         assert vector == close(phrases.vector(sentence, method="copy-subject"))
 
@@ -231,7 +264,8 @@ def test_an_idiom_is_less_compositional(story, phrases):
 
 
 def test_neighbours(phrases):
-    assert {row.item for row in phrases.similar("leaky boat", 2, method="additive")} <= {"ship", "ferry", "wooden"}
+    nearest = phrases.similar("leaky boat", 2, method="additive")
+    assert len({row.item for row in nearest} & {"ship", "ferry", "wooden"}) == 2
     assert phrases.similar("wild dog", 1, among="phrases")[0].item.split()[1] in ("dog", "wolf", "fox")
     listed = phrases.similar("dog chases cat", among=["cat chases dog", "wolf hunts rabbit", "zxqv"])
     assert [row.item for row in listed] == ["wolf hunts rabbit", "cat chases dog"]
@@ -269,8 +303,10 @@ def test_answers_follow_the_live_text_however_it_is_stored(story, build):
     pieces.build_space("words", story.space().recipe)
     pairs = [("wild dog", "fierce fox"), ("pear chases boat", "dog chases cat")]
     for method in ("roles", "lexical", "relational"):
-        scores = [[row.similarity for row in Phrases(own).compare(pairs, method=method)] for own in (story, pieces)]
-        assert scores[0] == pytest.approx(scores[1], abs=1e-4)
+        expected = [row.similarity for row in Phrases(story).compare(pairs, method=method)]
+        scores = [row.similarity for row in Phrases(pieces).compare(pairs, method=method)]
+        assert None not in expected
+        assert scores == pytest.approx(expected, abs=1e-4)
 
 
 def test_another_language_goes_by_word_order(build, caplog):
@@ -286,3 +322,10 @@ def test_another_language_goes_by_word_order(build, caplog):
 def test_what_is_no_phrase_is_refused(phrases, phrase):
     with pytest.raises(firth.InputError):
         phrases.vector(phrase)
+
+
+def test_a_contraction_with_too_many_axes_falls_back(phrases):
+    long = "dog of " * 99 + "cat"
+    (row,) = phrases.compare([(long, "dog")], method="copy-object")
+    assert row.method == "roles, not copy-object: The contraction needs an array with too many axes"
+    assert row.similarity == phrases.similarity(long, "dog")
