@@ -1,4 +1,8 @@
-"""The inner loops of the searches. Indices are unsigned where it matters, which spares a test for negatives."""
+"""The inner loops of the searches. Indices are unsigned where it matters, which spares a test for negatives.
+
+`kind` says which term a measure sums, as in `_terms`, where `a` is a query's value and `b` a target's. `_sums` explains
+panels and postings, and `_exact` keys, heaps, floors and bars.
+"""
 
 import numpy as np
 
@@ -7,117 +11,144 @@ from firth._runtime._jit import kernel
 from firth.space._simd import LANES, SQUARE, above, add_product, bit_count, load, lowest_bit, store, transpose, zeros
 from firth.space._terms import COMMON, PRODUCT, SKEW, term
 
+LOWEST_KEY = np.float32(-1e38)
+
 _exact_term = kernel(term)
-_F = np.float32
+# Each constant is wrapped in this, or it would turn the arithmetic into double precision.
+_single = np.float32
+_BITS_OF_ROOT_HALF = 0x3F3504F3
+_MANTISSA_BITS = 23
+_LOG_2 = np.float32(0.6931472)
+_MOST_POSTINGS = 1 << 16
 
 
 @kernel
 def _weighted_log(a: np.float32, b: np.float32) -> np.float32:
-    """a log(1 + b / a), with the logarithm within 1e-6. Unlike the library's, it can be vectorised."""
-    bits = _F(_F(1) + b / (a + _F(1e-30))).view(np.int32)
-    exponent = np.int32(bits - 0x3F3504F3) >> 23  # What is left lies between √½ and √2.
-    rest = np.int32(bits - (exponent << 23)).view(np.float32)
-    s = (rest - _F(1)) / (rest + _F(1))
-    series = s * (_F(2) + s * s * (_F(2 / 3) + s * s * _F(0.412)))
-    return a * (series + _F(np.int32(exponent)) * _F(0.6931472))
+    """Return a log(1 + b / a), with the logarithm within 1e-6. Unlike the library's, it can be vectorised."""
+    # Write 1 + b / a as 2^exponent × rest, where the rest lies between √½ and √2.
+    bits = _single(_single(1) + b / (a + _single(1e-30))).view(np.int32)
+    exponent = np.int32(bits - _BITS_OF_ROOT_HALF) >> _MANTISSA_BITS
+    rest = np.int32(bits - (exponent << _MANTISSA_BITS)).view(np.float32)
+    # log(rest) = 2s + 2s³/3 + 2s⁵/5 + …, and the last factor here is raised to stand for the later terms.
+    s = (rest - _single(1)) / (rest + _single(1))
+    series = s * (_single(2) + s * s * (_single(2 / 3) + s * s * _single(0.412)))
+    return a * (series + _single(np.int32(exponent)) * _LOG_2)
 
 
 @kernel
 def _common(a: np.float32, b: np.float32) -> np.float32:
-    low, high = a if a < b else b, a if a > b else b
+    """Return the lesser of the two sizes if the signs agree, or else 0."""
+    low = a if a < b else b
+    high = a if a > b else b
     size = low if low > -high else -high
-    return size if size > 0 else _F(0)
+    return size if size > 0 else _single(0)
 
 
 @kernel
 def panel_sums(kind: int, panel: Array, starts: Array, ends: Array, columns: Array, values: Array, sums: Array) -> None:
-    """Set each query's sum with each target, over the contexts that `panel` holds: a lane for each query."""
-    square, stride = np.empty(SQUARE * LANES, np.float32), sums.shape[1]
-    for first in range(0, len(starts), SQUARE):
+    """Set `sums`, lanes × targets, to each query's sum with each target over the contexts that the `panel` holds.
+
+    Target `n` has the `columns` and `values` from `starts[n]` to `ends[n]`.
+    """
+    # A few targets' sums are gathered as targets × lanes, and then transposed into place.
+    gathered = np.empty(SQUARE * LANES, np.float32)
+    stride = sums.shape[1]
+    for first_target in range(0, len(starts), SQUARE):
         for target in range(SQUARE):
-            total, at = zeros(), np.uint64(target * LANES)
-            cells = range(np.uint64(starts[first + target]), np.uint64(ends[first + target]))
+            total = zeros()
+            slot = np.uint64(target * LANES)
+            cells = range(np.uint64(starts[first_target + target]), np.uint64(ends[first_target + target]))
             if kind == PRODUCT:
                 for cell in cells:
                     total = add_product(total, load(panel, columns[cell] * LANES), values[cell])
-                store(square, at, total)
+                store(gathered, slot, total)
                 continue
-            store(square, at, total)
+            store(gathered, slot, total)
             for cell in cells:
-                b, row = values[cell], np.uint64(columns[cell] * LANES)
+                b = values[cell]
+                panel_row = np.uint64(columns[cell] * LANES)
                 if kind == COMMON:
                     for lane in range(np.uint64(LANES)):
-                        square[at + lane] += _common(panel[row + lane], b)
+                        gathered[slot + lane] += _common(panel[panel_row + lane], b)
                 elif kind == SKEW:
                     for lane in range(np.uint64(LANES)):
-                        square[at + lane] += _weighted_log(panel[row + lane], b)
+                        gathered[slot + lane] += _weighted_log(panel[panel_row + lane], b)
                 else:
                     for lane in range(np.uint64(LANES)):
-                        a = panel[row + lane]
-                        square[at + lane] += _F(0.5) * (_weighted_log(a, b) + _weighted_log(b, a))
+                        a = panel[panel_row + lane]
+                        gathered[slot + lane] += _single(0.5) * (_weighted_log(a, b) + _weighted_log(b, a))
         for lane in range(0, LANES, SQUARE):
-            transpose(square, lane, sums, lane * stride + first, stride)
+            transpose(gathered, lane, sums, lane * stride + first_target, stride)
 
 
 @kernel
 def posting_sums(
-    kind: int,
-    queries: Array,
-    weights: Array,
-    spans: tuple[Array, Array],
-    targets: Array,
-    values: Array,
-    first: int,
-    sums: Array,
+    kind: int, cells: tuple[Array, Array, Array, Array], targets: Array, values: Array, first_target: int, sums: Array
 ) -> None:
-    """For each cell of the queries, add a term to the sum of each target in its context's postings, from `first` on."""
-    terms, (starts, ends), shift = np.empty(1 << 16, np.float32), spans, np.uint64(first)
+    """Add to `sums`, queries × the targets from `first_target` on, a term for each posting of each query's cells.
+
+    `cells` has each cell's query, its value, and where its context's postings start and end in `targets` and `values`.
+    """
+    queries, query_values, starts, ends = cells
+    terms = np.empty(_MOST_POSTINGS, np.float32)
+    shift = np.uint64(first_target)
     for cell in range(len(queries)):
-        a, row, start, end = weights[cell], sums[queries[cell]], np.uint64(starts[cell]), np.uint64(ends[cell])
+        a = query_values[cell]
+        query_sums = sums[queries[cell]]
+        start = np.uint64(starts[cell])
+        end = np.uint64(ends[cell])
         if kind == PRODUCT:
-            for at in range(start, end):
-                row[targets[at] - shift] += a * values[at]
+            for posting in range(start, end):
+                query_sums[targets[posting] - shift] += a * values[posting]
             continue
+        # Dearer terms are worked out in a loop that can be vectorised, and scattered afterwards.
         if kind == COMMON:
-            for at in range(end - start):
-                terms[at] = _common(a, values[start + at])
+            for n in range(end - start):
+                terms[n] = _common(a, values[start + n])
         elif kind == SKEW:
-            for at in range(end - start):
-                terms[at] = _weighted_log(a, values[start + at])
+            for n in range(end - start):
+                terms[n] = _weighted_log(a, values[start + n])
         else:
-            for at in range(end - start):
-                b = values[start + at]
-                terms[at] = _F(0.5) * (_weighted_log(a, b) + _weighted_log(b, a))
-        for at in range(end - start):
-            row[targets[start + at] - shift] += terms[at]
+            for n in range(end - start):
+                b = values[start + n]
+                terms[n] = _single(0.5) * (_weighted_log(a, b) + _weighted_log(b, a))
+        for n in range(end - start):
+            query_sums[targets[start + n] - shift] += terms[n]
 
 
 @kernel
-def first_postings(offsets: Array, targets: Array, contexts: Array, first: int) -> Array:
-    """Where each context's postings reach the target `first`."""
+def first_postings(offsets: Array, targets: Array, contexts: Array, first_target: int) -> Array:
+    """Return where each context's postings reach `first_target`, by binary search."""
     starts = np.empty(len(contexts), np.int64)
-    for at in range(len(contexts)):
-        low, high = offsets[contexts[at]], offsets[contexts[at] + 1]
+    for n in range(len(contexts)):
+        low = offsets[contexts[n]]
+        high = offsets[contexts[n] + 1]
         while low < high:
             middle = (low + high) >> 1
-            low, high = (middle + 1, high) if targets[middle] < first else (low, middle)
-        starts[at] = low
+            if targets[middle] < first_target:
+                low = middle + 1
+            else:
+                high = middle
+        starts[n] = low
     return starts
 
 
 @kernel
-def _replace_least(keys: Array, ids: Array, row: int, key: np.float32, id_: int) -> None:
-    """Each row of `keys` is a heap with its least first."""
-    at, size = 0, keys.shape[1]
-    while 2 * at + 1 < size:
-        child = 2 * at + 1
+def _replace_least(heaps: Array, neighbours: Array, row: int, key: np.float32, neighbour: int) -> None:
+    """Put a key in a row's heap in place of its least. `neighbours` says whose each key is."""
+    size = heaps.shape[1]
+    node = 0
+    while 2 * node + 1 < size:
+        child = 2 * node + 1
         if child + 1 < size:
-            child += keys[row, child + 1] < keys[row, child]
-        if keys[row, child] >= key:
+            child += heaps[row, child + 1] < heaps[row, child]  # The lesser child, without a branch.
+        if heaps[row, child] >= key:
             break
-        keys[row, at], ids[row, at] = keys[row, child], ids[row, child]
-        at = child
-    keys[row, at], ids[row, at] = key, id_
+        heaps[row, node] = heaps[row, child]
+        neighbours[row, node] = neighbours[row, child]
+        node = child
+    heaps[row, node] = key
+    neighbours[row, node] = neighbour
 
 
 @kernel
@@ -125,118 +156,137 @@ def select(
     keys: Array,
     sums: Array,
     least_sum: float,
-    own: Array,
-    usable: Array,
-    best: Array,
+    query_columns: Array,
+    is_usable: Array,
+    heaps: Array,
     floors: Array,
     slack: Array,
     relative_slack: float,
     bars: Array,
 ) -> Array:
-    """The places in `keys` that are above a target's bar, or above a query's floor and close to its `best`.
+    """Return the flat places in `keys`, queries × targets, of the pairs that might count.
 
-    `best` is kept up to date, if it has any room. `own` is each query's place among the targets.
+    Such a key is above its target's bar, or else above its query's floor and within the slack of the query's heap.
+    Its sum is above `least_sum`, and its target is usable and is not the query, whose column is in `query_columns`.
+    The `heaps` are kept up to date, if they have any room.
     """
-    places, count, width = np.empty(keys.size, np.int32), 0, keys.shape[1]
-    ids = np.empty(best.shape, np.int32)
-    for query in range(len(own)):
-        least = best[query, 0] if best.shape[1] else _F(-1e38)
-        bar = max(floors[query], least - slack[query] - _F(relative_slack) * abs(least))
+    places = np.empty(keys.size, np.int32)
+    count = 0
+    width = keys.shape[1]
+    unread_neighbours = np.empty(heaps.shape, np.int32)
+    for query in range(len(query_columns)):
+        least = heaps[query, 0] if heaps.shape[1] else LOWEST_KEY
+        bar = max(floors[query], least - slack[query] - _single(relative_slack) * abs(least))
         for first in range(0, width, LANES):
             lanes = load(keys, query * width + first)
-            bits = above(lanes, bar) | above(lanes, load(bars, first))
-            if bits:
-                bits &= above(load(sums, query * width + first), least_sum)
-            while bits:
-                target = first + lowest_bit(bits)
-                bits &= bits - 1
-                if usable[target] and target != own[query]:
+            passing = above(lanes, bar) | above(lanes, load(bars, first))
+            if passing:
+                passing &= above(load(sums, query * width + first), least_sum)
+            while passing:
+                target = first + lowest_bit(passing)
+                passing &= passing - 1
+                if is_usable[target] and target != query_columns[query]:
                     places[count] = query * width + target
                     count += 1
-                    if best.shape[1] and keys[query, target] > least:
-                        _replace_least(best, ids, query, keys[query, target], target)
-                        least = best[query, 0]
-                        bar = max(floors[query], least - slack[query] - _F(relative_slack) * abs(least))
+                    if heaps.shape[1] and keys[query, target] > least:
+                        _replace_least(heaps, unread_neighbours, query, keys[query, target], target)
+                        least = heaps[query, 0]
+                        bar = max(floors[query], least - slack[query] - _single(relative_slack) * abs(least))
     return places[:count].copy()
 
 
 @kernel
-def offer(rows: Array, others: Array, keys: Array, best: Array, ids: Array, bars: Array) -> None:
-    """Put each of `others` in its row's heap, if it beats the least, which `bars` copies."""
-    for at in range(len(rows)):
-        if keys[at] > bars[rows[at]]:
-            _replace_least(best, ids, rows[at], keys[at], others[at])
-            bars[rows[at]] = best[rows[at], 0]
+def offer(rows: Array, neighbours: Array, keys: Array, heaps: Array, heap_neighbours: Array, bars: Array) -> None:
+    """Put each of the `neighbours` in the heap of its row, if its key beats that row's bar, and raise the bar."""
+    for n in range(len(rows)):
+        if keys[n] > bars[rows[n]]:
+            _replace_least(heaps, heap_neighbours, rows[n], keys[n], neighbours[n])
+            bars[rows[n]] = heaps[rows[n], 0]
 
 
 @kernel
 def exact_sums(
     kind: int,
-    query: tuple[Array, Array, Array],
+    queries: tuple[Array, Array, Array],
     matrix: tuple[Array, Array, Array],
     width: int,
-    pairs: Array,
+    pair_offsets: Array,
     targets: Array,
 ) -> Array:
-    """The sum of each sparse query with its `targets`, which start at `pairs`. Rows are offsets, columns and values."""
-    (starts, own_columns, own_values), (offsets, columns, values) = query, matrix
-    dense, sums = np.zeros(width), np.zeros(len(targets))
-    for at in range(len(pairs) - 1):
-        for cell in range(starts[at], starts[at + 1]):
-            dense[own_columns[cell]] = own_values[cell]
-        for pair in range(pairs[at], pairs[at + 1]):
-            total, cells = 0.0, range(np.uint64(offsets[targets[pair]]), np.uint64(offsets[targets[pair] + 1]))
+    """Return the sum for each pair, in double precision. Query `n` is paired with the `targets` from `pair_offsets[n]`.
+
+    `queries` and `matrix` are sparse rows, as offsets, columns and values.
+    """
+    query_offsets, query_columns, query_values = queries
+    offsets, columns, values = matrix
+    dense_query = np.zeros(width)
+    sums = np.zeros(len(targets))
+    for query in range(len(pair_offsets) - 1):
+        for cell in range(query_offsets[query], query_offsets[query + 1]):
+            dense_query[query_columns[cell]] = query_values[cell]
+        for pair in range(pair_offsets[query], pair_offsets[query + 1]):
+            total = 0.0
+            target_cells = range(np.uint64(offsets[targets[pair]]), np.uint64(offsets[targets[pair] + 1]))
             if kind == PRODUCT:
-                for place in cells:
-                    total += dense[np.uint32(columns[place])] * values[place]
+                for place in target_cells:
+                    total += dense_query[np.uint32(columns[place])] * values[place]
             else:
-                for place in cells:
-                    a = dense[np.uint32(columns[place])]
+                for place in target_cells:
+                    a = dense_query[np.uint32(columns[place])]
                     if a != 0:
                         total += _exact_term(kind, a, values[place])
             sums[pair] = total
-        for cell in range(starts[at], starts[at + 1]):
-            dense[own_columns[cell]] = 0
+        for cell in range(query_offsets[query], query_offsets[query + 1]):
+            dense_query[query_columns[cell]] = 0
     return sums
 
 
 @kernel
 def lowest_bits_of_minima(offsets: Array, columns: Array, values: Array, hashes: Array) -> Array:
-    """For each row and each of 64 hash functions, the last bit of the least hash of a context with a positive value."""
-    words, least = np.zeros(len(offsets) - 1, np.uint64), np.empty(64, np.uint32)
-    for row in range(len(words)):
-        least[:] = 0xFFFFFFFF
+    """Return 64 bits for each sparse row: for each hash function, the last bit of the least hash of its contexts.
+
+    `hashes` is contexts × 64 functions. Only contexts with positive values count.
+    """
+    signatures = np.zeros(len(offsets) - 1, np.uint64)
+    minima = np.empty(64, np.uint32)
+    for row in range(len(signatures)):
+        minima[:] = 0xFFFFFFFF
         for cell in range(offsets[row], offsets[row + 1]):
             if values[cell] > 0:
-                own = hashes[columns[cell]]
-                for bit in range(len(own)):
-                    least[bit] = min(least[bit], own[bit])
+                context_hashes = hashes[columns[cell]]
+                for bit in range(len(context_hashes)):
+                    minima[bit] = min(minima[bit], context_hashes[bit])
         for bit in range(64):
-            words[row] |= np.uint64(least[bit] & 1) << np.uint64(bit)
-    return words
+            signatures[row] |= np.uint64(minima[bit] & 1) << np.uint64(bit)
+    return signatures
 
 
 @kernel
 def closest_signatures(signatures: Array, queries: Array, count: int) -> Array:
-    """The `count` columns that differ from each query's in the fewest bits, end to end. Ties go to the first."""
-    words, total = signatures.shape
-    found, distances, filled = np.empty(len(queries) * count, np.int64), np.empty(total, np.uint16), 0
+    """Return the `count` columns that differ from each query's in the fewest bits, end to end. Ties go to the first."""
+    part_count, column_count = signatures.shape
+    closest = np.empty(len(queries) * count, np.int64)
+    distances = np.empty(column_count, np.uint16)
+    filled = 0
     for query in queries:
         distances[:] = 0
-        for word in range(words):
-            own, others = signatures[word, query], signatures[word]
-            for at in range(total):
-                distances[at] += bit_count(own ^ others[at])
-        tally = np.zeros(64 * words + 1, np.int32)
+        for part in range(part_count):
+            query_bits = signatures[part, query]
+            all_bits = signatures[part]
+            for column in range(column_count):
+                distances[column] += bit_count(query_bits ^ all_bits[column])
+        # A tally finds the furthest distance that is wanted, and how many columns are wanted at it, without a sort.
+        tally = np.zeros(64 * part_count + 1, np.int32)
         for distance in distances:
             tally[distance] += 1
-        furthest, ties = 0, count
+        furthest = 0
+        ties = count
         while tally[furthest] < ties:
             ties -= tally[furthest]
             furthest += 1
-        for at in range(total):
-            if distances[at] < furthest or (distances[at] == furthest and ties):
-                ties -= distances[at] == furthest
-                found[filled] = at
+        for column in range(column_count):
+            if distances[column] < furthest or (distances[column] == furthest and ties):
+                ties -= distances[column] == furthest
+                closest[filled] = column
                 filled += 1
-    return found
+    return closest

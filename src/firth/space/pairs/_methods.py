@@ -12,15 +12,21 @@ from firth._base._settings import Settings
 from firth.space._measures import Measure
 from firth.space.pairs._problem import Problem, RowPairs, Wanted
 
+# From queries to their neighbours, a lot at a time.
 Search = Callable[[Array], Iterator[RowPairs]]
+
+_SAMPLE_SIZE = 500
 
 
 @dataclass(frozen=True)
 class ThesaurusMethod(Settings):
-    def _check(self, is_dense: bool, measure: Measure, wanted: Wanted) -> None:
+    """A way to find neighbours. To add one, subclass this with a `_spec`, and override `_prepare`."""
+
+    def _check(self, measure: Measure, wanted: Wanted, *, is_dense: bool) -> None:
         """Refuse, before any work, what the method cannot do."""
 
     def _prepare(self, problem: Problem, wanted: Wanted, exact: Search) -> Search:
+        """Build whatever index the method needs, and return its search. It may fall back on the `exact` one."""
         return exact
 
 
@@ -54,13 +60,13 @@ class Hashing(ThesaurusMethod):
     def _prepare(self, problem: Problem, wanted: Wanted, exact: Search) -> Search:
         from firth.space.pairs import _signatures
 
-        word = _signatures.least_hashes if isinstance(self, MinHash) else _signatures.sides_of_planes
-        signatures = _signatures.signatures_of(problem, word, self.bits, self.seed)
+        hash_rows = _signatures.minhash_bits if isinstance(self, MinHash) else _signatures.hyperplane_bits
+        signatures = _signatures.signatures_of(problem, hash_rows, bits=self.bits, seed=self.seed)
         if self.band:
             propose = _signatures.sharing_a_band(signatures, self.band)
         else:
             propose = _signatures.nearest_signatures(signatures, max(self.candidates, 2 * (wanted.k or 0)))
-        return partial(problem.proposed, propose, wanted)
+        return partial(problem.search_among, propose, wanted)
 
 
 class MinHash(Hashing):
@@ -68,7 +74,7 @@ class MinHash(Hashing):
 
     _spec = "minhash"
 
-    def _check(self, is_dense: bool, measure: Measure, wanted: Wanted) -> None:
+    def _check(self, measure: Measure, wanted: Wanted, *, is_dense: bool) -> None:
         if is_dense:
             raise InputError("minhash compares sets of contexts, so it needs a sparse space. Use lsh or ann.")
 
@@ -90,7 +96,7 @@ class ClusteredIndex(ThesaurusMethod):
     def __post_init__(self) -> None:
         self.check_number("recall", 0.1, 1)
 
-    def _check(self, is_dense: bool, measure: Measure, wanted: Wanted) -> None:
+    def _check(self, measure: Measure, wanted: Wanted, *, is_dense: bool) -> None:
         if not is_dense:
             raise InputError("ann needs a space with a reduction. For a sparse one, use exact, lsh or minhash.")
         if measure.spec_name() not in ("cosine", "euclidean", "hellinger", "bhattacharyya"):
@@ -99,26 +105,29 @@ class ClusteredIndex(ThesaurusMethod):
             raise InputError("ann finds a set number of neighbours: give -k as well as the threshold.")
 
     def _prepare(self, problem: Problem, wanted: Wanted, exact: Search) -> Search:
-        from firth.space.pairs._clusters import FEWEST_ROWS, Clusters
+        from firth.space.pairs._faiss_index import FEWEST_ROWS, FaissIndex
 
         if len(problem.usable) < FEWEST_ROWS:
             return exact
-        index, trial = Clusters(problem), sample(problem.usable, seed=1)
+        index = FaissIndex(problem)
+        # The recall that is reported is measured on another sample than this.
+        trial = sample_of(problem.usable, seed=1)
         truth = RowPairs.joined(exact(trial))
-        for propose in index.widening(wanted.k or 1):
-            search = partial(problem.proposed, propose, wanted)
+        for propose in index.widening_searches(wanted.k or 1):
+            search = partial(problem.search_among, propose, wanted)
             if recall_of(RowPairs.joined(search(trial)), truth) >= self.recall:
                 return search
         return exact
 
 
-def sample(rows: Array, seed: int) -> Array:
-    return np.sort(np.random.default_rng(seed).choice(rows, min(len(rows), 500), replace=False))
+def sample_of(rows: Array, *, seed: int) -> Array:
+    """Return some of the rows, chosen at random and sorted, on which to measure recall."""
+    return np.sort(np.random.default_rng(seed).choice(rows, min(len(rows), _SAMPLE_SIZE), replace=False))
 
 
 def recall_of(found: RowPairs, truth: RowPairs) -> float:
-    """The share of the true neighbours that were found. One that ties with the last of them is as good."""
+    """Return the share of the true neighbours that were found. One that ties with the last of them is as good."""
     if not len(truth.queries):
         return 1.0
-    last = np.searchsorted(truth.queries, found.queries, "right") - 1
-    return int(np.count_nonzero(found.scores >= truth.scores[last])) / len(truth.queries)
+    last_true_pairs = np.searchsorted(truth.queries, found.queries, "right") - 1
+    return int(np.count_nonzero(found.scores >= truth.scores[last_true_pairs])) / len(truth.queries)

@@ -1,6 +1,6 @@
 """Bayardo, Ma and Srikant's pruning: skip a row's commonest contexts if alone they cannot reach the threshold.
 
-They would make most of the work. Without them a rough key is too low by at most the `allowance`, so the search
+They would make most of the work. Without them a rough key is too low by at most the *allowance*, so the search
 keeps each pair within that of the threshold, and the exact scores decide.
 """
 
@@ -14,24 +14,33 @@ from firth.space._measures import Measure
 _LEAST_LEFT = 0.25
 
 
-def allowance(measure: Measure, threshold: float | None) -> float:
+def pruning_allowance(measure: Measure, threshold: float | None) -> float:
+    """Return how much of a key may be lost by pruning. It is 0 if the search cannot be pruned."""
     if threshold is None or not measure._bound:
         return 0.0
-    key = min(measure._key_at(threshold), 1)
-    return max(key - _LEAST_LEFT, 0.0)
+    least_key = min(measure._key_at(threshold), 1)
+    return max(least_key - _LEAST_LEFT, 0.0)
 
 
-def pruned(measure: Measure, cells: RowValues, side: Side, numbers: Array, allowed: float) -> tuple[RowValues, Side]:
-    """Sparse rows without their commonest contexts, which are those of least `numbers`."""
+def pruned(
+    measure: Measure, cells: RowValues, side: Side, *, context_ranks: Array, allowance: float
+) -> tuple[RowValues, Side]:
+    """Return sparse rows less as many of their commonest contexts as the allowance covers. Rank 0 is the commonest."""
     assert cells.lengths is not None
     assert cells.columns is not None
-    owners, (values,) = cells.owners, side.values
-    order = np.argsort(owners * cells.width + numbers[cells.columns])
-    if measure._bound == "length":  # Unit vectors, so by Cauchy and Schwarz.
-        amounts, most = values[order] ** 2, allowed**2
-    else:  # A shared mass m adds at most 2m / (Σx + m) to Dice's coefficient.
-        amounts, most = values[order] / cells.total(values)[owners].clip(1e-300), allowed / (2 - allowed)
-    running = np.concatenate([[0], np.cumsum(amounts)])
-    kept = order[running[1:] - running[offsets_of(cells.lengths)[owners]] > most]
+    owners = cells.owners
+    (values,) = side.values
+    order = np.argsort(owners * cells.width + context_ranks[cells.columns])
+    if measure._bound == "length":
+        # The rows are unit vectors, so by Cauchy and Schwarz some cells add at most their length.
+        amounts = values[order] ** 2
+        most_skipped = allowance**2
+    else:
+        # A shared mass m adds at most 2m / (Σx + m) to Dice's coefficient.
+        amounts = values[order] / cells.total(values)[owners].clip(1e-300)
+        most_skipped = allowance / (2 - allowance)
+    running_totals = np.concatenate([[0], np.cumsum(amounts)])
+    totals_within_rows = running_totals[1:] - running_totals[offsets_of(cells.lengths)[owners]]
+    kept = order[totals_within_rows > most_skipped]
     lengths = np.bincount(owners[kept], minlength=len(cells.lengths))
     return RowValues(cells.values[kept], cells.width, lengths, cells.columns[kept]), Side([values[kept]], side.sizes)
