@@ -5,10 +5,11 @@ from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from firth.documents._answers import answer
-    from firth.documents._classes import classify, route, train
+    from firth.documents._classes import classify, train
     from firth.documents._clusters import cluster
     from firth.documents._duplicates import duplicates
     from firth.documents._grades import calibrate, grade
+    from firth.documents._routing import route
     from firth.documents._segments import segment
     from firth.documents._transformer import Transformer
 
@@ -29,11 +30,14 @@ __all__ = [
 _HOMES = {
     "Transformer": "_transformer",
     "answer": "_answers",
+    "calibrate": "_grades",
+    "classify": "_classes",
     "cluster": "_clusters",
     "duplicates": "_duplicates",
+    "grade": "_grades",
+    "route": "_routing",
     "segment": "_segments",
-    **dict.fromkeys(["calibrate", "grade"], "_grades"),
-    **dict.fromkeys(["classify", "route", "train"], "_classes"),
+    "train": "_classes",
 }
 
 if not TYPE_CHECKING:

@@ -1,45 +1,36 @@
-"""Classifying documents and routing requests, by a model that is learned from a column of labels."""
+"""Learning a column of labels, and labelling texts by what was learned."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 
 from firth._api._arguments import commit_of, index_of, strings_of
 from firth._api._commit import check_name
 from firth._api._corpus import Corpus
-from firth._api._models import open_model, save_model
-from firth._base._arrays import Array, Strings, top_labels
+from firth._api._models import save_model
+from firth._base._arrays import Strings, top_labels
 from firth._base._errors import InputError
 from firth._base._report import note, plural, stage
-from firth._base._settings import checked_number
 from firth._base._table import Table
 from firth._runtime._blas import repeatably
 from firth.corpus._index import Index, Where
 from firth.corpus._where import column_values
-from firth.documents._classifier import (
-    KIND,
-    METHODS,
-    ClassScorer,
-    DocumentClassifier,
-    centroids,
-    held_out,
-    sharpness_for,
-)
+from firth.documents._classifier import DocumentClassifier
 from firth.documents._features import Features
-from firth.documents._texts import Texts, opening, title_of
+from firth.documents._scorers import METHODS, centroids, held_out_scores, sharpness_for, trained_scorer
+from firth.documents._texts import Texts
+from firth.documents._titles import opening, title_or_opening
 
 MAX_LABELS = 500
-_MOST_RIVALS = 3
-# With less probability than this among the rivals, there is nothing to ask between.
-_HOPELESS = 0.3
-_NOTHING_KNOWN = "no known words"
+# Up to this many documents may each have a different label. Beyond it, the column is taken for ids or the like.
+_MOST_ALL_DIFFERENT = 10
+_TERMS_FOR_A_LABEL = 5
 
 
 @dataclass(frozen=True)
 class Learned:
-    """Of the label's `documents`, some were `held_out` of a trial, and this share of those was recognised."""
+    """What a classifier learned of one label: a row of `train`."""
 
     label: str
     documents: int
@@ -50,7 +41,7 @@ class Learned:
 
 @dataclass(frozen=True)
 class ClassifiedDocument:
-    """`evidence` is the terms that count most against the runner-up, or the ids of the examples that voted."""
+    """A text and its likeliest label: a row of `classify`."""
 
     id: str
     title: str
@@ -60,118 +51,125 @@ class ClassifiedDocument:
     status: str
 
 
-@dataclass(frozen=True)
-class Routed:
-    """There is a `destination`, or else a `question` that would settle it among the `candidates`."""
-
-    request: str
-    destination: str | None
-    probability: float | None
-    question: str
-    candidates: list[str]
-    status: str
-
-
 def train(corpus: Corpus, name: str, column: str, *, method: str = "linear", where: Where = ()) -> Table[Learned]:
-    """Learn a metadata column from the documents that have it, and save the model in the store under `name`.
+    """Learn a metadata `column` from the documents that have it, and save the model in the store under `name`.
 
-    The `method` is `linear`, `centroid` or `neighbours`.
+    - `method`: `linear` for a support vector machine, `centroid` for the nearest mean of a label's documents, or
+      `neighbours` for a vote of the ten nearest documents.
+    - `where`: conditions on the documents to learn from.
+
+    There is a row for each `label`. Of its `documents`, some were `held_out` of a trial, and `recall` is the share of
+    those that was recognised. Its `terms` are those that it weighs most above the other labels.
+
+    >>> import firth
+    >>> requests = {"cards": ["lost card", "new card", "card stolen"], "loans": ["car loan", "loan rates", "a loan"]}
+    >>> records = [{"text": text, "team": team} for team in requests for text in requests[team]]
+    >>> corpus = firth.Corpus.build("bank.firth", texts=records, space=False)
+    >>> [(row.label, row.documents, row.terms[0]) for row in firth.documents.train(corpus, "teams", "team")]
+    [('cards', 3, 'card'), ('loans', 3, 'loan')]
     """
     from scipy import sparse
 
     check_name(name)
     if method not in METHODS:
         raise InputError(f"There is no method {method!r}. Choose from: {', '.join(METHODS)}.")
-    index, given = _labelled(index_of(corpus, where), column)
-    labels, classes = np.unique(given, return_inverse=True)
-    if not 2 <= len(labels) <= MAX_LABELS:
-        raise InputError(f"There must be from 2 to {MAX_LABELS} labels, and the column {column} has {len(labels):,}.")
-    if len(labels) == len(given) > 10:
-        raise InputError(f"No two documents have the same {column}, so it is not a column of labels.")
+    index, document_labels = _labelled_documents(index_of(corpus, where), column)
+    labels, classes = np.unique(document_labels, return_inverse=True)
+    _check_labels(column, label_count=len(labels), document_count=len(classes))
+
     with stage("Training"), repeatably():
-        features = Features.of(texts := Texts.stored(index))
-        scores, truths = held_out(method, matrix := features.matrix(texts), classes, len(labels))
-        profiles = centroids(matrix[:, : len(features.keys)], classes, len(labels)) * features.is_telling
-        scorer, ids = ClassScorer.trained(method, matrix, classes, len(labels)), [id_ for id_, _ in index.places()]
-        voters = Strings.of(ids if method == "neighbours" else [])
-        model = DocumentClassifier(
-            labels.tolist(), features, scorer, sharpness_for(scores, truths), sparse.csr_array(profiles), voters
+        texts = Texts.stored(index)
+        features = Features.of(texts)
+        matrix = features.matrix(texts)
+        trial_scores, trial_classes = held_out_scores(method, matrix, classes, len(labels))
+        profiles = centroids(matrix[:, : features.named_count], classes, len(labels)) * features.is_telling
+        classifier = DocumentClassifier(
+            labels=labels.tolist(),
+            features=features,
+            scorer=trained_scorer(method, matrix, classes, len(labels)),
+            sharpness=sharpness_for(trial_scores, trial_classes),
+            profiles=sparse.csr_array(profiles),
+            example_ids=Strings.of([id_ for id_, _ in index.places()] if method == "neighbours" else []),
         )
-    save_model(corpus.store, name, model.packed())
+    save_model(corpus.store, name, classifier.packed())
+
     rows = Table[Learned](Learned)
-    for number, label in enumerate(model.labels):
-        is_right = scores[truths == number].argmax(axis=1) == number
-        terms = top_labels(profiles[number] - profiles.mean(axis=0), features.names, 5)
-        recall = float(is_right.mean()) if len(is_right) else None
-        rows.append(Learned(label, int((classes == number).sum()), len(is_right), recall, terms))
+    mean_profile = profiles.mean(axis=0)
+    for number, label in enumerate(classifier.labels):
+        is_recognised = trial_scores[trial_classes == number].argmax(axis=1) == number
+        rows.append(
+            Learned(
+                label=label,
+                documents=int((classes == number).sum()),
+                held_out=len(is_recognised),
+                recall=float(is_recognised.mean()) if len(is_recognised) else None,
+                terms=top_labels(profiles[number] - mean_profile, features.names, _TERMS_FOR_A_LABEL),
+            )
+        )
     return rows
 
 
-def _labelled(index: Index, column: str) -> tuple[Index, list[str]]:
+def _labelled_documents(index: Index, column: str) -> tuple[Index, list[str]]:
+    """Return the index of the documents that have a value in the column, and their values."""
     values = [" ".join(value.split()) for value in column_values(index, column)]
-    if lacking := [place for (_, place), value in zip(index.places(), values, strict=True) if not value]:
-        note(f"Left out {plural(len(lacking), 'document')} with no {column}.")
-    if len(spellings := set(values)) > len({value.casefold() for value in spellings}):
+    unlabelled = [place for (_, place), value in zip(index.places(), values, strict=True) if not value]
+    if unlabelled:
+        note(f"Left out {plural(len(unlabelled), 'document')} with no {column}.")
+    spellings = set(values)
+    if len(spellings) > len({value.casefold() for value in spellings}):
         note(f"Some values of {column} differ only in case. They are learned as different labels.")
-    return index.without(lacking), list(filter(None, values))
+    return index.without(unlabelled), [value for value in values if value]
 
 
-def _model(corpus: Corpus, name: str) -> DocumentClassifier:
-    return DocumentClassifier.unpacked(open_model(commit_of(corpus), name, KIND))
-
-
-def _ranked(model: DocumentClassifier, texts: Texts) -> Iterator[tuple[Any, Array | None, list[int]]]:
-    """Each text's features, its probabilities unless it has no known term, and the classes from the likeliest."""
-    matrix = model.features.matrix(texts)
-    for at, chances in enumerate(model.probabilities(matrix).round(6) if len(texts) else ()):
-        row = matrix[at : at + 1]
-        is_known = (row.indices < len(model.features.keys)).any()
-        yield row, chances if is_known else None, np.argsort(-chances, kind="stable").tolist()
+def _check_labels(column: str, *, label_count: int, document_count: int) -> None:
+    if not 2 <= label_count <= MAX_LABELS:
+        raise InputError(f"There must be from 2 to {MAX_LABELS} labels, and the column {column} has {label_count:,}.")
+    if label_count == document_count and document_count > _MOST_ALL_DIFFERENT:
+        raise InputError(f"No two documents have the same {column}, so it is not a column of labels.")
 
 
 def classify(
     corpus: Corpus, name: str, texts: str | Iterable[str] | None = None, *, where: Where = ()
 ) -> Table[ClassifiedDocument]:
-    """Label some texts by a saved model; or, given none, the store's documents. Texts' ids count from 1."""
-    model, index, rows = _model(corpus, name), index_of(corpus, where), Table[ClassifiedDocument](ClassifiedDocument)
+    """Label some `texts` by the model that `train` saved under `name`.
+
+    Given no texts, it labels the store's documents, or those that meet the conditions in `where`.
+
+    There is a row for each text, with its `id` (texts count from 1), `title`, `label` and that label's `probability`.
+    `evidence` is the terms that count most against the runner-up, or the ids of the examples that voted. The `status`
+    is `ok`, or else `no known words`, and then there is no label.
+
+    >>> import firth
+    >>> requests = {"cards": ["lost card", "new card", "card stolen"], "loans": ["car loan", "loan rates", "a loan"]}
+    >>> records = [{"text": text, "team": team} for team in requests for text in requests[team]]
+    >>> corpus = firth.Corpus.build("bank.firth", texts=records, space=False)
+    >>> learned = firth.documents.train(corpus, "teams", "team")
+    >>> for row in firth.documents.classify(corpus, "teams", ["My card was stolen", "Hello"]):
+    ...     print(row.label, row.evidence, row.status)
+    cards ['card', 'stolen'] ok
+    None [] no known words
+    """
+    classifier = DocumentClassifier.open(commit_of(corpus), name)
+    index = index_of(corpus, where)
     if texts is None:
-        own, names = Texts.stored(index), [(id_, title_of(index.segments[s], d)) for id_, (s, d) in index.places()]
+        analysed = Texts.stored(index)
+        headings = [
+            (id_, title_or_opening(index.segments[segment], document)) for id_, (segment, document) in index.places()
+        ]
     elif where:
         raise InputError("Give texts, or conditions on the store's documents, not both.")
     else:
-        given = strings_of(texts)
-        own, names = Texts.typed(index, given), [(str(n), opening(text)) for n, text in enumerate(given, 1)]
-    for named, (row, chances, (best, second, *_)) in zip(names, _ranked(model, own), strict=True):
-        if chances is None:
-            rows.append(ClassifiedDocument(*named, None, None, [], _NOTHING_KNOWN))
-        else:
-            rows.append(
-                ClassifiedDocument(
-                    *named, model.labels[best], float(chances[best]), model.evidence(row, best, second), "ok"
-                )
-            )
-    return rows
+        strings = strings_of(texts)
+        analysed = Texts.typed(index, strings)
+        headings = [(str(number), opening(text)) for number, text in enumerate(strings, 1)]
 
-
-def route(corpus: Corpus, name: str, requests: str | Iterable[str], *, confidence: float = 0.7) -> Table[Routed]:
-    """Send each request to its label if that has at least this probability. Otherwise ask between the likeliest.
-
-    To use the reply, route the request again with the reply added to it.
-    """
-    model, given, rows = _model(corpus, name), strings_of(requests), Table[Routed](Routed)
-    confidence = checked_number("confidence", confidence, 0, 1)
-    for request, (row, chances, order) in zip(
-        given, _ranked(model, Texts.typed(corpus.store.index(), given)), strict=True
-    ):
-        is_telling = model.features.is_telling[row.indices[row.indices < len(model.features.keys)]].any()
-        if chances is None or not is_telling or chances[order[:_MOST_RIVALS]].sum() < min(confidence, _HOPELESS):
-            rows.append(Routed(request, None, None, "Could you put that another way?", [], "unclear"))
-        elif (chance := float(chances[order[0]])) >= confidence:
-            rows.append(Routed(request, model.labels[order[0]], chance, "", [model.labels[order[0]]], "ok"))
-        else:
-            rivals = order[: 2 if chances[order[:2]].sum() >= max(confidence, 0.9) else _MOST_RIVALS]
-            names = [model.labels[rival] for rival in rivals]
-            marks = zip(names, model.separating(rivals, row), strict=True)
-            *options, last = (f"“{', '.join(terms or [label])}”" for label, terms in marks)
-            rows.append(Routed(request, None, chance, f"Is it about {', '.join(options)} or {last}?", names, "ok"))
+    rows = Table[ClassifiedDocument](ClassifiedDocument)
+    for (id_, title), prediction in zip(headings, classifier.predictions(analysed), strict=True):
+        if not len(prediction.known_columns):
+            rows.append(ClassifiedDocument(id_, title, None, None, [], "no known words"))
+            continue
+        best = prediction.ranking[0]
+        probability = float(prediction.probabilities[best])
+        evidence = classifier.evidence(prediction)
+        rows.append(ClassifiedDocument(id_, title, classifier.labels[best], probability, evidence, "ok"))
     return rows

@@ -1,167 +1,144 @@
-"""A classifier of texts, as plain arrays."""
+"""A trained classifier of texts: what it predicts, its reasons, and how it is saved."""
 
-import warnings
+from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cached_property
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from firth._api._models import SavedModel
-from firth._base._arrays import Array, Strings, prefixed, top_labels, under, unit
-from firth._runtime._tasks import slices
+from firth._api._commit import Commit
+from firth._api._models import SavedModel, open_model
+from firth._base._arrays import Array, Strings, prefixed, top_labels, under
 from firth.documents._features import Features
+from firth.documents._scorers import ClassScorer, LinearScorer, VotingScorer
+from firth.documents._texts import Texts
 from firth.space._sparse import Sparse, side_by_side
-from firth.space._weighting import ratio
 
-KIND = "document classifier"
-METHODS = ("linear", "centroid", "neighbours")
-_NEIGHBOURS = 10
-_FOLDS, _MOST_HELD_OUT = 5, 2000
-_SCORES_AT_ONCE = 1 << 24
-
-
-@dataclass(frozen=True)
-class ClassScorer:
-    """A class's score is `weights` · x + its bias. With `classes`, the weights are examples, whose nearest vote."""
-
-    weights: Any
-    biases: Array
-    classes: Array | None = None
-
-    @classmethod
-    def trained(cls, method: str, matrix: Any, classes: Array, count: int) -> "ClassScorer":
-        """Every class must have an example."""
-        from sklearn.exceptions import ConvergenceWarning
-        from sklearn.svm import LinearSVC
-
-        if method == "neighbours":
-            return cls(matrix, np.zeros(count), classes)
-        if method == "centroid":
-            return cls(centroids(matrix, classes, count), np.zeros(count))
-        with warnings.catch_warnings():
-            warnings.simplefilter("ignore", ConvergenceWarning)
-            warnings.filterwarnings("ignore", "The number of unique classes")
-            svm = LinearSVC(dual=True, tol=1e-2, random_state=0).fit(matrix, classes)
-        signs = np.array([-1, 1] if count == 2 else [1])
-        return cls((svm.coef_ * signs[:, None]).astype(np.float32), svm.intercept_ * signs)
-
-    def scores(self, matrix: Any) -> Array:
-        if self.classes is None:
-            linear: Array = matrix @ self.weights.T + self.biases
-            return linear
-        votes = np.zeros((matrix.shape[0], len(self.biases)))
-        for part in slices(len(votes), max(1, _SCORES_AT_ONCE // len(self.classes))):
-            nearest, cosines = self.nearest(matrix[part])
-            np.add.at(votes[part], (np.arange(len(nearest))[:, None], self.classes[nearest]), cosines**2)
-        return ratio(votes, votes.sum(axis=1, keepdims=True))
-
-    def nearest(self, matrix: Any) -> tuple[Array, Array]:
-        cosines = (matrix @ self._by_column).toarray()
-        nearest = np.argsort(-cosines, axis=1, kind="stable")[:, :_NEIGHBOURS]
-        return nearest, np.take_along_axis(cosines, nearest, axis=1)
-
-    @cached_property
-    def _by_column(self) -> Any:
-        return self.weights.T.tocsr()
+_KIND = "document classifier"
+_VOTERS_AS_EVIDENCE = 3
+_TERMS_AS_EVIDENCE = 4
+# Of the terms that best mark a class off: how many are looked at, and how many are kept.
+_MARKS_TRIED = 10
+_MARKS_KEPT = 2
 
 
-def centroids(matrix: Any, classes: Array, count: int) -> Array:
-    from scipy import sparse
+class TextPrediction(NamedTuple):
+    """What a classifier makes of one text.
 
-    members = sparse.csr_array((np.ones(len(classes)), (classes, np.arange(len(classes)))), shape=(count, len(classes)))
-    return unit((members @ matrix).toarray())
+    - `row`: the text's features, as a sparse matrix of one row.
+    - `probabilities`: that of each class.
+    - `ranking`: the classes, from the likeliest.
+    - `known_columns`: the terms and pairs of the text that the classifier knows.
+    """
 
-
-def held_out(method: str, matrix: Any, classes: Array, count: int) -> tuple[Array, Array]:
-    """Scores for some examples by scorers that did not see them, and those examples' classes."""
-    order = np.random.default_rng(0).permutation(len(classes))
-    order = order[np.argsort(classes[order], kind="stable")]
-    folds = np.empty(len(classes), int)
-    folds[order] = np.where(np.bincount(classes)[classes[order]] > 1, np.arange(len(order)) % _FOLDS, -1)
-    scores, truths = [np.empty((0, count))], [np.empty(0, int)]
-    for fold in range(_FOLDS):
-        if (is_held := folds == fold).any() and sum(map(len, truths)) < _MOST_HELD_OUT:
-            scores.append(
-                ClassScorer.trained(method, matrix[~is_held], classes[~is_held], count).scores(matrix[is_held])
-            )
-            truths.append(classes[is_held])
-    return np.vstack(scores), np.concatenate(truths)
-
-
-def sharpness_for(scores: Array, classes: Array) -> float:
-    """The factor on the scores whose softmax best predicts the classes. Targets are softened, as by Platt."""
-    from scipy.optimize import minimize_scalar
-    from scipy.special import log_softmax
-
-    if not len(classes):
-        return 1.0
-    doubt = 1 / (len(classes) + 2)
-    targets = (1 - doubt) * (classes[:, None] == np.arange(scores.shape[1])) + doubt / scores.shape[1]
-    best = minimize_scalar(lambda log: -(targets * log_softmax(np.exp(log) * scores, axis=1)).sum(), bounds=(-2, 6))
-    return float(np.exp(best.x))
+    row: Any
+    probabilities: Array
+    ranking: list[int]
+    known_columns: Array
 
 
 @dataclass(frozen=True)
 class DocumentClassifier:
-    """`profiles` are the classes' centroids over the telling terms. `examples` are the ids of any that vote."""
+    """A model that gives a text one of its `labels`. A class is a place among those.
+
+    - `sharpness`: the probabilities are softmax(sharpness × scores).
+    - `profiles`: the classes' centroids over the telling terms. It is sparse, classes × named columns.
+    - `example_ids`: the ids of the documents that vote, if the scorer has such.
+    """
 
     labels: list[str]
     features: Features
     scorer: ClassScorer
     sharpness: float
     profiles: Any
-    examples: Strings
+    example_ids: Strings
 
-    def probabilities(self, matrix: Any) -> Array:
+    def predictions(self, texts: Texts) -> Iterator[TextPrediction]:
+        """Yield a prediction for each text."""
         from scipy.special import softmax
 
-        found: Array = softmax(self.sharpness * self.scorer.scores(matrix), axis=1)
-        return found
+        if not len(texts):
+            return
+        matrix = self.features.matrix(texts)
+        table = softmax(self.sharpness * self.scorer.scores(matrix), axis=1).round(6)
+        for number, probabilities in enumerate(table):
+            row = matrix[number : number + 1]
+            ranking = np.argsort(-probabilities, kind="stable").tolist()
+            yield TextPrediction(row, probabilities, ranking, self.features.named_columns(row))
 
-    def evidence(self, row: Any, best: int, second: int) -> list[str]:
-        """The text's terms that count most for one class against another, or the examples that voted for it."""
-        scorer = self.scorer
-        if scorer.classes is not None:
-            nearest, cosines = (own[0] for own in scorer.nearest(row))
-            return [self.examples[at] for at in nearest[(scorer.classes[nearest] == best) & (cosines > 0)][:3].tolist()]
-        is_named = row.indices < len(self.features.keys)
-        columns = row.indices[is_named]
-        shares = row.data[is_named] * (scorer.weights[best, columns] - scorer.weights[second, columns])
-        return top_labels(shares, self.features.names, 4, columns)
+    def evidence(self, prediction: TextPrediction) -> list[str]:
+        """Return the terms that count most for the best class against the next, or the examples that voted for it."""
+        best, runner_up = prediction.ranking[:2]
+        row = prediction.row
+        if isinstance(self.scorer, VotingScorer):
+            (voters,), (cosines,) = self.scorer.nearest(row)
+            supporters = voters[(self.scorer.classes[voters] == best) & (cosines > 0)]
+            return [self.example_ids[voter] for voter in supporters[:_VOTERS_AS_EVIDENCE].tolist()]
+        columns = prediction.known_columns
+        values = row.data[row.indices < self.features.named_count]
+        shares = values * (self.scorer.weights[best, columns] - self.scorer.weights[runner_up, columns])
+        return top_labels(shares, self.features.names, _TERMS_AS_EVIDENCE, columns)
 
-    def separating(self, rivals: list[int], row: Any) -> list[list[str]]:
-        """For each rival class, two terms that mark it off from the others, and that the text lacks."""
-        profiles, found = self.profiles[rivals].toarray(), []
-        profiles[:, row.indices[row.indices < profiles.shape[1]]] = 0
-        for at, own in enumerate(profiles):
-            terms: list[str] = []
-            for term in top_labels(own - 2 * np.delete(profiles, at, axis=0).max(axis=0), self.features.names, 10):
-                terms += [term] * (term[0].isalpha() and not set(term.split()) & set(" ".join(terms).split()))
-            found.append(terms[:2])
-        return found
+    def distinguishing_terms(self, rivals: list[int], prediction: TextPrediction) -> list[list[str]]:
+        """Return, for each rival class, up to two terms that mark it off from the others and that the text lacks."""
+        profiles = self.profiles[rivals].toarray()
+        profiles[:, prediction.known_columns] = 0
+        terms_by_rival = []
+        for place, profile in enumerate(profiles):
+            strongest_other = np.delete(profiles, place, axis=0).max(axis=0)
+            marks = top_labels(profile - 2 * strongest_other, self.features.names, _MARKS_TRIED)
+            terms_by_rival.append(_without_repeated_words(marks)[:_MARKS_KEPT])
+        return terms_by_rival
 
     def packed(self) -> SavedModel:
+        """Return the classifier as the store keeps it."""
         scorer = self.scorer
-        arrays = prefixed("features", self.features.arrays) | prefixed("examples", self.examples.arrays)
-        arrays |= {"biases": scorer.biases, **prefixed("profiles", Sparse.of(self.profiles).arrays)}
-        if scorer.classes is None:
+        arrays = {
+            **prefixed("features", self.features.packed()),
+            **prefixed("examples", self.example_ids.arrays),
+            # Voters have no biases, but the stored form always has the array.
+            "biases": scorer.biases if isinstance(scorer, LinearScorer) else np.zeros(scorer.class_count),
+            **prefixed("profiles", Sparse.of(self.profiles).arrays),
+        }
+        if isinstance(scorer, LinearScorer):
             arrays["weights"] = scorer.weights
         else:
-            arrays |= {"classes": scorer.classes, **prefixed("voters", Sparse.of(scorer.weights).arrays)}
-        return SavedModel(KIND, None, self.labels, arrays, {"sharpness": self.sharpness})
+            arrays["classes"] = scorer.classes
+            arrays |= prefixed("voters", Sparse.of(scorer.examples).arrays)
+        details = {"sharpness": self.sharpness}
+        return SavedModel(kind=_KIND, space=None, labels=self.labels, arrays=arrays, details=details)
 
     @classmethod
-    def unpacked(cls, saved: SavedModel) -> "DocumentClassifier":
+    def open(cls, commit: Commit, name: str) -> "DocumentClassifier":
+        """Return the classifier that is saved under this name."""
+        saved = open_model(commit, name, _KIND)
         arrays = saved.arrays
         features = Features.unpacked(under("features", arrays))
 
-        def matrix(name: str, width: int) -> Any:
-            return side_by_side([Sparse.from_arrays(under(name, arrays), width)])
+        def sparse_matrix(prefix: str, width: int) -> Any:
+            return side_by_side([Sparse.from_arrays(under(prefix, arrays), width)])
 
+        scorer: ClassScorer
         if "classes" in arrays:
-            scorer = ClassScorer(matrix("voters", len(features.idf)), arrays["biases"][:], arrays["classes"][:])
+            scorer = VotingScorer(sparse_matrix("voters", len(features.idf)), arrays["classes"][:], len(saved.labels))
         else:
-            scorer = ClassScorer(arrays["weights"][:], arrays["biases"][:])
-        profiles, examples = matrix("profiles", len(features.keys)), Strings(under("examples", arrays))
-        return cls(saved.labels, features, scorer, saved.details["sharpness"], profiles, examples)
+            scorer = LinearScorer(arrays["weights"][:], arrays["biases"][:])
+        return cls(
+            labels=saved.labels,
+            features=features,
+            scorer=scorer,
+            sharpness=saved.details["sharpness"],
+            profiles=sparse_matrix("profiles", features.named_count),
+            example_ids=Strings(under("examples", arrays)),
+        )
+
+
+def _without_repeated_words(terms: list[str]) -> list[str]:
+    """Return the terms that start with a letter and share no word with one that was kept before them."""
+    kept = []
+    used_words: set[str] = set()
+    for term in terms:
+        if term[0].isalpha() and used_words.isdisjoint(term.split()):
+            kept.append(term)
+            used_words.update(term.split())
+    return kept

@@ -2,7 +2,7 @@
 
 import warnings
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -14,8 +14,9 @@ from firth._base._report import note, plural, quiet, stage
 from firth._base._settings import checked_number
 from firth._base._table import Table
 from firth._runtime._blas import repeatably
-from firth.corpus._index import Where
-from firth.documents._texts import Texts, title_of
+from firth.corpus._index import Index, Where
+from firth.documents._texts import Texts
+from firth.documents._titles import title_or_opening
 from firth.space._clustering import LINKAGES, hierarchy
 from firth.space._nmf import NMF
 from firth.space._plain_matrix import fitted
@@ -25,16 +26,18 @@ from firth.space._weighting import ratio
 
 METHODS = ("kmeans", "soft", *LINKAGES)
 MAX_HIERARCHY = 20_000
-_LEAST_MEMBERSHIP = 0.15
+_MOST_CLUSTERS = 1000
+_MOST_CLUSTERS_BY_DEFAULT = 50
+# A few dimensions for each cluster keep what parts them, and drop what varies within them.
+_DIMENSIONS_FOR_A_CLUSTER = 3
+_MOST_DIMENSIONS = 300
+_LEAST_SOFT_MEMBERSHIP = 0.15
 _NAMING_TERMS = 5
 
 
 @dataclass(frozen=True)
 class ClusteredDocument:
-    """Clusters are numbered from the largest. `path` has the cluster's branch at each fork of a hierarchy.
-
-    `membership` is the cosine with the cluster's centre or, in soft clusters, the document's share in it.
-    """
+    """A document in a cluster: a row of `cluster`."""
 
     id: str
     title: str
@@ -44,67 +47,139 @@ class ClusteredDocument:
     path: str = ""
 
 
+class _DocumentGrouping(NamedTuple):
+    """`is_member` and `memberships` are documents × clusters. `paths` has the clusters' places in a hierarchy."""
+
+    is_member: Array
+    memberships: Array
+    paths: dict[int, str]
+
+
 def cluster(
     corpus: Corpus, count: int | None = None, *, method: str = "kmeans", where: Where = ()
 ) -> Table[ClusteredDocument]:
-    """Group the documents into `count` clusters: by default √(documents / 2), up to 50.
+    """Group the documents by their tf-idf weights.
 
-    The `method` is `kmeans`; `single`, `complete` or `average` link; or `soft`, which may give a document several rows.
+    - `count`: the number of clusters. By default it is √(documents / 2), up to 50.
+    - `method`: `kmeans`; `single`, `complete` or `average` link, which make a hierarchy; or `soft`, which may put a
+      document in several clusters.
+    - `where`: conditions on the documents.
+
+    There is a row for each document in each cluster, with its `id` and `title`, the number of the `cluster` (the
+    largest is 1) and the `terms` that name it. `membership` is the cosine with the cluster's centre or, in soft
+    clusters, the document's share in it. `path` has the cluster's branch at each fork of a hierarchy. A document that
+    shares no content word with any other has no cluster.
+
+    >>> import firth
+    >>> texts = ["cats purr", "cats sleep and purr", "cats sleep", "trucks haul", "trucks haul coal"]
+    >>> corpus = firth.Corpus.build("notes.firth", texts=texts, space=False)
+    >>> sorted((row.cluster, row.title) for row in firth.documents.cluster(corpus, 2))
+    [(1, 'cats purr'), (1, 'cats sleep'), (1, 'cats sleep and purr'), (2, 'trucks haul'), (2, 'trucks haul coal')]
     """
     index = index_of(corpus, where)
     if method not in METHODS:
         raise InputError(f"There is no method {method!r}. Choose from: {', '.join(METHODS)}.")
     if method in LINKAGES and index.document_count > MAX_HIERARCHY:
         raise InputError(f"A hierarchy takes up to {MAX_HIERARCHY:,} documents. Use kmeans, or choose some by --where.")
-    asked = count if count is None else checked_number("The number of clusters", count, 1, 1000, whole=True)
-    texts = Texts.stored(index)
-    counts = texts.counts()
-    having = np.bincount(counts.indices, minlength=counts.shape[1])
-    columns = np.flatnonzero((having > 1) & (having < len(texts)))
-    if not len(usable := np.flatnonzero(np.diff((counts := counts[:, columns]).indptr))):
-        raise InputError("No content word is in some of the documents but not all, so nothing groups them.")
-    if len(usable) < len(texts):
-        note(f"{plural(len(texts) - len(usable), 'document')} had no telling word in common with any other.")
-    count = min(asked or min(50, max(2, round((len(usable) / 2) ** 0.5))), len(usable))
+    if count is not None:
+        count = checked_number("The number of clusters", count, 1, _MOST_CLUSTERS, whole=True)
+
+    counts, labels = _shared_term_counts(Texts.stored(index))
+    documents = _documents_with_terms(counts)
+    cluster_count = min(count or _default_count(len(documents)), len(documents))
     with stage("Clustering"), repeatably(), quiet():
-        weights = fitted(counts, [TfIdf()]).matrix[usable]
-        members, strengths, paths = _soft(weights, count) if method == "soft" else _hard(weights, count, method)
-    sizes, labels = members.sum(axis=0), [texts.labels[column] for column in columns.tolist()]
-    if np.count_nonzero(sizes) < (asked or 0):
-        note(f"The documents fall into only {plural(int(np.count_nonzero(sizes)), 'cluster')}.")
-    places, rows, mean = list(index.places()), Table[ClusteredDocument](ClusteredDocument), weights.mean(axis=0)
-
-    def described(at: int, *rest: Any) -> ClusteredDocument:
-        id_, (segment, document) = places[at]
-        return ClusteredDocument(id_, title_of(index.segments[segment], document), *rest)
-
-    for number, own in enumerate(np.argsort(-sizes, kind="stable")[: np.count_nonzero(sizes)].tolist(), 1):
-        inside = np.flatnonzero(members[:, own])
-        shares = strengths[inside, own].round(6)
-        centre = shares @ weights[inside] / (shares.sum() or 1)
-        terms = top_labels(centre - mean * (count > 1), labels, _NAMING_TERMS)
-        for at in np.argsort(-shares, kind="stable").tolist():
-            rows.append(described(usable[inside[at]], number, terms, round(float(shares[at]), 6), paths.get(own, "")))
-    rows += [described(at, None, [], None) for at in np.setdiff1d(np.arange(len(texts)), usable[members.any(axis=1)])]
-    return rows
+        weights = fitted(counts, [TfIdf()]).matrix[documents]
+        if method == "soft":
+            grouping = _soft_clusters(weights, cluster_count)
+        else:
+            grouping = _hard_clusters(weights, cluster_count, method)
+    filled_count = int(np.count_nonzero(grouping.is_member.any(axis=0)))
+    if count and filled_count < count:
+        note(f"The documents fall into only {plural(filled_count, 'cluster')}.")
+    # A lone cluster is named by its heaviest terms, since none is above the mean.
+    background = weights.mean(axis=0) if cluster_count > 1 else 0
+    return _table(index, documents, grouping, weights=weights, background=background, labels=labels)
 
 
-def _hard(weights: Any, count: int, method: str) -> tuple[Array, Array, dict[int, str]]:
+def _shared_term_counts(texts: Texts) -> tuple[Any, list[str]]:
+    """Return the counts and the labels of the content terms that are in several documents, but not in all."""
+    counts = texts.counts()
+    document_frequencies = np.bincount(counts.indices, minlength=counts.shape[1])
+    terms = np.flatnonzero((document_frequencies > 1) & (document_frequencies < len(texts)))
+    return counts[:, terms], [texts.labels[term] for term in terms.tolist()]
+
+
+def _documents_with_terms(counts: Any) -> Array:
+    """Return the rows that are not empty, and say how many others there are."""
+    documents = np.flatnonzero(np.diff(counts.indptr))
+    if not len(documents):
+        raise InputError("No content word is in some of the documents but not all, so nothing groups them.")
+    left_out = counts.shape[0] - len(documents)
+    if left_out:
+        note(f"{plural(left_out, 'document')} had no telling word in common with any other.")
+    return documents
+
+
+def _default_count(document_count: int) -> int:
+    rule_of_thumb: int = round((document_count / 2) ** 0.5)
+    return min(_MOST_CLUSTERS_BY_DEFAULT, max(2, rule_of_thumb))
+
+
+def _hard_clusters(weights: Any, count: int, method: str) -> _DocumentGrouping:
+    """Put each document in one cluster, by its direction after an SVD."""
     from sklearn.cluster import KMeans
     from sklearn.exceptions import ConvergenceWarning
 
-    # A few dimensions for each cluster keep what parts them, and drop what varies within them.
-    vectors, paths = unit(fitted(weights, [SVD(min(3 * count, 300), power=1)]).matrix), dict[int, str]()
+    dimensions = min(_DIMENSIONS_FOR_A_CLUSTER * count, _MOST_DIMENSIONS)
+    vectors = unit(fitted(weights, [SVD(dimensions, power=1)]).matrix)
+    paths: dict[int, str] = {}
     if method == "kmeans" or len(vectors) < 2:
         with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
-            found = KMeans(count, n_init=10, random_state=0).fit_predict(vectors)
+            clusters = KMeans(count, n_init=10, random_state=0).fit_predict(vectors)
     else:
-        found, paths = hierarchy(vectors, count, method)
-    members = found[:, None] == np.arange(count)
-    return members, vectors @ unit(members.T @ vectors).T, paths
+        clusters, paths = hierarchy(vectors, count, method)
+    is_member = clusters[:, None] == np.arange(count)
+    centres = unit(is_member.T @ vectors)
+    return _DocumentGrouping(is_member, vectors @ centres.T, paths)
 
 
-def _soft(weights: Any, count: int) -> tuple[Array, Array, dict[int, str]]:
-    parts = fitted(weights, [NMF(count)]).matrix
-    shares = ratio(parts, parts.sum(axis=1, keepdims=True))
-    return (shares > 0) & (shares >= np.minimum(shares.max(axis=1, keepdims=True), _LEAST_MEMBERSHIP)), shares, {}
+def _soft_clusters(weights: Any, count: int) -> _DocumentGrouping:
+    """Put each document in its main NMF component, and in any other that has enough of it."""
+    components = fitted(weights, [NMF(count)]).matrix
+    shares = ratio(components, components.sum(axis=1, keepdims=True))
+    least_shares = np.minimum(shares.max(axis=1, keepdims=True), _LEAST_SOFT_MEMBERSHIP)
+    return _DocumentGrouping((shares > 0) & (shares >= least_shares), shares, paths={})
+
+
+def _table(
+    index: Index, documents: Array, grouping: _DocumentGrouping, *, weights: Any, background: Any, labels: list[str]
+) -> Table[ClusteredDocument]:
+    """List the clusters from the largest, each from its most typical document, and then the documents in none.
+
+    `documents` says which of the index's documents each row of `grouping` and `weights` is. A cluster is named by the
+    `labels` of the terms that it weighs most above the `background`.
+    """
+    places = list(index.places())
+
+    def id_and_title(document: int) -> tuple[str, str]:
+        id_, (segment, number) = places[document]
+        return id_, title_or_opening(index.segments[segment], number)
+
+    rows = Table[ClusteredDocument](ClusteredDocument)
+    sizes = grouping.is_member.sum(axis=0)
+    largest_first = np.argsort(-sizes, kind="stable")[: np.count_nonzero(sizes)]
+    for number, column in enumerate(largest_first.tolist(), 1):
+        members = np.flatnonzero(grouping.is_member[:, column])
+        memberships = grouping.memberships[members, column].round(6)
+        centre = memberships @ weights[members] / (memberships.sum() or 1)
+        terms = top_labels(centre - background, labels, _NAMING_TERMS)
+        path = grouping.paths.get(column, "")
+        for member in np.argsort(-memberships, kind="stable").tolist():
+            id_, title = id_and_title(documents[members[member]])
+            membership = round(float(memberships[member]), 6)
+            rows.append(ClusteredDocument(id_, title, number, terms, membership, path))
+    clustered = documents[grouping.is_member.any(axis=1)]
+    for document in np.setdiff1d(np.arange(len(places)), clustered).tolist():
+        id_, title = id_and_title(document)
+        rows.append(ClusteredDocument(id_, title, cluster=None, terms=[], membership=None))
+    return rows

@@ -1,38 +1,29 @@
-"""Near-duplicates and reprints: texts that share most of their runs of words (Broder)."""
+"""Near-duplicates and reprints: texts that share most of their runs of words."""
 
-import math
 from dataclasses import dataclass, replace
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from firth._api._arguments import index_of
 from firth._api._corpus import Corpus
 from firth._base._arrays import Array
-from firth._base._errors import InputError
 from firth._base._report import note, stage
 from firth._base._settings import checked_number
 from firth._base._table import Table
-from firth._runtime._tasks import run, slices
 from firth.corpus._index import Index, Where
 from firth.corpus._lines import Span
+from firth.documents._shingles import Shingles, shared_counts
 from firth.documents._texts import Texts
 from firth.text._scan import PARAGRAPH
 
-_HASHES = 128
-# The chance of missing a pair that is just at the threshold.
-_MISSED = 0.01
-_MOST_PAIRS = 2_000_000
 _FEWEST_WORDS_IN_A_PARAGRAPH = 20
 _QUOTED_WORDS = 20
 
 
 @dataclass(frozen=True)
 class Duplicate:
-    """`a` comes first in the store. `containment` is the share of the shorter one's runs that the other has.
-
-    Pairs that are linked, directly or not, are one `group`. `passage` opens the longest stretch that they share.
-    """
+    """Two texts that are much alike: a row of `duplicates`."""
 
     a: str
     b: str
@@ -45,112 +36,128 @@ class Duplicate:
 def duplicates(
     corpus: Corpus, threshold: float = 0.5, *, run_length: int = 4, paragraphs: bool = False, where: Where = ()
 ) -> Table[Duplicate]:
-    """The pairs whose sets of runs of `run_length` words have at least this Jaccard similarity.
+    """Find the pairs of documents whose sets of runs of `run_length` words are alike by Jaccard's measure.
 
-    MinHash proposes pairs, and each is checked exactly. With `paragraphs`, those of different documents are compared,
-    which finds a passage that is reprinted inside a longer text. Their ids are as in `a.txt#3`.
+    MinHash proposes pairs, missing at most one in a hundred at the threshold, and each is checked exactly. With
+    `paragraphs`, those of different documents are compared, which finds a passage that is reprinted inside a longer
+    text. Their ids are as in `a.txt#3`. `where` has conditions on the documents.
+
+    In each row, `a` comes before `b` in the store, and their `similarity` is at least `threshold`. `containment` is
+    the share of the shorter one's runs that the other has. Pairs that are linked, directly or not, are one `group`.
+    `passage` opens the longest stretch that they share.
+
+    >>> import firth
+    >>> texts = {
+    ...     "monday": "The old mill by the river burned down last night.",
+    ...     "tuesday": "The old mill by the river burned down on Sunday.",
+    ...     "friday": "The ferry sailed on time.",
+    ... }
+    >>> records = [{"id": day, "text": text} for day, text in texts.items()]
+    >>> corpus = firth.Corpus.build("news.firth", texts=records, space=False)
+    >>> (row,) = firth.documents.duplicates(corpus)
+    >>> row.a, row.b, round(row.similarity, 2), row.passage
+    ('monday', 'tuesday', 0.56, 'The old mill by the river burned down')
     """
-    from scipy import sparse
-    from scipy.sparse.csgraph import connected_components
-
-    index, threshold = index_of(corpus, where), checked_number("threshold", threshold, 0.05, 1)
-    size, documents = checked_number("run_length", run_length, 1, 50, whole=True), Texts.stored(index, "word")
-    texts = _paragraphs(index, documents) if paragraphs else documents
+    index = index_of(corpus, where)
+    threshold = checked_number("threshold", threshold, 0.05, 1)
+    run_length = checked_number("run_length", run_length, 1, 50, whole=True)
+    compared = _ComparedTexts(index, paragraphs=paragraphs)
     with stage("Hashing"):
-        starts, keys, owners = _shingles(texts, size, _FEWEST_WORDS_IN_A_PARAGRAPH * paragraphs)
-        _, columns = np.unique(keys, return_inverse=True)
-        sets = sparse.csr_array((np.ones(len(keys), bool), (owners, columns)), shape=(len(texts), len(keys) + 1))
-        first, second = _candidates(keys, owners, threshold)
-    homes = documents.offsets.searchsorted(texts.offsets[:-1], "right") - 1
+        fewest_words = _FEWEST_WORDS_IN_A_PARAGRAPH if paragraphs else 0
+        shingles = Shingles.of(compared.texts, run_length, fewest_words=fewest_words)
+        sets = shingles.sets()
+        first, second = shingles.candidates(threshold)
     if paragraphs:
-        first, second = (own[homes[first] != homes[second]] for own in (first, second))
+        in_two_documents = compared.documents[first] != compared.documents[second]
+        first = first[in_two_documents]
+        second = second[in_two_documents]
     with stage("Checking"):
-        shared, sizes = _overlaps(sets, first, second), np.diff(sets.indptr)
-        jaccard = shared / (sizes[first] + sizes[second] - shared)
-        first, second, shared, jaccard = (own[jaccard >= threshold] for own in (first, second, shared, jaccard))
-    groups = connected_components(sparse.coo_array((shared, (first, second)), shape=(len(texts),) * 2))[1]
-    numbers, places, rows = (
-        np.unique(groups[first], return_inverse=True)[1] + 1,
-        list(index.places()),
-        Table[Duplicate](Duplicate),
-    )
-    bounds = owners.searchsorted(np.arange(len(texts) + 1))
+        pairs = _similar_pairs(sets, first, second, threshold)
+    groups = _groups(pairs, len(compared.texts))
 
-    def name(text: int) -> str:
-        id_ = places[homes[text]][0]
-        return f"{id_}#{text - texts.offsets.searchsorted(documents.offsets[homes[text]]) + 1}" if paragraphs else id_
-
-    for at in np.lexsort((second, first, -jaccard, numbers)).tolist():
-        a, b = (slice(bounds[text], bounds[text + 1]) for text in (first[at], second[at]))
-        start, length = _longest(np.isin(keys[a], keys[b]))
-        token, home = int(starts[a][start]), int(homes[first[at]])
-        count = min(length + size - 1, _QUOTED_WORDS, texts.offsets[first[at] + 1] - token)
-        passage = _quoted(index, places[home][1], token - documents.offsets[home], count)
-        scores = float(jaccard[at]), float(shared[at] / min(sizes[first[at]], sizes[second[at]]))
-        rows.append(Duplicate(name(first[at]), name(second[at]), *scores, int(numbers[at]), passage))
+    rows = Table[Duplicate](Duplicate)
+    for pair in np.lexsort((pairs.second, pairs.first, -pairs.similarity, groups)).tolist():
+        a = pairs.first[pair]
+        b = pairs.second[pair]
+        token, shingle_count = shingles.longest_shared(a, b)
+        word_count = min(shingle_count + run_length - 1, _QUOTED_WORDS)
+        rows.append(
+            Duplicate(
+                a=compared.id_of(a),
+                b=compared.id_of(b),
+                similarity=float(pairs.similarity[pair]),
+                containment=float(pairs.containment[pair]),
+                group=int(groups[pair]),
+                passage=compared.quoted(a, token, word_count),
+            )
+        )
     if not rows:
-        long = f"paragraphs of {_FEWEST_WORDS_IN_A_PARAGRAPH} words or more"
-        note(f"No two of the {len(np.unique(owners)):,} {long if paragraphs else 'documents'} are that alike.")
+        kind = f"paragraphs of {_FEWEST_WORDS_IN_A_PARAGRAPH} words or more" if paragraphs else "documents"
+        note(f"No two of the {len(np.unique(shingles.owners)):,} {kind} are that alike.")
     return rows
 
 
-def _paragraphs(index: Index, texts: Texts) -> Texts:
-    breaks = np.concatenate([segment.of_live_tokens(segment.breaks[:]) for segment in index.segments])
-    offsets = np.union1d(np.flatnonzero(breaks >= PARAGRAPH), texts.offsets)
-    return replace(texts, offsets=offsets)
+class _ComparedTexts:
+    """An index's documents or paragraphs as `texts` of unstemmed words. `documents` has the document of each."""
+
+    def __init__(self, index: Index, *, paragraphs: bool) -> None:
+        self._segments = index.segments
+        self._places = list(index.places())
+        self._are_paragraphs = paragraphs
+        self.texts = Texts.stored(index, "word")
+        self._document_offsets = self.texts.offsets
+        if paragraphs:
+            breaks = np.concatenate([segment.of_live_tokens(segment.breaks[:]) for segment in index.segments])
+            offsets = np.union1d(np.flatnonzero(breaks >= PARAGRAPH), self._document_offsets)
+            self.texts = replace(self.texts, offsets=offsets)
+        self.documents = self._document_offsets.searchsorted(self.texts.offsets[:-1], "right") - 1
+
+    def id_of(self, text: int) -> str:
+        """Return the id of a text's document, followed by the number of its paragraph if it is one."""
+        document = int(self.documents[text])
+        id_, _ = self._places[document]
+        if not self._are_paragraphs:
+            return id_
+        first_paragraph = self.texts.offsets.searchsorted(self._document_offsets[document])
+        return f"{id_}#{text - first_paragraph + 1}"
+
+    def quoted(self, text: int, token: int, word_count: int) -> str:
+        """Return some words of a text as they were written, from a token on, but not past the text or its field."""
+        word_count = min(word_count, self.texts.offsets[text + 1] - token)
+        document = int(self.documents[text])
+        _, (segment_number, place) = self._places[document]
+        segment = self._segments[segment_number]
+        first = int(segment.document_tokens[place] + (token - self._document_offsets[document]))
+        field_end = segment.arrays["passage_tokens"][int(segment.passages_at(np.array(first))) + 1]
+        return Span.of(segment, first, min(first + word_count, field_end) - 1).match()
 
 
-def _shingles(texts: Texts, size: int, fewest: int) -> tuple[Array, Array, Array]:
-    """Each run's first token, hash and text, in order. A text that is shorter than a run is one run."""
-    lengths, parts = np.diff(texts.offsets), [texts.runs(size)]
-    for length in np.unique(lengths[(lengths > 0) & (lengths < size)]).tolist():
-        starts = texts.offsets[:-1][lengths == length]
-        parts.append((starts, texts.hashes(starts, length)))
-    starts, keys = map(np.concatenate, zip(*parts, strict=True))
-    order = np.argsort(starts, kind="stable")
-    order = order[lengths[(owners := texts.owners)[starts[order]]] >= fewest]
-    return starts[order], keys[order], owners[starts[order]]
+class _SimilarTexts(NamedTuple):
+    """Pairs of texts, with an entry for each pair in each array."""
+
+    first: Array
+    second: Array
+    similarity: Array
+    containment: Array
 
 
-def _candidates(keys: Array, owners: Array, threshold: float) -> tuple[Array, Array]:
-    """The pairs that agree on a whole band of least hashes. Bands are as wide as the threshold allows."""
+def _similar_pairs(sets: Any, first: Array, second: Array, threshold: float) -> _SimilarTexts:
+    """Return the candidates whose exact Jaccard similarity reaches the threshold."""
+    shared = shared_counts(sets, first, second)
+    sizes = np.diff(sets.indptr)
+    similarity = shared / (sizes[first] + sizes[second] - shared)
+    kept = np.flatnonzero(similarity >= threshold)
+    first = first[kept]
+    second = second[kept]
+    containment = shared[kept] / np.minimum(sizes[first], sizes[second])
+    return _SimilarTexts(first, second, similarity[kept], containment)
+
+
+def _groups(pairs: _SimilarTexts, text_count: int) -> Array:
+    """Return a number from 1 for each pair, which is the same for pairs that are linked, directly or not."""
     from scipy import sparse
+    from scipy.sparse.csgraph import connected_components
 
-    texts, firsts = np.unique(owners, return_index=True)
-    if len(texts) < 2:
-        return np.empty(0, int), np.empty(0, int)
-    width = max(w for w in range(1, 17) if w == 1 or (1 - threshold**w) ** (_HASHES // w) <= _MISSED)
-    count = min(_HASHES // width, math.ceil(math.log(_MISSED / 10) / math.log1p(1e-12 - threshold**width)))
-    mixed = ((keys ^ (keys >> np.uint64(32))) * np.uint64(0x9E3779B97F4A7C15) >> np.uint64(32)).astype(np.uint32)
-
-    def buckets(band: int) -> Array:
-        signature = np.zeros(len(texts), np.uint64)
-        for factor in np.random.default_rng(band).integers(1 << 32, size=width, dtype=np.uint32) | 1:
-            signature = signature * np.uint64(0x100000001B3) + np.minimum.reduceat(mixed * factor, firsts)
-        return np.unique(signature, return_inverse=True)[1] + band * len(texts)
-
-    found = np.array(list(run(buckets, range(count)))).T
-    if (np.bincount(found[:, 0]) ** 2).sum() - len(texts) > 2 * _MOST_PAIRS:
-        raise InputError(f"There are over {_MOST_PAIRS:,} pairs. Raise the threshold, or choose documents by --where.")
-    members = sparse.csr_array((np.ones(found.size, bool), found.ravel(), np.arange(len(texts) + 1) * count))
-    pairs = sparse.triu(members @ members.T, 1, format="coo")
-    return texts[pairs.row], texts[pairs.col]
-
-
-def _overlaps(sets: Any, first: Array, second: Array) -> Array:
-    step = max(1, 10**7 // max(1, int(np.diff(sets.indptr).max(initial=0))))
-    parts = (sets[first[part]].multiply(sets[second[part]]).sum(axis=1) for part in slices(len(first), step))
-    return np.concatenate([np.empty(0, int), *parts])
-
-
-def _longest(flags: Array) -> tuple[int, int]:
-    """The start and length of the longest run of true flags."""
-    starts, ends = np.flatnonzero(np.diff(flags, prepend=False, append=False)).reshape(-1, 2).T
-    return int(starts[at := np.argmax(ends - starts)]), int(ends[at] - starts[at])
-
-
-def _quoted(index: Index, place: tuple[int, int], token: int, count: int) -> str:
-    segment = index.segments[place[0]]
-    first = int(segment.document_tokens[place[1]] + token)
-    end = segment.arrays["passage_tokens"][int(segment.passages_at(np.array(first))) + 1]
-    return Span.of(segment, first, min(first + count, end) - 1).match()
+    links = sparse.coo_array((pairs.similarity, (pairs.first, pairs.second)), shape=(text_count, text_count))
+    _, components = connected_components(links)
+    return np.unique(components[pairs.first], return_inverse=True)[1] + 1

@@ -1,35 +1,32 @@
-"""Scoring short answers against reference answers."""
+"""Scoring short answers against reference answers, and learning the scale that people mark them on."""
 
-import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 import numpy as np
 
-from firth._api._arguments import commit_of, index_of, is_blank, strings_of, word_space_of
-from firth._api._commit import DEFAULT_SPACE, check_name
+from firth._api._arguments import commit_of, is_blank, strings_of
+from firth._api._commit import DEFAULT_SPACE, Commit, check_name
 from firth._api._corpus import Corpus
 from firth._api._models import SavedModel, open_model, save_model
-from firth._base._arrays import Array, unit
+from firth._base._arrays import Array
 from firth._base._errors import InputError
 from firth._base._report import note
 from firth._base._settings import checked_number
 from firth._base._table import Table
 from firth._runtime._blas import repeatably
-from firth.documents._texts import Texts
+from firth.documents._coverage import AnswerMeasures, compare_answers
 
-KIND = "grader"
 FEWEST_GRADED = 10
-# A word that the question gives away counts for this much of one that it does not.
-_GIVEN_AWAY = 0.1
-# Words are no match below this cosine, and a whole one only if they share a stem.
-_UNRELATED = 0.2
-_COVERED = 0.4
+_KIND = "grader"
+_FOLDS = 5
+# A gap between two scores that is this share of their whole range suggests a slip, such as 45 for 4.5.
+_SUSPICIOUS_GAP = 0.8
 
 
 @dataclass(frozen=True)
 class Graded:
-    """`predicted` is the `similarity` on the graders' scale. The reference's words are `covered` or `missing`."""
+    """How well an answer meets its reference: a row of `grade`."""
 
     similarity: float | None
     predicted: float | None
@@ -40,7 +37,7 @@ class Graded:
 
 @dataclass(frozen=True)
 class Calibration:
-    """The figures are for answers that were left out of the fit, a fifth of the references at a time."""
+    """How well a grader predicts scores that it did not see: the row of `calibrate`."""
 
     answers: int
     pearson: float | None
@@ -50,88 +47,57 @@ class Calibration:
 
 
 @dataclass(frozen=True)
-class _Match:
-    """The features are the share of the reference that is covered, loosely and exactly; the share of the answer that
-    is to the point; the cosine between the two; and the log of the answer's length.
+class _Grader:
+    """A linear model from an answer's measures to a score between `lowest` and `highest`.
+
+    It was calibrated with the word `space` of this name, if any.
     """
 
-    features: Array
-    covered: list[str]
-    missing: list[str]
+    weights: Array
+    bias: float
+    lowest: float
+    highest: float
+    space: str | None
+    saw_questions: bool
 
-    @property
-    def similarity(self) -> float:
-        return round(float(self.features[0] + self.features[3]) / 2, 6)
+    def score(self, measures: AnswerMeasures) -> float:
+        """Return the predicted score, which for an empty answer is the lowest."""
+        if not measures.log_length:
+            return self.lowest
+        score = _with_roots(np.array(measures)) @ self.weights + self.bias
+        return round(float(np.clip(score, self.lowest, self.highest)), 6)
 
+    def packed(self) -> SavedModel:
+        """Return the grader as the store keeps it."""
+        details = {"scale": [self.lowest, self.highest], "asked": self.saw_questions, "bias": self.bias}
+        return SavedModel(kind=_KIND, space=self.space, labels=[], arrays={"weights": self.weights}, details=details)
 
-def _matches(corpus: Corpus, space: str | None, columns: Sequence[str | Iterable[str] | None]) -> list[_Match | None]:
-    """`columns` are the answers, the references and the questions. One string serves for every answer."""
-    index, answers = index_of(corpus), strings_of(columns[0] or [])
-    others = [[own or ""] * len(answers) if isinstance(own, str | None) else strings_of(own) for own in columns[1:]]
-    if any(len(own) != len(answers) for own in others):
-        raise InputError("Give one reference for all the answers, or one for each; and the same for questions.")
-    texts = Texts.typed(index, [*answers, *others[0], *others[1]])
-    vectors = np.zeros((len(texts.terms), 1), np.float32)
-    if space:
-        word_space = word_space_of(corpus, space)
-        if not word_space.is_reduced:
-            raise InputError(f"Grading needs a space of words with a reduction, and {space} is not one.")
-        words = word_space.words
-        vectors = words.units(words.rows(texts.labels))
-        vectors[[any(map(str.isdigit, label)) for label in texts.labels]] = 0  # 1067 is not nearly 1066.
-
-    def terms(text: int, *, all_words: bool = False) -> Array:
-        own = np.array(list(dict.fromkeys(texts.tokens[texts.offsets[text] : texts.offsets[text + 1]].tolist())), int)
-        return own if all_words or texts.is_function_word[own].all() else own[~texts.is_function_word[own]]
-
-    def match(at: int) -> _Match | None:
-        if (key := others[0][at].strip()) and not any(map(str.isalpha, key)):
-            return _literal(answers[at], key)
-        if not len(wanted := terms(len(answers) + at)):
-            return None
-        said, asked = terms(at, all_words=bool(texts.is_function_word[wanted].all())), terms(2 * len(answers) + at)
-        own, worth = (np.where(np.isin(side, asked), _GIVEN_AWAY, 1) for side in (said, wanted))
-        is_same = wanted[:, None] == said
-        nearness = np.maximum(is_same, ((vectors[wanted] @ vectors[said].T - _UNRELATED) / (1 - _UNRELATED)).clip(0, 1))
-        best = nearness.max(axis=1, initial=0)
-        sums = unit(np.array([worth @ vectors[wanted], own @ vectors[said]]))
-        exact = worth @ is_same @ own / (np.linalg.norm(worth) * np.linalg.norm(own) or 1)
-        features = [
-            np.average(best, weights=worth),
-            np.average(is_same.any(axis=1), weights=worth),
-            own @ nearness.max(axis=0) / (own.sum() or 1),
-            max(0, sums[0] @ sums[1]) if sums.any(axis=1).all() else exact,
-            np.log1p(len(said)),
-        ]
-        covered = [
-            texts.labels[term] + f" ≈ {texts.labels[said[row.argmax()]]}" * bool(row.max() < 1)
-            for term, row in zip(wanted[best >= _COVERED], nearness[best >= _COVERED], strict=True)
-        ]
-        return _Match(np.array(features), covered, [texts.labels[term] for term in wanted[best < _COVERED]])
-
-    with repeatably():
-        return list(map(match, range(len(answers))))
+    @classmethod
+    def open(cls, commit: Commit, name: str) -> "_Grader":
+        """Return the grader that is saved under this name."""
+        saved = open_model(commit, name, _KIND)
+        lowest, highest = saved.details["scale"]
+        return cls(
+            weights=saved.arrays["weights"][:],
+            bias=saved.details["bias"],
+            lowest=lowest,
+            highest=highest,
+            space=saved.space,
+            saw_questions=saved.details["asked"],
+        )
 
 
-def _literal(answer: str, key: str) -> _Match:
-    """A reference of numbers or symbols must stand in the answer as it is, signs and all."""
-    said, wanted = (re.sub(r"(?<=\d),(?=\d)", ".", text).replace("−", "-") for text in (answer, key))
-    is_right = bool(re.search(rf"(?<![\w+.-]){re.escape(wanted)}(?![\w+]|\.\d)", said))
-    features = np.array([*[float(is_right)] * 4, np.log1p(len(answer.split()))])
-    return _Match(features, [key] * is_right, [key] * (not is_right))
+def _with_roots(measures: Array) -> Array:
+    """Add the measures' square roots, since people give most of the marks for the first signs of understanding."""
+    return np.hstack([measures, np.sqrt(measures)])
 
 
-def _chosen(corpus: Corpus, space: str | None) -> str | None:
-    index_of(corpus)
-    if space is None and DEFAULT_SPACE not in corpus.store.commit().spaces:
+def _space_or_default(commit: Commit, space: str | None) -> str | None:
+    """Return the name of the word space to use, or None if none is named and the store lacks the usual one."""
+    if space is None and DEFAULT_SPACE not in commit.spaces:
         note("The store has no word space, so only words with the same stem match.")
         return None
     return space or DEFAULT_SPACE
-
-
-def _expanded(features: Array) -> Array:
-    """Graders give most of the marks for the first signs of understanding."""
-    return np.hstack([features, np.sqrt(features)])
 
 
 def grade(
@@ -143,27 +109,39 @@ def grade(
     model: str | None = None,
     space: str | None = None,
 ) -> Table[Graded]:
-    """How much of its reference each answer says, from 0 to 1. With a `model` from `calibrate`, also its score.
+    """Measure how much of its reference each answer says.
 
-    A word is matched by its stem, or in part by a neighbour in the `space`. Words of the question count little.
+    - `references`, `questions`: one for all the answers, or one for each. Words of the question count a tenth.
+    - `model`: the name of a model from `calibrate`.
+    - `space`: the word space in which a near word matches in part. With none in the store, only stems match.
+
+    There is a row for each answer. Its `similarity` is from 0 to 1, and with a model, `predicted` is its score on the
+    graders' scale. The reference's words are `covered` or `missing`. The `status` is `ok` or `no reference`.
+
+    >>> import firth
+    >>> corpus = firth.Corpus.build("course.firth", texts=["Notes on plants."], space=False)
+    >>> (row,) = firth.documents.grade(corpus, "A plant needs water.", "Plants need light and water.")
+    >>> round(row.similarity, 2), row.missing
+    (0.81, ['light'])
     """
-    saved, rows = open_model(commit_of(corpus), model, KIND) if model else None, Table[Graded](Graded)
-    if saved and space not in (None, saved.space):
-        raise InputError(f"The model {model} was calibrated with another space than {space}.")
-    if saved and saved.details["asked"] != (questions is not None):
-        note(f"The model {model} was calibrated {'with' if saved.details['asked'] else 'without'} the questions.")
-    chosen = saved.space if saved else _chosen(corpus, space)
-    for own in _matches(corpus, chosen, (strings_of(answers), references, questions)):
-        score = None
-        if own and saved:
-            low, high = saved.details["scale"]
-            raw = _expanded(own.features) @ saved.arrays["weights"][:] + saved.details["bias"]
-            score = round(float(np.clip(raw, low, high)), 6) if own.features[-1] else low
-        rows.append(
-            Graded(own.similarity, score, own.covered, own.missing, "ok")
-            if own
-            else Graded(None, None, [], [], "no reference")
-        )
+    commit = commit_of(corpus)
+    grader = _Grader.open(commit, model) if model else None
+    if grader:
+        if space not in (None, grader.space):
+            raise InputError(f"The model {model} was calibrated with another space than {space}.")
+        if grader.saw_questions != (questions is not None):
+            note(f"The model {model} was calibrated {'with' if grader.saw_questions else 'without'} the questions.")
+        space = grader.space
+    else:
+        space = _space_or_default(commit, space)
+
+    rows = Table[Graded](Graded)
+    for comparison in compare_answers(corpus, strings_of(answers), references, questions, space=space):
+        if comparison is None:
+            rows.append(Graded(None, None, [], [], "no reference"))
+        else:
+            predicted = grader.score(comparison.measures) if grader else None
+            rows.append(Graded(comparison.similarity, predicted, comparison.covered, comparison.missing, "ok"))
     return rows
 
 
@@ -177,27 +155,70 @@ def calibrate(
     *,
     space: str | None = None,
 ) -> Table[Calibration]:
-    """Fit graded answers by ridge regression, and save the model in the store under `name`, for `grade`."""
+    """Fit graded answers by ridge regression, and save the model in the store under `name`, for `grade`.
+
+    `scores` has the mark of each answer. Blank ones are left out, and ten must remain. The other arguments are as for
+    `grade`.
+
+    The one row has the number of `answers` used, and the `lowest` and `highest` score. `pearson` is the correlation of
+    predicted with true scores, and `error` their root mean square difference. Both are for answers that were left out
+    of the fit, a fifth of the references at a time.
+
+    >>> import firth
+    >>> corpus = firth.Corpus.build("course.firth", texts=["Notes on plants."], space=False)
+    >>> answers = ["light and water", "only water", "music"] * 4
+    >>> (fit,) = firth.documents.calibrate(corpus, "quiz", answers, "light and water", [2, 1, 0] * 4)
+    >>> fit.answers, fit.lowest, fit.highest
+    (12, 0.0, 2.0)
+    >>> (row,) = firth.documents.grade(corpus, "some light", "light and water", model="quiz")
+    >>> round(row.predicted)
+    1
+    """
     from sklearn.linear_model import Ridge
     from sklearn.model_selection import GroupKFold, cross_val_predict
 
     check_name(name)
-    given, chosen = references if isinstance(references, str) else strings_of(references), _chosen(corpus, space)
-    matches = _matches(corpus, chosen, (strings_of(answers), given, questions))
+    if not isinstance(references, str):
+        references = strings_of(references)
+    space = _space_or_default(commit_of(corpus), space)
+    comparisons = compare_answers(corpus, strings_of(answers), references, questions, space=space)
     marks = np.array([np.nan if is_blank(score) else checked_number("A score", score, -1e9, 1e9) for score in scores])
-    kept = np.flatnonzero([bool(own) and not np.isnan(mark) for own, mark in zip(matches, marks, strict=False)])
-    if len(marks) != len(matches) or len(kept) < FEWEST_GRADED or not marks[kept].std():
+    measures_by_answer = {
+        number: comparison.measures
+        for number, (comparison, mark) in enumerate(zip(comparisons, marks, strict=False))
+        if comparison is not None and not np.isnan(mark)
+    }
+    graded = list(measures_by_answer)
+    if len(marks) != len(comparisons) or len(graded) < FEWEST_GRADED or not marks[graded].std():
         raise InputError(f"At least {FEWEST_GRADED} answers need a reference and a score, and not all the same score.")
-    features, marks = _expanded(np.array([own.features for at in kept if (own := matches[at])])), marks[kept]
-    if len(levels := np.unique(marks)) > 2 and np.diff(levels).max() > 0.8 * np.ptp(levels):
-        note(f"The scores run from {levels[0]:g} to {levels[-1]:g} with a wide gap. Is one mistyped?")
-    groups = kept if isinstance(given, str) or len({given[at] for at in kept}) < 5 else [given[at] for at in kept]
+    marks = marks[graded]
+    _note_any_wide_gap(marks)
+
+    features = _with_roots(np.array(list(measures_by_answer.values())))
+    lowest = float(marks.min())
+    highest = float(marks.max())
     with repeatably():
-        scale, fitted = [float(marks.min()), float(marks.max())], Ridge().fit(features, marks)
-        predicted = cross_val_predict(Ridge(), features, marks, groups=groups, cv=GroupKFold(5)).clip(*scale)
-    details = {"scale": scale, "asked": questions is not None, "bias": float(fitted.intercept_)}
-    save_model(corpus.store, name, SavedModel(KIND, chosen, [], {"weights": fitted.coef_}, details))
-    pearson = float(np.corrcoef(predicted, marks)[0, 1]) if predicted.std() and marks.std() else None
-    return Table(
-        Calibration, [Calibration(len(marks), pearson, float(np.sqrt(np.mean((predicted - marks) ** 2))), *scale)]
-    )
+        ridge = Ridge().fit(features, marks)
+        groups = _held_out_together(graded, references)
+        predicted = cross_val_predict(Ridge(), features, marks, groups=groups, cv=GroupKFold(_FOLDS))
+    grader = _Grader(ridge.coef_, float(ridge.intercept_), lowest, highest, space, saw_questions=questions is not None)
+    save_model(corpus.store, name, grader.packed())
+
+    predicted = predicted.clip(lowest, highest)
+    pearson = float(np.corrcoef(predicted, marks)[0, 1]) if predicted.std() else None
+    error = float(np.sqrt(np.mean((predicted - marks) ** 2)))
+    return Table(Calibration, [Calibration(len(marks), pearson, error, lowest, highest)])
+
+
+def _note_any_wide_gap(marks: Array) -> None:
+    levels = np.unique(marks)
+    if len(levels) > 2 and np.diff(levels).max() > _SUSPICIOUS_GAP * np.ptp(levels):
+        note(f"The scores run from {levels[0]:g} to {levels[-1]:g} with a wide gap. Is one mistyped?")
+
+
+def _held_out_together(graded: list[int], references: str | list[str]) -> list[int] | list[str]:
+    """Return each graded answer's group for the trial: its reference, or itself if there are too few references."""
+    if isinstance(references, str):
+        return graded
+    groups = [references[number] for number in graded]
+    return groups if len(set(groups)) >= _FOLDS else graded

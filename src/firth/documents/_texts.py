@@ -1,4 +1,4 @@
-"""Stored documents and new texts alike, as runs of terms."""
+"""Stored documents and new texts alike, as sequences of terms."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -11,38 +11,23 @@ from firth._base._arrays import Array, offsets_of
 from firth.contexts.pairs._members import Locator
 from firth.corpus._analyser import Analyser
 from firth.corpus._index import Index
-from firth.corpus._lines import one_line
-from firth.corpus._metadata import decode
-from firth.corpus._segment import Segment
-from firth.search._documents import TITLES
 from firth.text._fold import fold
 from firth.text._terms import TermMap, Terms
 from firth.text._tokens import Layer
 
-_OPENING = 80
-
-
-def opening(text: str) -> str:
-    line = one_line(text[: 4 * _OPENING]).strip()
-    return line if len(line) <= _OPENING else line[:_OPENING].rpartition(" ")[0] or line[:_OPENING]
-
-
-def title_of(segment: Segment, document: int) -> str:
-    """Its title, or else its first words."""
-    low, high = segment.arrays["document_passages"][document : document + 2].tolist()
-    names = [segment.fields[field].lower() for field in segment.arrays["passage_fields"][low:high].tolist()]
-    passage = next((low + names.index(name) for name in TITLES if name in names), None)
-    if passage is None and (title := decode(segment.metadata[document]).get("title")):
-        return opening(str(title))
-    start, end = segment.arrays["passage_bytes"][[low, high] if passage is None else [passage, passage + 1]].tolist()
-    return opening(str(segment.text[start : min(end, start + 16 * _OPENING)], "utf-8", "ignore"))
+# 2⁶⁴ over the golden ratio. Multiplying by it spreads a number's bits over the high end of the product.
+HASH_FACTOR = np.uint64(0x9E3779B97F4A7C15)
 
 
 @dataclass(frozen=True)
 class Texts:
-    """Text `n` is `tokens[offsets[n]:offsets[n + 1]]`. A token is a number among `terms`, which are sorted hashes.
+    """Some texts laid end to end. A term is a stem if the language has stems.
 
-    A term is a stem if the language has them, and its label is its commonest spelling.
+    - `tokens`: each token's term, as a place in `terms`.
+    - `offsets`: text `n` is `tokens[offsets[n]:offsets[n + 1]]`.
+    - `terms`: the hash of each term, sorted.
+    - `labels`, `is_function_word`: each term's commonest spelling here, and whether that is a function word.
+    - `analyser`: what made the terms.
     """
 
     tokens: Array
@@ -54,76 +39,100 @@ class Texts:
 
     @classmethod
     def stored(cls, index: Index, form: str | None = None) -> "Texts":
-        locator, segments = Locator.of(index, form), index.segments
-        starts = offsets_of([len(segment.forms) for segment in segments]).astype(np.int32)
-        tokens = [s.of_live_tokens(s.tokens[:]) + start for s, start in zip(segments, starts, strict=False)]
-        lengths = np.concatenate([np.diff(segment.document_tokens)[segment.live_mask] for segment in segments])
-        forms = Layer([key for segment in segments for key in segment.keys], np.concatenate(tokens))
-        is_function_word = np.concatenate(list(map(locator.is_function_word, segments)))
-        return cls._of(
-            forms, lengths, np.concatenate(list(map(locator.terms, segments))), is_function_word, locator.analyser
+        """Return the index's live documents, in order. With the `form` "word", terms are not stemmed."""
+        locator = Locator.of(index, form)
+        segments = index.segments
+        # Each segment numbers its forms from 0, so its tokens are moved past the forms of those before it.
+        first_forms = offsets_of([len(segment.forms) for segment in segments]).astype(np.int32)
+        tokens = [
+            segment.of_live_tokens(segment.tokens[:]) + first_form
+            for segment, first_form in zip(segments, first_forms[:-1], strict=True)
+        ]
+        return cls._from_forms(
+            Layer([key for segment in segments for key in segment.keys], np.concatenate(tokens)),
+            lengths=np.concatenate([np.diff(segment.document_tokens)[segment.live_mask] for segment in segments]),
+            terms=np.concatenate([locator.terms(segment) for segment in segments]),
+            is_function_word=np.concatenate([locator.is_function_word(segment) for segment in segments]),
+            analyser=locator.analyser,
         )
 
     @classmethod
     def typed(cls, index: Index, texts: Sequence[str]) -> "Texts":
-        locator, words = Locator.of(index), index.tokeniser.words_of_all(texts) if texts else []
-        forms = Layer.of(list(chain.from_iterable(words)))
+        """Return new texts, tokenised and stemmed as the index's documents are."""
+        locator = Locator.of(index)
+        words_by_text = index.tokeniser.words_of_all(texts) if texts else []
+        forms = Layer.of(list(chain.from_iterable(words_by_text)))
         forms.values = [fold(form, index.language) for form in forms.values]
-        is_function_word = np.isin(Analyser(index.language, "word").terms(forms.values), locator.function_words)
-        return cls._of(
+        unstemmed = Analyser(index.language, "word").terms(forms.values)
+        return cls._from_forms(
             forms,
-            np.array(list(map(len, words)), int),
-            locator.analyser.terms(forms.values),
-            is_function_word,
-            locator.analyser,
+            lengths=np.array([len(words) for words in words_by_text], int),
+            terms=locator.analyser.terms(forms.values),
+            is_function_word=np.isin(unstemmed, locator.function_words),
+            analyser=locator.analyser,
         )
 
     @classmethod
-    def _of(cls, forms: Layer, lengths: Array, terms: Array, is_function_word: Array, analyser: Analyser) -> "Texts":
+    def _from_forms(
+        cls, forms: Layer, *, lengths: Array, terms: Array, is_function_word: Array, analyser: Analyser
+    ) -> "Texts":
+        """Merge the forms that share a term. `terms` and `is_function_word` have an entry for each form."""
+        # Several forms may have one spelling, and their counts are pooled.
         spellings = Layer.of(forms.values).sorted()
-        counts = np.bincount(spellings.ids, np.bincount(forms.ids, minlength=len(terms)))[spellings.ids]
-        order = np.lexsort((spellings.ids, -counts))
-        distinct, firsts, numbers = np.unique(terms[order], return_index=True, return_inverse=True)
-        term_of = np.empty(len(terms), np.int32)
-        term_of[order], leaders = numbers, order[firsts]
-        labels = [forms.values[form] for form in leaders.tolist()]
-        return cls(term_of[forms.ids], offsets_of(lengths), distinct, labels, is_function_word[leaders], analyser)
+        form_counts = np.bincount(forms.ids, minlength=len(terms))
+        spelling_counts = np.bincount(spellings.ids, form_counts)[spellings.ids]
+        commonest_first = np.lexsort((spellings.ids, -spelling_counts))
+        distinct_terms, firsts, numbers = np.unique(terms[commonest_first], return_index=True, return_inverse=True)
+        term_of_form = np.empty(len(terms), np.int32)
+        term_of_form[commonest_first] = numbers
+        commonest_forms = commonest_first[firsts]
+        return cls(
+            tokens=term_of_form[forms.ids],
+            offsets=offsets_of(lengths),
+            terms=distinct_terms,
+            labels=[forms.values[form] for form in commonest_forms.tolist()],
+            is_function_word=is_function_word[commonest_forms],
+            analyser=analyser,
+        )
 
     def __len__(self) -> int:
         return len(self.offsets) - 1
 
     @property
     def owners(self) -> Array:
-        """Each token's text."""
+        """The number of the text that each token is in."""
         return np.repeat(np.arange(len(self), dtype=np.int32), np.diff(self.offsets))
 
     def stems(self) -> list[str]:
-        """Unlike labels, these do not depend on which texts are here."""
-        return TermMap(Terms(form=self.analyser.form), self.analyser.language).keys(self.labels)  # type: ignore[arg-type]
+        """Return each term's stem. Unlike its label, that does not depend on which texts are here."""
+        terms = Terms(form=self.analyser.form)  # type: ignore[arg-type]
+        return TermMap(terms, self.analyser.language).keys(self.labels)
 
     def counts(self, *, function_words: bool = False) -> Any:
-        """Texts × terms."""
+        """Return a sparse matrix of counts, texts × terms. Function words count only if they are asked for."""
         from scipy import sparse
 
-        weights = (function_words | ~self.is_function_word).astype(np.float32)[self.tokens]
-        matrix = sparse.csr_array(
-            (weights, self.tokens.copy(), self.offsets.copy()), shape=(len(self), len(self.terms))
-        )
+        is_counted = function_words | ~self.is_function_word
+        weights = is_counted.astype(np.float32)[self.tokens]
+        shape = (len(self), len(self.terms))
+        matrix = sparse.csr_array((weights, self.tokens.copy(), self.offsets.copy()), shape=shape)
         matrix.sum_duplicates()
         matrix.eliminate_zeros()
         return matrix
 
-    def runs(self, size: int) -> tuple[Array, Array]:
-        """The first token of each run of `size` tokens within a text, and the run's hash."""
-        starts = np.flatnonzero(
-            np.repeat(self.offsets[1:], np.diff(self.offsets)) - np.arange(len(self.tokens)) >= size
-        )
-        return starts, self.hashes(starts, size)
+    def runs(self, length: int) -> tuple[Array, Array]:
+        """Return the first token of each run of `length` tokens within one text, and the runs' hashes."""
+        starts = np.flatnonzero(self._tokens_left() >= length)
+        return starts, self.hashes(starts, length)
 
-    def hashes(self, starts: Array, size: int) -> Array:
-        keys = np.zeros(len(starts), np.uint64)
-        for step in range(size):
-            keys = (keys ^ (keys >> np.uint64(29))) * np.uint64(0x9E3779B97F4A7C15) + self.terms[
-                self.tokens[starts + step]
-            ]
-        return keys
+    def _tokens_left(self) -> Array:
+        """Return how far each token is from the end of its text."""
+        tokens_left: Array = np.repeat(self.offsets[1:], np.diff(self.offsets)) - np.arange(len(self.tokens))
+        return tokens_left
+
+    def hashes(self, starts: Array, length: int) -> Array:
+        """Return a 64-bit hash of the `length` terms from each of these tokens on."""
+        hashes = np.zeros(len(starts), np.uint64)
+        for step in range(length):
+            hashes = (hashes ^ (hashes >> np.uint64(29))) * HASH_FACTOR + self.terms[self.tokens[starts + step]]
+        return hashes

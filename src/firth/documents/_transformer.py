@@ -16,10 +16,17 @@ from firth.space._step import Stage, Step, check_steps
 
 
 class Transformer(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator):  # type: ignore[misc]
-    """From counts, such as `CountVectorizer` gives, to vectors. The default is LSA.
+    """A scikit-learn transformer from counts, such as `CountVectorizer` gives, to vectors. The default is LSA.
 
     Each of the `steps` is one of `firth.weight` or `firth.reduce`, or its spec on the command line. With no
     reduction, the result is sparse.
+
+    >>> from sklearn.feature_extraction.text import CountVectorizer
+    >>> from sklearn.pipeline import make_pipeline
+    >>> from firth.documents import Transformer
+    >>> pipeline = make_pipeline(CountVectorizer(), Transformer(["bm25", "svd:2"]))
+    >>> pipeline.fit_transform(["red fox", "red hen", "old dog"]).shape
+    (3, 2)
     """
 
     def __init__(self, steps: Sequence[Step | str] = ("log-entropy", "svd:100,power=1")) -> None:
@@ -27,25 +34,28 @@ class Transformer(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimat
 
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()
-        tags.input_tags.sparse = tags.input_tags.positive_only = True
+        tags.input_tags.sparse = True
+        tags.input_tags.positive_only = True
         tags.transformer_tags.preserves_dtype = ["float32"]
         return tags
 
-    def _counts(self, counts: Any, *, reset: bool) -> Any:
+    def _checked_counts(self, counts: Any, *, reset: bool) -> Any:
         counts = validate_data(self, counts, accept_sparse="csr", dtype=np.float32, reset=reset)
         check_non_negative(counts, type(self).__name__)
         return sparse.csr_array(counts)
 
     def fit(self, X: Any, y: Any = None) -> "Transformer":  # noqa: N803
-        given = [self.steps] if isinstance(self.steps, str | Step) else self.steps
-        steps = [parse_spec(step, Step.kinds(), "step") if isinstance(step, str) else step for step in given]
+        """Learn the steps from the counts `X`, documents × terms, and return this transformer. `y` is not used."""
+        requested = [self.steps] if isinstance(self.steps, str | Step) else self.steps
+        steps = [parse_spec(step, Step.kinds(), "step") if isinstance(step, str) else step for step in requested]
         check_steps(steps, 1)
         if any(step.stage == Stage.BLENDING for step in steps):
             raise InputError("Spelling needs words as its rows, so it cannot be in a pipeline.")
-        self.model_ = fitted(self._counts(X, reset=True), steps)
+        self.model_ = fitted(self._checked_counts(X, reset=True), steps)
         self._n_features_out = self.model_.matrix.shape[1]
         return self
 
     def transform(self, X: Any) -> Any:  # noqa: N803
+        """Return a vector for each row of the counts `X`, which has the columns that `fit` saw."""
         check_is_fitted(self)
-        return replayed(self.model_, self._counts(X, reset=False))
+        return replayed(self.model_, self._checked_counts(X, reset=False))
