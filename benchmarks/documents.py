@@ -33,13 +33,15 @@ def records(name):
 
 
 def split(name):
-    """In tuning, every fifth training record stands for the test."""
-    train, test = ([row for row in records(name) if row["split"] == part] for part in ("train", "test"))
-    return ([row for n, row in enumerate(train) if n % 5], train[::5]) if IS_TUNING else (train, test)
+    """Return the training and the test records. In tuning, every fifth training record stands for the test."""
+    train = [row for row in records(name) if row["split"] == "train"]
+    if IS_TUNING:
+        return [row for number, row in enumerate(train) if number % 5], train[::5]
+    return train, [row for row in records(name) if row["split"] == "test"]
 
 
-def built(work, rows, **options):
-    return firth.Corpus.build(work / "store.firth", texts=rows, space=False, force=True, **options)
+def built(work, rows):
+    return firth.Corpus.build(work / "store.firth", texts=rows, space=False, force=True)
 
 
 def column(rows, name):
@@ -49,172 +51,189 @@ def column(rows, name):
 def cluster(work):
     """k-means on tf-idf is the mean over five seeds."""
     rows = split("r8")[0] if IS_TUNING else records("r8")
-    corpus, truth, results = built(work, rows), {row["id"]: row["label"] for row in rows}, []
+    corpus = built(work, rows)
+    label_by_id = {row["id"]: row["label"] for row in rows}
+    results = []
     for method in ("kmeans", "soft", "average", "complete", "single"):
-        seconds, found = stopwatch(documents.cluster, corpus, 8, method=method)
-        best = {row.id: row.cluster or 0 for row in sorted(found, key=lambda row: row.membership or 0)}
-        results.append(
-            [method, normalized_mutual_info_score([truth[id_] for id_ in best], list(best.values())), seconds]
-        )
-    seconds, matrix = stopwatch(
-        TfidfVectorizer(sublinear_tf=True, stop_words="english", min_df=2).fit_transform, column(rows, "text")
-    )
+        seconds, members = stopwatch(documents.cluster, corpus, 8, method=method)
+        # Of a document's soft clusters, the strongest is written last.
+        cluster_by_id = {row.id: row.cluster or 0 for row in sorted(members, key=lambda row: row.membership or 0)}
+        labels = [label_by_id[id_] for id_ in cluster_by_id]
+        results.append([method, normalized_mutual_info_score(labels, list(cluster_by_id.values())), seconds])
+
+    vectoriser = TfidfVectorizer(sublinear_tf=True, stop_words="english", min_df=2)
+    weighting_seconds, matrix = stopwatch(vectoriser.fit_transform, column(rows, "text"))
     runs = [stopwatch(KMeans(8, n_init=10, random_state=seed).fit_predict, matrix) for seed in range(5)]
-    marks = [normalized_mutual_info_score(column(rows, "label"), found) for _, found in runs]
-    table(
-        "R8, 8 clusters", ["", "NMI", "seconds"], [*results, ["tf-idf, k-means", np.mean(marks), seconds + runs[0][0]]]
-    )
+    marks = [normalized_mutual_info_score(column(rows, "label"), clusters) for _, clusters in runs]
+    clustering_seconds, _ = runs[0]
+    results.append(["tf-idf, k-means", np.mean(marks), weighting_seconds + clustering_seconds])
+    table("R8, 8 clusters", ["", "NMI", "seconds"], results)
 
 
 def classify(work):
     results = []
     for name in ("r8", "banking77"):
         train, test = split(name)
-        corpus, truth, marks = built(work, train), np.array(column(test, "label")), []
+        corpus = built(work, train)
+        texts = column(test, "text")
+        truth = np.array(column(test, "label"))
+        accuracies = []
         for method in ("linear", "centroid", "neighbours"):
             documents.train(corpus, "model", "label", method=method)
-            marks.append(
-                np.mean([row.label for row in documents.classify(corpus, "model", column(test, "text"))] == truth)
-            )
-        for grams in (1, 2):
-            plain = make_pipeline(TfidfVectorizer(sublinear_tf=True, ngram_range=(1, grams)), LinearSVC())
-            marks.append(plain.fit(column(train, "text"), column(train, "label")).score(column(test, "text"), truth))
-        results.append([name, *marks])
+            labels = [row.label for row in documents.classify(corpus, "model", texts)]
+            accuracies.append(np.mean(labels == truth))
+        for longest_run in (1, 2):
+            baseline = make_pipeline(TfidfVectorizer(sublinear_tf=True, ngram_range=(1, longest_run)), LinearSVC())
+            baseline.fit(column(train, "text"), column(train, "label"))
+            accuracies.append(baseline.score(texts, truth))
+        results.append([name, *accuracies])
     table("Accuracy", ["", "linear", "centroid", "neighbours", "tf-idf, SVM", "with bigrams"], results)
 
 
 def route(work):
     train, test = split("banking77")
-    corpus, results = built(work, train), []
-    seconds = stopwatch(documents.train, corpus, "model", "label")[0]
+    corpus = built(work, train)
+    seconds, _ = stopwatch(documents.train, corpus, "model", "label")
+    results = []
     for confidence in (0, 0.5, 0.7, 0.9):
-        both = list(
-            zip(documents.route(corpus, "model", column(test, "text"), confidence=confidence), test, strict=True)
-        )
-        sent = [row.destination == given["label"] for row, given in both if row.destination]
-        offered = [given["label"] in row.candidates for row, given in both if not row.destination]
-        results.append([confidence, len(offered) / len(both), np.mean(sent), np.mean(offered) if offered else ""])
-    table(
-        f"BANKING77, trained in {seconds:.0f} s", ["confidence", "asked", "right if sent", "offered if asked"], results
-    )
+        routed = documents.route(corpus, "model", column(test, "text"), confidence=confidence)
+        was_sent_right = []
+        was_offered = []
+        for row, label in zip(routed, column(test, "label"), strict=True):
+            if row.destination:
+                was_sent_right.append(row.destination == label)
+            else:
+                was_offered.append(label in row.candidates)
+        share_asked = len(was_offered) / len(test)
+        results.append([confidence, share_asked, np.mean(was_sent_right), np.mean(was_offered) if was_offered else ""])
+    headings = ["confidence", "asked", "right if sent", "offered if asked"]
+    table(f"BANKING77, trained in {seconds:.0f} s", headings, results)
 
 
-def pk(truth, found, size):
-    """How often two sentences half a mean part apart are wrongly taken to be in one part, or in two."""
-    a, b = (np.searchsorted(starts, np.arange(size), "right") for starts in (truth, found))
-    gap = max(1, round(size / len(truth) / 2))
-    return np.mean((a[gap:] == a[:-gap]) != (b[gap:] == b[:-gap]))
+def pk(true_starts, starts, size):
+    """Return how often two sentences half a mean part apart are wrongly taken to be in one part, or in two."""
+    gap = max(1, round(size / len(true_starts) / 2))
+
+    def in_one_part(part_starts):
+        parts = np.searchsorted(part_starts, np.arange(size), "right")
+        return parts[gap:] == parts[:-gap]
+
+    return np.mean(in_one_part(true_starts) != in_one_part(starts))
 
 
 def segment(work):
-    corpus, marks = built(work, ["Only the language counts."]), {}
-    for row in records("choi_3-11"):
-        sentences = [sentence for part in row["segments"] for sentence in part]
-        truth = list(accumulate(map(len, row["segments"][:-1]), initial=0))
-        found = {
-            (method, bool(count)): [
-                part.first - 1 for part in documents.segment(corpus, sentences, count, method=method)
-            ]
-            for method in ("c99", "texttiling")
-            for count in (None, len(truth))
-        }
-        found |= {("no cut, or even parts", False): [0]}
-        found |= {("no cut, or even parts", True): np.arange(len(truth)) * len(sentences) // len(truth)}
-        for key, starts in found.items():
-            marks.setdefault(key, []).append(pk(truth, starts, len(sentences)))
-    results = [[name, np.mean(marks[name, False]), np.mean(marks[name, True])] for name, given in marks if given]
+    corpus = built(work, ["Only the language counts."])
+    baseline = "no cut, or even parts"
+
+    def part_starts(method, sentences, count):
+        if method != baseline:
+            return [part.first - 1 for part in documents.segment(corpus, sentences, count, method=method)]
+        return np.arange(count) * len(sentences) // count if count else [0]
+
+    results = []
+    for method in ("c99", "texttiling", baseline):
+        errors = []
+        for row in records("choi_3-11"):
+            sentences = [sentence for part in row["segments"] for sentence in part]
+            truth = list(accumulate(map(len, row["segments"][:-1]), initial=0))
+            errors.append([pk(truth, part_starts(method, sentences, n), len(sentences)) for n in (None, len(truth))])
+        results.append([method, *np.mean(errors, axis=0)])
     table("Choi 3–11, Pk", ["", "number found", "number given"], results)
 
 
 def grade(work):
     """FIRTH_STORE may name a store of Wikipedia that is built already. Calibration never sees the question graded."""
     rows = records("mohler")
-    asked = [column(rows, name) for name in ("student_answer", "reference_answer", "question")]
-    marks, plain = column(rows, "score"), TfidfVectorizer().fit(asked[0] + asked[1])
-    results = [
-        [
-            "tf-idf cosine",
-            pearsonr(plain.transform(asked[0]).multiply(plain.transform(asked[1])).sum(axis=1).A1, marks)[0],
-            "",
-        ]
-    ]
+    answers = column(rows, "student_answer")
+    references = column(rows, "reference_answer")
+    questions = column(rows, "question")
+    marks = column(rows, "score")
+    vectoriser = TfidfVectorizer().fit(answers + references)
+    cosines = vectoriser.transform(answers).multiply(vectoriser.transform(references)).sum(axis=1).A1
+    results = [["tf-idf cosine", pearsonr(cosines, marks)[0], ""]]
     if "FIRTH_STORE" in os.environ:
         wiki = firth.Corpus.open(shutil.copytree(os.environ["FIRTH_STORE"], work / "wiki.firth"))
     else:
         wiki = firth.Corpus.build(work / "wiki.firth", sorted((DATA / "corpora" / "wiki").glob("part*/*.xz")))
-    for name, corpus in (("stems alone", built(work, asked[0])), ("Wikipedia's space", wiki)):
-        (fitted,) = documents.calibrate(corpus, "marks", asked[0], asked[1], marks, asked[2])
-        results.append(
-            [name, pearsonr([row.similarity for row in documents.grade(corpus, *asked)], marks)[0], fitted.pearson]
-        )
+    for name, corpus in (("stems alone", built(work, answers)), ("Wikipedia's space", wiki)):
+        (calibration,) = documents.calibrate(corpus, "marks", answers, references, marks, questions)
+        similarities = [row.similarity for row in documents.grade(corpus, answers, references, questions)]
+        results.append([name, pearsonr(similarities, marks)[0], calibration.pearson])
     table("Mohler, Pearson", ["", "similarity", "calibrated"], results)
 
 
 @cache
 def words_of(text):
-    """As SQuAD's own scorer has them."""
-    return re.sub(r"\b(a|an|the)\b", " ", "".join(c for c in text.lower() if c not in string.punctuation)).split()
+    """Return a text's words as SQuAD's scorer has them: in lower case, with no punctuation or articles."""
+    unpunctuated = "".join(character for character in text.lower() if character not in string.punctuation)
+    return re.sub(r"\b(a|an|the)\b", " ", unpunctuated).split()
 
 
-def f1(found, gold):
-    shared = sum((Counter(words_of(found)) & Counter(words_of(gold))).values())
-    return 2 * shared / (len(words_of(found)) + len(words_of(gold))) if shared else 0
+def f1(short_answer, gold):
+    shared = sum((Counter(words_of(short_answer)) & Counter(words_of(gold))).values())
+    return 2 * shared / (len(words_of(short_answer)) + len(words_of(gold))) if shared else 0
 
 
 def by_overlap(question, sentences):
-    """The sentence with most of the question's words, and in it the three other words with most of them around."""
+    """Return the sentence with most of the question's words, and in it three other words with most of them around."""
     asked = set(words_of(question))
-    sentence = max(sentences, key=lambda own: len(asked & set(words_of(own))))
+    sentence = max(sentences, key=lambda sentence: len(asked & set(words_of(sentence))))
     words = words_of(sentence)
-    best = max(
-        range(len(words)),
-        key=lambda at: (not asked & set(words[at : at + 3]), len(asked & set(words[max(0, at - 5) : at + 8]))),
-    )
+
+    def merit(start):
+        is_new = not asked & set(words[start : start + 3])
+        return is_new, len(asked & set(words[max(0, start - 5) : start + 8]))
+
+    best = max(range(len(words)), key=merit)
     return sentence, " ".join(words[best : best + 3])
 
 
 def answer(work):
     """Every second article is for tuning, and the others are the test."""
     articles = json.loads((DATA / "tasks" / "xquad" / "xquad.en.json").read_text("utf-8"))["data"]
-    paragraphs = [own for article in articles for own in article["paragraphs"]]
-    corpus, results = built(work, column(paragraphs, "context")), []
-    sentences = [own for text in column(paragraphs, "context") for own in re.split(r"(?<=[.?!]) (?=[A-Z])", text)]
-    asked = [(q, p["context"]) for a in articles[not IS_TUNING :: 2] for p in a["paragraphs"] for q in p["qas"]]
+    contexts = [paragraph["context"] for article in articles for paragraph in article["paragraphs"]]
+    corpus = built(work, contexts)
+    sentences = [sentence for context in contexts for sentence in re.split(r"(?<=[.?!]) (?=[A-Z])", context)]
+    asked = [
+        (question, paragraph["context"])
+        for article in (articles[::2] if IS_TUNING else articles[1::2])
+        for paragraph in article["paragraphs"]
+        for question in paragraph["qas"]
+    ]
+    results = []
     for name in ("answer", "word overlap"):
         marks = []
         for question, context in asked:
             if name == "answer":
-                found = [(row.passage, row.answer) for row in documents.answer(corpus, question["question"], 5)]
+                replies = [(row.passage, row.answer) for row in documents.answer(corpus, question["question"], 5)]
             else:
-                found = [by_overlap(question["question"], sentences)]
+                replies = [by_overlap(question["question"], sentences)]
             gold = question["answers"][0]["text"]
-            has = [gold in passage and passage in " ".join(context.split()) for passage, _ in found]
-            marks.append([any(has[:1]), any(has), f1(found[0][1], gold) if found else 0])
+            is_right = [gold in passage and passage in " ".join(context.split()) for passage, _ in replies]
+            marks.append([any(is_right[:1]), any(is_right), f1(replies[0][1], gold) if replies else 0])
         results.append([name, *np.mean(marks, axis=0)])
     table(f"XQuAD, {len(asked)} questions", ["", "sentence first", "among five", "answer F1"], results)
 
 
 def duplicates(work):
     """The truth is the exact Jaccard similarity of all pairs, over runs of four words."""
-    rows, results = records("r8"), []
+    rows = records("r8")
+    ids = column(rows, "id")
     corpus = built(work, rows)
     sets = CountVectorizer(token_pattern=r"\S+", ngram_range=(4, 4), binary=True).fit_transform(column(rows, "text"))
-    exact, shared = stopwatch(lambda: (sets @ sets.T).tocoo())
+    exact_seconds, shared = stopwatch(lambda: (sets @ sets.T).tocoo())
     sizes = np.diff(sets.indptr)
-    jaccard = shared.data / (sizes[shared.row] + sizes[shared.col] - shared.data) * (shared.row < shared.col)
+    jaccard = shared.data / (sizes[shared.row] + sizes[shared.col] - shared.data)
+    results = []
     for threshold in (0.3, 0.5, 0.8):
-        kept = zip(shared.row[jaccard >= threshold], shared.col[jaccard >= threshold], strict=True)
-        truth = {(rows[a]["id"], rows[b]["id"]) for a, b in kept}
-        seconds, found = stopwatch(documents.duplicates, corpus, threshold)
-        pairs = {(row.a, row.b) for row in found}
-        results.append(
-            [threshold, len(truth), len(pairs & truth) / len(truth), len(pairs & truth) / len(pairs), seconds]
-        )
-    table(
-        f"R8, where the exact product takes {exact:.1f} s",
-        ["threshold", "pairs", "recall", "precision", "seconds"],
-        results,
-    )
+        is_pair = (jaccard >= threshold) & (shared.row < shared.col)
+        truth = {(ids[a], ids[b]) for a, b in zip(shared.row[is_pair], shared.col[is_pair], strict=True)}
+        seconds, duplicate_rows = stopwatch(documents.duplicates, corpus, threshold)
+        pairs = {(row.a, row.b) for row in duplicate_rows}
+        right_count = len(pairs & truth)
+        results.append([threshold, len(truth), right_count / len(truth), right_count / len(pairs), seconds])
+    headings = ["threshold", "pairs", "recall", "precision", "seconds"]
+    table(f"R8, where the exact product takes {exact_seconds:.1f} s", headings, results)
 
 
 if __name__ == "__main__":

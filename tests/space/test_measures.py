@@ -13,6 +13,7 @@ from firth.space._measures import Measure
 
 
 def p(x):
+    """Return x as a distribution."""
     return x / x.sum()
 
 
@@ -59,7 +60,8 @@ def topical(height, width, seed=0):
 @pytest.fixture(scope="module")
 def counts():
     matrix = topical(150, 300)
-    matrix[7], matrix[9] = 0, matrix[8]
+    matrix[7] = 0
+    matrix[9] = matrix[8]
     return firth.read_counts(matrix)
 
 
@@ -79,14 +81,17 @@ def positive(counts):
 
 
 def grouped(entries):
+    """Return each item's neighbours and their scores. There must be some, and their ranks must count from 1."""
     lists = defaultdict(list)
     for entry in entries:
         lists[entry.item].append((entry.neighbour, pytest.approx(entry.similarity, abs=1e-6)))
         assert entry.rank == len(lists[entry.item])
+    assert lists
     return lists
 
 
 def one_by_one(space, measure, k, threshold=-np.inf):
+    """Return what `grouped` should, by `similar`, which shares no search with the thesaurus."""
     asked = {item: space.similar(item, k, measure=measure) for item in space.items if item in space}
     lists = {item: [(n.item, n.similarity) for n in near if n.similarity >= threshold] for item, near in asked.items()}
     return {item: near for item, near in lists.items() if near}
@@ -131,14 +136,15 @@ def test_all_pairs_are_those_found_one_by_one(sparse, positive, measure):
 def test_a_threshold_loses_no_pair(sparse, measure, share):
     scores = [score for near in one_by_one(sparse, measure, 150).values() for _, score in near]
     threshold = float(np.quantile(scores, 1 - share)) - 1e-7
-    assert grouped(sparse.thesaurus(threshold=threshold, measure=measure)) == one_by_one(
-        sparse, measure, 150, threshold
-    )
+    expected = one_by_one(sparse, measure, 150, threshold)
+    assert grouped(sparse.thesaurus(threshold=threshold, measure=measure)) == expected
 
 
 def test_many_equal_rows_rank_by_label():
     space = firth.read_counts(np.ones((300, 4))).fit()
-    assert grouped(space.thesaurus(3)) == one_by_one(space, "cosine", 3)
+    lists = grouped(space.thesaurus(3))
+    assert lists == one_by_one(space, "cosine", 3)
+    assert [neighbour for neighbour, _ in lists["1"]] == ["10", "100", "101"]
 
 
 @pytest.mark.parametrize("steps", [(), (reduce.RandomProjection(8),)], ids=["sparse", "dense"])
@@ -148,8 +154,8 @@ def test_more_rows_than_one_tile_holds(steps):
     space = firth.read_counts(random_array((66_000, 30_000), density=1e-4, rng=0)).fit(*steps)
     items = [item for item in space.items[::3001] + space.items[-9:] if item in space]
     expected = {item: [(n.item, n.similarity) for n in space.similar(item, 3)] for item in items}
-    found = grouped(entry for entry in space.thesaurus(3) if entry.item in expected)
-    assert found == {item: near for item, near in expected.items() if near}
+    lists = grouped(entry for entry in space.thesaurus(3) if entry.item in expected)
+    assert lists == {item: near for item, near in expected.items() if near}
 
 
 @pytest.mark.parametrize(
@@ -166,13 +172,18 @@ def test_more_rows_than_one_tile_holds(steps):
 def test_approximate_methods_report_their_true_recall(method, measure, dimensions, least, monkeypatch):
     steps = [reduce.SVD(dimensions)] if dimensions else []
     space = firth.read_counts(topical(2400, 400)).fit(weight.PPMI(), *steps, measure=measure)
-    exact, thesaurus = list(space.thesaurus(5)), space.thesaurus(5, method=method)
-    found, bars = list(thesaurus), {entry.item: entry.similarity for entry in exact}
-    recall = sum(entry.similarity >= bars[entry.item] for entry in found) / len(exact)
-    assert least <= recall == pytest.approx(thesaurus.recall, abs=0.03)
-    assert all(space.similarity(e.item, e.neighbour) == pytest.approx(e.similarity) for e in found[::200])
+    exact = list(space.thesaurus(5))
+    thesaurus = space.thesaurus(5, method=method)
+    approximate = list(thesaurus)
+    last_true_scores = {entry.item: entry.similarity for entry in exact}
+    recall = sum(entry.similarity >= last_true_scores[entry.item] for entry in approximate) / len(exact)
+    assert recall >= least
+    assert recall == pytest.approx(thesaurus.recall, abs=0.03)
+    for entry in approximate[::200]:
+        assert space.similarity(entry.item, entry.neighbour) == pytest.approx(entry.similarity)
     monkeypatch.setenv("FIRTH_THREADS", "3")
-    assert (list(space.thesaurus(5, method=method)), list(space.thesaurus(5))) == (found, exact)
+    assert list(space.thesaurus(5, method=method)) == approximate
+    assert list(space.thesaurus(5)) == exact
 
 
 def test_a_method_that_does_not_suit_the_space(sparse, dense):
@@ -187,15 +198,20 @@ def test_shares_sum_to_the_similarity_or_are_called_evidence(sparse, measure):
     if measure in DISTANCES:
         assert {(row.kind, row.share) for row in rows} == {("evidence", None)}
         return
-    everything = sparse.explain("1", "15", 300, measure=measure)
-    assert everything[-1].share == pytest.approx(0, abs=1e-6)
-    assert sum(row.share for row in rows) == pytest.approx(sparse.similarity("1", "15", measure=measure))
+    # The last row is whatever is left, so the shares before it must make up the similarity by themselves.
+    *shares, remainder = [row.share for row in sparse.explain("1", "15", 300, measure=measure)]
+    similarity = TEXTBOOK[measure](sparse.vector("1").astype(float), sparse.vector("15").astype(float))
+    assert sum(shares) == pytest.approx(similarity, abs=1e-6)
+    assert remainder == pytest.approx(0, abs=1e-6)
+    assert [row.share for row in rows] == pytest.approx([*shares[:3], sum(shares[3:])], abs=1e-6)
 
 
 def test_the_commands(cli, rows, store, space):
-    found = rows("thesaurus", store, "-k", 2, "--measure", "euclidean")
+    entries = rows("thesaurus", store, "-k", 2, "--measure", "euclidean")
     expected = one_by_one(space, "euclidean", 2)
-    assert [(row["item"], row["neighbour"]) for row in found] == [(i, n) for i in expected for n, _ in expected[i]]
+    pairs = [(item, neighbour) for item in expected for neighbour, _ in expected[item]]
+    assert pairs
+    assert [(entry["item"], entry["neighbour"]) for entry in entries] == pairs
     assert "recall of lsh is 1.000" in cli("thesaurus", store, "--method", "lsh").err
     (row,) = rows("similarity", store, "cat", "dog", "--measure", "dot")
     assert row["similarity"] == pytest.approx(space.vector("cat") @ space.vector("dog"), rel=1e-5)
