@@ -107,6 +107,10 @@ SUBJECT = ColumnRole("subject")
 VERB = ColumnRole("verb")
 OBJECT = ColumnRole("object")
 
+# Lexicons of pregroup types.
+LEXICON_WORD = ColumnRole("word", "words")
+LEXICON_TYPE = ColumnRole("type", "types", "category", "ccg", "pregroup")
+
 # Pairs of words, and their relations.
 FIRST_WORD = ColumnRole("a", patterns=["(word|w|term) ?1"])
 SECOND_WORD = ColumnRole("b", patterns=["(word|w|term) ?2"])

@@ -9,8 +9,6 @@ from firth._base._errors import InputError
 from firth._base._output import StrPath
 from firth.phrases.grammar._types import parse_type
 
-_WORD_HEADERS = ("word", "words")
-_TYPE_HEADERS = ("type", "types", "category", "ccg", "pregroup")
 # A header is looked for among this many rows.
 _HEADER_ROWS = 5
 
@@ -79,11 +77,11 @@ def _rows_of_text(lines: Iterable[str]) -> Iterator[_LexiconRow]:
 
 def _find_columns(rows: list[_LexiconRow]) -> tuple[int, int, int]:
     """Return the column of words, that of types, and the number of rows up to the end of any header."""
-    from firth.read._table import find_column
+    from firth.read import _roles as roles
 
     for row_count, row in enumerate(rows[:_HEADER_ROWS], 1):
-        word_column = find_column(row.cells, *_WORD_HEADERS)
-        type_column = find_column(row.cells, *_TYPE_HEADERS)
+        word_column = roles.LEXICON_WORD.find(row.cells)
+        type_column = roles.LEXICON_TYPE.find(row.cells)
         # A first cell that says *type* may be an entry for that word, unless another says *word*.
         if type_column is not None and (type_column > 0 or word_column is not None):
             return word_column or 0, type_column, row_count
