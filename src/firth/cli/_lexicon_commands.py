@@ -21,6 +21,14 @@ from firth.cli._text_files import (
     words_option,
 )
 
+_FRAMES_SHOWN = 3
+
+
+def labelled_words(path: Path, corpus: "firth.Corpus", label: str | None, how: dict[str, Any]) -> list[tuple[str, str]]:
+    """Return each word of a table with its label. The words are in the column `word`, or else in the first."""
+    sheet = Sheet.read(path, corpus, **how, holds="words")
+    return labelled_rows(sheet, sheet.named("word") or sheet.texts(0), label)
+
 
 @click.command("expand")
 @shared.store
@@ -52,27 +60,26 @@ def expand_command(
     """Grow a class from a few seeds, or place words in a thesaurus."""
     corpus = firth.Corpus.open(store)
     words = chosen_words(corpus, typed, listed, how["encoding"])
-    if bool(words) == bool(blend) or (blend and not thesaurus) or (thesaurus and (negatives or facts)):
+    is_growing = words and not (thesaurus or blend)
+    is_using_thesaurus = thesaurus and bool(words) != bool(blend) and not (negatives or facts)
+    if not (is_growing or is_using_thesaurus):
         raise click.UsageError("Give seeds, with any --not and --facts; or a --thesaurus, with words or with --blend.")
-    if not thesaurus:
-        found = firth.words.expand(corpus, words, k or 20, negatives=split_lists(negatives), space=space)
-        return out.show(
-            firth.words.facts(corpus, words + [row.word for row in found], facts, space=space) if facts else found
-        )
-    sheet = Sheet.read(thesaurus, corpus, **how, holds="words")
-    entries = labelled_rows(sheet, sheet.named("word") or sheet.texts(0), label)
-    if not blend:
-        return out.show(firth.words.place(corpus, entries, words, k or 1, space=space))
     if blend == space:
         raise click.UsageError(f"Give the blend another name than {space}, which it would replace.")
-    corpus.save_space(blend, firth.words.blend(corpus, entries, space=space))
-    return say(f"Saved the space {blend}.")
 
-
-def _columns(sheet: Sheet, *names: str) -> list[tuple[str, ...]]:
-    """With no header, they stand in this order."""
-    columns = (column_of(sheet, "", None, name, f"column{number}") for number, name in enumerate(names, 1))
-    return list(zip(*columns, strict=True))
+    if thesaurus:
+        entries = labelled_words(thesaurus, corpus, label, how)
+        if blend:
+            corpus.save_space(blend, firth.words.blend(corpus, entries, space=space))
+            say(f"Saved the space {blend}.")
+        else:
+            out.show(firth.words.place(corpus, entries, words, k or 1, space=space))
+        return
+    members = firth.words.expand(corpus, words, k or 20, negatives=split_lists(negatives), space=space)
+    if facts:
+        out.show(firth.words.facts(corpus, words + [member.word for member in members], facts, space=space))
+    else:
+        out.show(members)
 
 
 @click.command("roles")
@@ -99,26 +106,47 @@ def roles_command(
     **how: Any,
 ) -> None:
     """Give the likely role of a verb's argument. For a verb alone, give its likely frames."""
-    is_frame = bool(verb and not arguments)
-    if bool(examples) == bool(model) or (verb and file) or not (verb or file or save) or (model and save):
+    has_one_source = bool(examples) != bool(model)
+    has_task = bool(verb or file or save)
+    if not has_one_source or not has_task or (verb and file) or (model and save):
         raise click.UsageError("Give --examples or a saved --model; and a verb with its arguments, or --file.")
-    if is_frame and (model or save):
-        raise click.UsageError("Frames are read from the column frame of --examples, and are not saved.")
+    if verb and not arguments:
+        if not examples or save:
+            raise click.UsageError("Frames are read from the column frame of --examples, and are not saved.")
+        corpus = firth.Corpus.open(store)
+        frames = _whole_rows(Sheet.read(examples, corpus, **how, holds="words"), "verb", "frame")
+        # A table of roles repeats a verb's frame for each argument, and it should vote only once.
+        out.show(firth.words.place(corpus, list(dict.fromkeys(frames)), verb, _FRAMES_SHOWN, space=space))
+        return
+
     corpus = firth.Corpus.open(store)
-    known: Any = model
+    examples_or_name: Any = model
     if examples:
-        sheet = Sheet.read(examples, corpus, **how, holds="words")
-        every = _columns(sheet, *(("verb", "frame") if is_frame else ("verb", "argument", "role")))
-        if len(known := list(filter(all, every))) < len(every):
-            note(f"Left out {len(every) - len(known):,} of the {len(every):,} rows, for an empty cell.")
+        examples_or_name = _whole_rows(Sheet.read(examples, corpus, **how, holds="words"), "verb", "argument", "role")
     if save:
-        firth.words.train_roles(corpus, save, known, space=space)
+        firth.words.train_roles(corpus, save, examples_or_name, space=space)
         say(f"Saved {save}.")
-    if verb and is_frame:
-        out.show(firth.words.place(corpus, list(dict.fromkeys(known)), verb, 3, space=space))
-    elif verb:
-        out.show(firth.words.roles(corpus, known, [(verb, argument) for argument in arguments], space=space))
+    if verb:
+        pairs = [(verb, argument) for argument in arguments]
+        out.show(firth.words.roles(corpus, examples_or_name, pairs, space=space))
     elif file:
         sheet = Sheet.read(file, corpus, **how, holds="words")
-        asked = [pair if all(pair) else None for pair in _columns(sheet, "verb", "argument")]
-        out.write(*sheet.answered(asked, lambda given: firth.words.roles(corpus, known, given, space=space), 2))
+        asked = [pair if all(pair) else None for pair in _cells_under(sheet, "verb", "argument")]
+        out.write(
+            *sheet.answered(asked, lambda whole: firth.words.roles(corpus, examples_or_name, whole, space=space), 2)
+        )
+
+
+def _cells_under(sheet: Sheet, *names: str) -> list[tuple[Any, ...]]:
+    """Return each row's cells in the named columns. In a table with no header, they stand in this order."""
+    columns = [column_of(sheet, "", None, name, f"column{number}") for number, name in enumerate(names, 1)]
+    return list(zip(*columns, strict=True))
+
+
+def _whole_rows(sheet: Sheet, *names: str) -> list[tuple[Any, ...]]:
+    """Return the cells in the named columns, for the rows in which none is empty."""
+    rows = _cells_under(sheet, *names)
+    whole = [row for row in rows if all(row)]
+    if len(whole) < len(rows):
+        note(f"Left out {len(rows) - len(whole):,} of the {len(rows):,} rows, for an empty cell.")
+    return whole

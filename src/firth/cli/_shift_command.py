@@ -12,7 +12,7 @@ from firth.cli._draw import as_text, drawn
 from firth.cli._render import Destination
 from firth.cli._text_files import chosen_words, words_option
 
-_PLOTTED = 6
+_MOST_PLOTTED = 6
 
 
 @click.command("shift")
@@ -51,35 +51,46 @@ def shift_command(
     corpus = firth.Corpus.open(store)
     words = chosen_words(corpus, typed, listed, encoding)
     if not (timeline and words):
-        found = firth.words.shift(corpus, k=k, words=words or None, min_frequency=min_frequency, **options)
-        words = [row.word for row in found if row.period_a]
-        if not timeline or not words:
-            out.show(found, _drawn_shifts)
-    if words and (timeline or plot):
-        words = list(dict.fromkeys(words))
-        moments = firth.words.timeline(corpus, words if timeline else words[:_PLOTTED], **options)
-        if timeline:
-            out.show(moments)
-        if plot:
-            firth.plot.timeline([moment for moment in moments if moment.word in words[:_PLOTTED]], plot)
-    elif plot:
+        shifts = firth.words.shift(corpus, k=k, words=words or None, min_frequency=min_frequency, **options)
+        words = [row.word for row in shifts if row.period_a]  # The others are not in the text, so have no timeline.
+        if not (timeline and words):
+            out.show(shifts, _drawn_shifts)
+    if plot and not words:
         raise firth.InputError("No word stands out, so nothing was drawn. Name some with --word.")
+    if not words or not (timeline or plot):
+        return
+
+    plotted = list(dict.fromkeys(words))[:_MOST_PLOTTED]
+    moments = firth.words.timeline(corpus, words if timeline else plotted, **options)
+    if timeline:
+        out.show(moments)
+    if plot:
+        firth.plot.timeline([moment for moment in moments if moment.word in plotted], plot)
 
 
 def _drawn_shifts(columns: list[str], rows: Iterable[Sequence[Any]]) -> Iterator[str]:
-    """A paragraph for each word."""
+    """Draw a paragraph for each word: its status, and under that the two periods."""
     for number, cells in enumerate(rows):
         row = dict(zip(columns, cells, strict=True))
+        if number:
+            yield ""
         figures = "" if row["q"] is None else " (change {change:.3f}, noise {noise:.3f}, q {q:.2g})".format(**row)
-        yield from [""] * bool(number)
         yield f"{as_text(row['word'])}: {row['status']}{figures}"
-        lines = []
-        for side, contexts in (("a", "lost"), ("b", "gained")) * bool(row["period_a"]):
-            own = {name[:-2]: value for name, value in row.items() if name.endswith(f"_{side}")}
-            counts = "frequency {frequency:,}, documents {documents:,}, per million {per_million:,.1f}".format(**own)
-            lines += [[own["period"], counts]]
-            lines += [["", f"{contexts}: {as_text(row[contexts])}"]] * bool(row[contexts])
-            lines += [["", f"“{own['line']}” ({', '.join(filter(None, (own['id'], own['date'])))})"]] * bool(
-                own["line"]
-            )
-        yield from ("  " + line for line in list(drawn(["", ""], lines))[2:])
+        if row["period_a"]:
+            lines = _lines_of_side(row, "a", contexts="lost") + _lines_of_side(row, "b", contexts="gained")
+            _header, _rule, *body = drawn(["", ""], lines)
+            yield from ("  " + line for line in body)
+
+
+def _lines_of_side(row: dict[str, Any], side: str, *, contexts: str) -> list[list[str]]:
+    """Return the period, counts, contexts and quotation of side `a` or `b`, as rows of two cells."""
+    suffix = f"_{side}"
+    cells = {column.removesuffix(suffix): cell for column, cell in row.items() if column.endswith(suffix)}
+    counts = "frequency {frequency:,}, documents {documents:,}, per million {per_million:,.1f}".format(**cells)
+    lines = [[cells["period"], counts]]
+    if row[contexts]:
+        lines.append(["", f"{contexts}: {as_text(row[contexts])}"])
+    if cells["line"]:
+        source = ", ".join(part for part in (cells["id"], cells["date"]) if part)
+        lines.append(["", f"“{cells['line']}” ({source})"])
+    return lines

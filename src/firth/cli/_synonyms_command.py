@@ -1,7 +1,6 @@
 """The command that keeps a review sheet of synonyms, and exports those accepted."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import astuple, fields
 from pathlib import Path
 from typing import Any
 
@@ -9,18 +8,16 @@ import click
 
 import firth
 from firth._base._report import plural
-from firth._base._table import Table
 from firth.cli import _options as shared
 from firth.cli._draw import drawn
 from firth.cli._recipe_options import word_list
 from firth.cli._render import Destination, check_only_cells
-from firth.cli._sheet import Sheet
 from firth.cli._terminal import say
 from firth.cli._text_files import chosen_words, words_option
-from firth.read._table import column_key, read_table
 
-_REVIEWED = ("term", "synonym", "decision")
 _SHEET_FORMATS = {"csv", "tsv", "xlsx"}
+# The later columns hold lines of text, which are too wide for a screen.
+_COLUMNS_DRAWN = 8
 
 
 @click.command("synonyms")
@@ -50,100 +47,61 @@ def synonyms_command(
 ) -> None:
     """Offer synonyms for review. With -o review.csv, the decisions and notes in that file are kept."""
     corpus = firth.Corpus.open(store)
-    language, words = corpus.store.index().language, chosen_words(corpus, typed, listed, encoding)
-    earlier = (
-        out.path
-        if out.path and {out.format, out.path.suffix.lower()[1:]} & _SHEET_FORMATS and out.path.is_file()
-        else None
-    )
-    if earlier and out.format not in _SHEET_FORMATS:
-        raise click.UsageError(f"--format {out.format} would lose the decisions in {earlier}. Give another -o.")
-    sheets = [_reviewed(decisions, language, encoding, sheet)] if decisions else []
+    language = corpus.store.index().language
+    words = chosen_words(corpus, typed, listed, encoding)
+    earlier = _sheet_to_renew(out)
+    reviewed: list[Any] = []
+    if decisions:
+        reviewed.extend(firth.words.read_review(decisions, language=language, encoding=encoding, sheet=sheet))
     if earlier:
-        check_only_cells(earlier, "Give it as --decisions, and another -o.")
-        sheets += [_reviewed(earlier, language, encoding if decisions in (None, earlier) else None, None)]
-    entries = [entry for own in sheets for entry in _entries(own)]
-    if export and any(path and path.resolve() == export.resolve() for path in (decisions, out.path)):
-        raise click.UsageError(f"--export would overwrite the sheet {export}. Name another file, such as synonyms.txt.")
-    if export and not sheets:
-        raise click.UsageError("--export needs a reviewed sheet, as in: --decisions review.csv --export synonyms.txt")
+        # Where there are two sheets, --encoding is that of --decisions.
+        earlier_encoding = encoding if decisions in (None, earlier) else None
+        reviewed.extend(firth.words.read_review(earlier, language=language, encoding=earlier_encoding))
+
     if export:
-        stops = (
-            None if stop_words is None else [] if stop_words == "none" else word_list(Path(stop_words), language, None)
-        )
-        rules = firth.words.export_synonyms([own[:3] for own in entries], export, language=language, stop_words=stops)
-        say(f"Wrote {plural(rules, 'rule')} to {export}.")
-    if export and not (out.path or out.asked):
-        return
-    found = firth.words.synonyms(corpus, words or None, decisions=[own[:3] for own in entries], **options)
-    out.write(*_with_notes(found, entries, language, out.format in _SHEET_FORMATS), _drawn_synonyms)
+        if any(path and path.resolve() == export.resolve() for path in (decisions, out.path)):
+            raise click.UsageError(
+                f"--export would overwrite the sheet {export}. Name another file, such as synonyms.txt."
+            )
+        if not (decisions or earlier):
+            raise click.UsageError(
+                "--export needs a reviewed sheet, as in: --decisions review.csv --export synonyms.txt"
+            )
+        stops = _parsed_stop_words(stop_words, language)
+        rule_count = firth.words.export_synonyms(reviewed, export, language=language, stop_words=stops)
+        say(f"Wrote {plural(rule_count, 'rule')} to {export}.")
+        if not (out.path or out.asked):
+            return
+
+    pairs = firth.words.synonyms(corpus, words or None, decisions=reviewed, **options)
+    columns, rows = firth.words.merge_review(pairs, reviewed, language=language)
+    if out.format in _SHEET_FORMATS and columns == pairs.columns:  # The reviewer has nowhere to write notes yet.
+        columns = [*columns, "note"]
+        rows = [[*row, None] for row in rows]
+    out.write(columns, rows, _drawn_synonyms)
     if out.path:
-        new = sum(not row.decision for row in found)
-        say(
-            f"{out.path} has {new:,} pairs to review and {len(found) - new:,} decided. Write accept, reject or one way."
-        )
+        undecided = sum(not pair.decision for pair in pairs)
+        decided = len(pairs) - undecided
+        say(f"{out.path} has {undecided:,} pairs to review and {decided:,} decided. Write accept, reject or one way.")
 
 
-def _reviewed(path: Path, language: str, encoding: str | None, sheet: str | None) -> Sheet:
-    table = read_table(path, language=language, encoding=encoding, sheet=sheet, expected=_REVIEWED)
-    rows = list(table.rows)
-    found = Sheet(table.name, table.columns, [line for line, _ in rows], [cells for _, cells in rows])
-    for name in _REVIEWED:
-        if list(map(column_key, found.columns)).count(name) != 1:
-            raise firth.InputError(f"{found.name} is no review sheet: it needs one column {name}. It is unchanged.")
-    return found
+def _sheet_to_renew(out: Destination) -> Path | None:
+    """Return the file of -o, if it is a sheet that exists already. Refuse if writing it would lose anything."""
+    if not out.path or not out.path.is_file():
+        return None
+    if out.format in _SHEET_FORMATS:
+        check_only_cells(out.path, "Give it as --decisions, and another -o.")
+        return out.path
+    if out.path.suffix.lower()[1:] in _SHEET_FORMATS:
+        raise click.UsageError(f"--format {out.format} would lose the decisions in {out.path}. Give another -o.")
+    return None
 
 
-def _entries(sheet: Sheet) -> Iterator[tuple[str, str, str, dict[str, Any]]]:
-    """Each row's pair, its decision, and the cells of the reviewer's own columns."""
-    from firth.words._synonyms._candidates import Synonym
-
-    ours = {field.name for field in fields(Synonym)}
-    theirs = {name: at for at, name in enumerate(sheet.columns) if column_key(name) not in ours}
-    if len(theirs) < sum(column_key(name) not in ours for name in sheet.columns):
-        raise firth.InputError(f"{sheet.name} has two columns of one name. Rename one.")
-    columns = ([_as_typed(cell) for cell in sheet.named(name) or ()] for name in _REVIEWED)
-    for line, row, term, synonym, decision in zip(sheet.lines, sheet.rows, *columns, strict=True):
-        if not (term and synonym):
-            raise firth.InputError(f"{sheet.name}, line {line}: needs a term and a synonym.")
-        cells = {name: row[at] for name, at in theirs.items()}
-        for name, cell in zip(sheet.columns, row, strict=True):
-            if _is_a_remark(column_key(name), cell, (term, synonym)):
-                cells[f"{name}_input"] = cell
-        yield term, synonym, decision, cells
-
-
-def _is_a_remark(column: str, cell: Any, terms: tuple[str, str]) -> bool:
-    """Whether the reviewer wrote it, in a column that is about to be filled afresh."""
-    from firth.words._synonyms._kinds import KINDS
-
-    if column == "status":
-        return cell not in ("", None, "ok") and not _as_typed(str(cell)).startswith(tuple(f"{t}: " for t in terms))
-    return column == "kind" and cell not in ("", None, *KINDS)
-
-
-def _as_typed(cell: str) -> str:
-    """Without the apostrophe that kept it from being a formula."""
-    return cell[1:] if cell[:2] in ("'=", "'+", "'-", "'@") else cell
-
-
-def _with_notes(
-    found: Table[Any], entries: list[Any], language: str, is_sheet: bool
-) -> tuple[list[str], list[list[Any]]]:
-    from firth.words._synonyms._decisions import pair_key
-
-    added = list(dict.fromkeys(name for entry in entries for name in entry[3])) or ["note"] * is_sheet
-    notes: dict[tuple[frozenset[str], str], dict[Any, None]] = {}
-    for term, synonym, _, cells in entries:
-        for name, cell in cells.items():
-            notes.setdefault((pair_key(term, synonym, language), name), {}).update({cell: None} if cell != "" else {})
-    rows = []
-    for row in found:
-        own = [list(notes.get((pair_key(row.term, row.synonym, language), name), ())) for name in added]
-        rows.append([*astuple(row), *(cells[0] if len(cells) == 1 else cells or None for cells in own)])
-    return found.columns + added, rows
+def _parsed_stop_words(option: str | None, language: str) -> list[str] | None:
+    if option is None:
+        return None
+    return [] if option == "none" else word_list(Path(option), language, None)
 
 
 def _drawn_synonyms(columns: list[str], rows: Iterable[Sequence[Any]]) -> Iterator[str]:
-    """The lines of text are too wide for a screen."""
-    return drawn(columns[:8], (row[:8] for row in rows))
+    return drawn(columns[:_COLUMNS_DRAWN], (row[:_COLUMNS_DRAWN] for row in rows))

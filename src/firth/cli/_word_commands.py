@@ -1,6 +1,8 @@
-"""Commands that use the vectors of words."""
+"""The group of `firth words` commands. Each parses, calls `firth.words` and shows the result.
 
-import re
+Help lists them in the order in which they join the group. The longer ones have modules of their own.
+"""
+
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby
 from pathlib import Path
@@ -13,7 +15,7 @@ from firth._base._report import note
 from firth.cli import _options as shared
 from firth.cli._choices_help import InOrder
 from firth.cli._draw import drawn
-from firth.cli._lexicon_commands import expand_command, roles_command
+from firth.cli._lexicon_commands import expand_command, labelled_words, roles_command
 from firth.cli._render import Destination
 from firth.cli._sheet import Sheet, reading
 from firth.cli._shift_command import shift_command
@@ -67,17 +69,21 @@ def cluster_command(
 ) -> None:
     """Group words."""
     corpus = firth.Corpus.open(store)
-    out.show(
-        firth.words.cluster(corpus, chosen_words(corpus, typed, listed, encoding) or k, clusters, **options),
-        _drawn_clusters,
-    )
+    words = chosen_words(corpus, typed, listed, encoding)
+    out.show(firth.words.cluster(corpus, words or k, clusters, **options), _drawn_clusters)
 
 
 def _drawn_clusters(columns: list[str], rows: Iterable[Sequence[Any]]) -> Iterator[str]:
-    """A line for each cluster, with its most central words first."""
-    named = (dict(zip(columns, row, strict=True)) for row in rows)
-    groups = groupby(named, lambda row: (row["cluster"], row["path"] if row["cluster"] else row["status"]))
-    return drawn(["cluster", "", "words"], ([*key, [row["word"] for row in own]] for key, own in groups))
+    """Draw a line for each cluster, with its most central words first, and one for each reason for having none."""
+
+    def heading(row: dict[str, Any]) -> tuple[int | None, str]:
+        return row["cluster"], row["path"] if row["cluster"] else row["status"]
+
+    named_rows = (dict(zip(columns, row, strict=True)) for row in rows)
+    lines = []
+    for (number, remark), members in groupby(named_rows, heading):
+        lines.append([number, remark, [member["word"] for member in members]])
+    return drawn(["cluster", "", "words"], lines)
 
 
 @words_command.command("classify")
@@ -108,20 +114,28 @@ def classify_command(
     **how: Any,
 ) -> None:
     """Label words from seeds or examples. With no words, list the surest of the 5,000 commonest."""
-    if sum(map(bool, (seeds, examples, model))) != 1 or (model and save) or not all("=" in own for own in seeds):
+    sources = [source for source in (seeds, examples, model) if source]
+    if len(sources) != 1 or (model and save) or not all("=" in option for option in seeds):
         raise click.UsageError("Give --seeds good=fine,nice --seeds bad=poor,nasty; or --examples; or a saved --model.")
     corpus = firth.Corpus.open(store)
-    known = [(w, name) for own in seeds for name, _, rest in [own.partition("=")] for w in split_lists([rest])]
-    if examples:
-        sheet = Sheet.read(examples, corpus, **how, holds="words")
-        known = labelled_rows(sheet, sheet.named("word") or sheet.texts(0), label)
+    labelled = labelled_words(examples, corpus, label, how) if examples else _parsed_seeds(seeds)
     if save:
-        firth.words.train(corpus, save, known, space=space)
-    if words := chosen_words(corpus, typed, listed, how["encoding"]):
-        return out.show(firth.words.classify(corpus, save or model or known, words, space=space))
-    table = firth.words.classify(corpus, save or model or known, space=space)
-    table[:] = [row for _, own in groupby(table, lambda row: row.label) for row in list(own)[:k]]
-    return out.show(table)
+        firth.words.train(corpus, save, labelled, space=space)
+    examples_or_name = save or model or labelled
+    words = chosen_words(corpus, typed, listed, how["encoding"])
+    if words:
+        out.show(firth.words.classify(corpus, examples_or_name, words, space=space))
+    else:
+        out.show(firth.words.classify(corpus, examples_or_name, k=k, space=space))
+
+
+def _parsed_seeds(options: Sequence[str]) -> list[tuple[str, str]]:
+    """Return each word with its label, from options such as `good=fine,nice`."""
+    labelled = []
+    for option in options:
+        label, _, words = option.partition("=")
+        labelled += [(word, label) for word in split_lists([words])]
+    return labelled
 
 
 @words_command.command("senses")
@@ -138,11 +152,14 @@ def senses_command(store: Path, word: str, out: Destination, **options: Any) -> 
 
 
 def _drawn_senses(columns: list[str], rows: Iterable[Sequence[Any]]) -> Iterator[str]:
-    """Each sense is named once."""
-    senses = groupby(rows, key=lambda row: row[:3])
-    return drawn(
-        columns, ([*([None] * 3 if n else sense), *row[3:]] for sense, own in senses for n, row in enumerate(own))
-    )
+    """Draw the lines of each sense, with its number, share and words beside the first only."""
+    lines = []
+    previous_heading = None
+    for row in rows:
+        heading = row[:3]
+        lines.append([None, None, None, *row[3:]] if heading == previous_heading else row)
+        previous_heading = heading
+    return drawn(columns, lines)
 
 
 @words_command.command("disambiguate")
@@ -150,7 +167,7 @@ def _drawn_senses(columns: list[str], rows: Iterable[Sequence[Any]]) -> Iterator
 @click.argument("name")
 @click.argument("typed", nargs=-1, metavar="[TEXT...]")
 @texts_options
-@click.option("--train", "learn", metavar="WORD", help="Learn this word's senses from the file, and save them as NAME.")
+@click.option("--train", metavar="WORD", help="Learn this word's senses from the file, and save them as NAME.")
 @click.option(
     "--label-column", "label", metavar="COLUMN", help="With --train, the senses. Default: sense, label or the like."
 )
@@ -161,23 +178,26 @@ def disambiguate_command(
     name: str,
     typed: tuple[str, ...],
     file: Path | None,
-    learn: str | None,
+    train: str | None,
     label: str | None,
     space: str,
     out: Destination,
     **how: Any,
 ) -> None:
     """Tag a word's uses with the senses saved as NAME. With no texts, tag those in the store."""
-    if (typed and file) or (learn and not file):
+    if (typed and file) or (train and not file):
         raise click.UsageError("Give either texts, or a file with --file. --train needs a file.")
-    corpus, column = firth.Corpus.open(store), how.pop("text_column")
+    corpus = firth.Corpus.open(store)
     if not file:
-        return out.show(firth.words.disambiguate(corpus, name, typed or None))
-    asked = text_column(sheet := texts_sheet(file, corpus, column, **how), column, corpus)
-    if learn:
-        firth.words.train_senses(corpus, name, learn, labelled_rows(sheet, asked, label), space=space)
+        out.show(firth.words.disambiguate(corpus, name, typed or None))
+        return
+    column = how.pop("text_column")
+    sheet = texts_sheet(file, corpus, column, **how)
+    texts = text_column(sheet, column, corpus)
+    if train:
+        firth.words.train_senses(corpus, name, train, labelled_rows(sheet, texts, label), space=space)
         say(f"Saved {name}.")
-    return out.write(*sheet.answered(asked, lambda given: firth.words.disambiguate(corpus, name, given), 2))
+    out.write(*sheet.answered(texts, lambda filled: firth.words.disambiguate(corpus, name, filled), 2))
 
 
 @words_command.command("spell")
@@ -194,7 +214,8 @@ def spell_command(
     if bool(typed) == bool(file):
         raise click.UsageError("Give either texts in quotes, or a file with --file.")
     corpus = firth.Corpus.open(store)
-    out.show(firth.words.spell(corpus, [confused], whole_file(file, corpus, encoding) if file else typed))
+    texts = whole_file(file, corpus, encoding) if file else typed
+    out.show(firth.words.spell(corpus, [confused], texts))
 
 
 words_command.add_command(expand_command)
@@ -229,22 +250,18 @@ def suggest_command(
     **how: Any,
 ) -> None:
     """Suggest related queries, from a table of queries with their sessions, clicks or advertisers. Needs no store."""
+    from firth.words._suggestions import log_columns
+
     sheet = Sheet.read(log, None, **how, holds="entries")
     if len(sheet.columns) < 2:
         raise firth.InputError(f"{sheet.name} needs two columns, parted by a comma, tab or semicolon.")
-    rest = [name for name in sheet.columns if name.lower() not in ((context or "").lower(), (count or "").lower())]
-    item = item or _named_like(rest, "query|term|keyword|item") or rest[0]
-    rest = [name for name in rest if name.lower() != item.lower()]
-    count = count or _named_like(rest, "^(clicks|count|frequency|weight)$")
-    rest = [name for name in rest if name != count] or rest or sheet.columns
-    context = context or _named_like(rest, "url|page", "session", "advertiser|user") or rest[0]
-    advice = "." if how["no_header"] else ". If that row is data, add --no-header."
-    counted = f", counts from {count}" * bool(count)
-    note(f"{sheet.name}: took items from {item}, contexts from {context}{counted}{advice}")
-    counts = numbers_of(sheet, column_of(sheet, "--count-column", count), "count") if count else {}
-    entries = zip(column_of(sheet, "--item-column", item), column_of(sheet, "--context-column", context), strict=True)
-    out.show(firth.words.suggest([(*own, counts.get(at, 1)) for at, own in enumerate(entries)], typed or None, k))
+    columns = log_columns(sheet.columns, item=item, context=context, count=count)
+    counted = f", counts from {columns.count}" if columns.count else ""
+    advice = "" if how["no_header"] else " If that row is data, add --no-header."
+    note(f"{sheet.name}: took items from {columns.item}, contexts from {columns.context}{counted}.{advice}")
 
-
-def _named_like(columns: list[str], *patterns: str) -> str | None:
-    return next((name for pattern in patterns for name in columns if re.search(pattern, name.lower())), None)
+    counts = numbers_of(sheet, column_of(sheet, "--count-column", columns.count), "count") if columns.count else {}
+    items = column_of(sheet, "--item-column", columns.item)
+    contexts = column_of(sheet, "--context-column", columns.context)
+    entries = [(items[row], contexts[row], counts.get(row, 1)) for row in range(len(items))]
+    out.show(firth.words.suggest(entries, typed or None, k))

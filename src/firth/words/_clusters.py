@@ -1,13 +1,16 @@
 """Clusters of words."""
 
-from collections.abc import Iterable
+import math
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
 from firth._api._arguments import word_space_of
 from firth._api._commit import DEFAULT_SPACE
 from firth._api._corpus import Corpus
+from firth._api._word_space import WordSpace
 from firth._base._arrays import Array, unit
 from firth._base._errors import InputError
 from firth._base._report import note, stage
@@ -15,20 +18,23 @@ from firth._base._settings import checked_number
 from firth._base._table import Table
 from firth._runtime._blas import repeatably
 from firth.space._clustering import LINKAGES, hierarchy, spectral_clusters
+from firth.words._arguments import words_of
 from firth.words._committees import committees, memberships
-from firth.words._vectors import commonest, listed, vectors_of
+from firth.words._vectors import vectors_of
+from firth.words._vocabulary import commonest_content_words
 
-METHODS = ("spectral", "soft", "committee", *LINKAGES)
-MAX_WORDS = 6000
-_SHARPNESS, _LEAST_MEMBERSHIP = 12, 0.15
+_METHODS = ("spectral", "soft", "committee", *LINKAGES)
+_MOST_WORDS = 6000
+_CENTRAL_SHOWN = 3
+# A word's shares in the soft clusters are the softmax of this × its cosines with their centres.
+_SHARPNESS = 12
+# It is in the cluster where its share is largest, and in any other where it has this much.
+_LEAST_SHARE = 0.15
 
 
 @dataclass(frozen=True)
 class ClusteredWord:
-    """Clusters are numbered from the largest, and named by their most `central` words.
-
-    `membership` is the cosine with the cluster's centre or, in soft clusters, the word's share in it.
-    """
+    """A word in one cluster. Clusters are numbered from the largest, and named by their most `central` words."""
 
     word: str
     cluster: int | None
@@ -36,6 +42,13 @@ class ClusteredWord:
     membership: float | None
     path: str
     status: str
+
+
+class _WordClusters(NamedTuple):
+    """`strengths` is words × clusters, with NaN where a word is no member. `paths` are clusters' places in a tree."""
+
+    strengths: Array
+    paths: dict[int, str]
 
 
 def cluster(
@@ -46,61 +59,100 @@ def cluster(
     method: str = "spectral",
     space: str = DEFAULT_SPACE,
 ) -> Table[ClusteredWord]:
-    """Group some words, or that many of the commonest, into `count` clusters: by default √words.
+    """Group words by their vectors.
 
-    The `method` is `spectral`; `single`, `complete` or `average` link; `soft`; or `committee`, which finds its own
-    number. The last two may give a word several rows.
+    - `words`: up to 6,000 words, or how many of the commonest content words to take.
+    - `count`: the number of clusters. By default it is the square root of the number of words.
+    - `method`: `spectral`; `single`, `complete` or `average` link; `soft`; or `committee`, which finds its own number
+      of clusters. The last two may put a word in several, with a row for each.
+
+    Each row has the `word`, its `cluster`, numbered from the largest, and that cluster's most `central` words.
+    `membership` is the cosine with the cluster's centre or, in soft clusters, the word's share in it. For the three
+    links, `path` is the cluster's place in the tree. Words in no cluster come last, with a `status` that says why.
+
+    >>> import firth
+    >>> texts = ["we feed the furry cat", "we feed the furry dog", "they park a rusty bus", "they park a rusty van"]
+    >>> corpus = firth.Corpus.build("tiny.firth", texts=texts * 5)
+    >>> rows = firth.words.cluster(corpus, ["cat", "bus", "dog", "van"], 2, method="average")
+    >>> [(row.word, row.cluster) for row in rows]
+    [('cat', 1), ('dog', 1), ('bus', 2), ('van', 2)]
     """
-    word_space, rows = word_space_of(corpus, space), Table[ClusteredWord](ClusteredWord)
-    if method not in METHODS:
-        raise InputError(f"There is no method {method!r}. Choose from: {', '.join(METHODS)}.")
+    word_space = word_space_of(corpus, space)
+    if method not in _METHODS:
+        raise InputError(f"There is no method {method!r}. Choose from: {', '.join(_METHODS)}.")
     if method == "committee" and count is not None:
         raise InputError("Clustering by committee finds its own number of clusters.")
-    if not isinstance(words, Iterable):
-        words = commonest(word_space, checked_number("The number of words", words, 2, MAX_WORDS, whole=True))
-    if len(given := list(dict.fromkeys(listed(words)))) > MAX_WORDS:
-        raise InputError(f"Give at most {MAX_WORDS:,} words, not {len(given):,}.")
-    given = list({word if (row := word_space.row(word)) < 0 else row: word for word in reversed(given)}.values())[::-1]
-    vectors = vectors_of(word_space, given)
-    if len(known := np.flatnonzero(vectors.any(axis=1))) < 2:
+    words = _distinct_words(word_space, words)
+    vectors = vectors_of(word_space, words)
+    usable = np.flatnonzero(vectors.any(axis=1))
+    if len(usable) < 2:
         raise InputError("At least two of the words must have a vector.")
-    count = (
-        round(len(known) ** 0.5) if count is None else checked_number("The number of clusters", count, 1, whole=True)
-    )
-    if count > len(known):
-        note(f"There are only {len(known)} words with a vector, and so as many clusters.")
+    count = _cluster_count(count, len(usable))
     with stage("Clustering"), repeatably():
-        strengths, paths = _strengths(vectors[known], min(count, len(known)), method)
-    sizes = np.count_nonzero(~np.isnan(strengths), axis=0)
-    for number, own in enumerate(np.argsort(-sizes, kind="stable")[: np.count_nonzero(sizes)].tolist(), 1):
-        members = np.argsort(-strengths[:, own].round(6), kind="stable")[: sizes[own]].tolist()
-        central = [given[known[at]] for at in members[:3]]
-        for at in members:
-            rows.append(
-                ClusteredWord(
-                    given[known[at]], number, central, round(strengths[at, own].item(), 6), paths.get(own, ""), "ok"
-                )
-            )
+        clusters = _find_clusters(vectors[usable], count, method)
+
+    rows = Table[ClusteredWord](ClusteredWord, _member_rows(clusters, [words[number] for number in usable]))
     placed = {row.word for row in rows}
-    for word in (word for word in given if word not in placed):
-        status = word_space.space.status(word)
-        rows.append(ClusteredWord(word, None, [], None, "", "near no committee" if status == "ok" else status))
+    for word in words:
+        if word not in placed:
+            status = word_space.space.status(word)
+            rows.append(ClusteredWord(word, None, [], None, "", "near no committee" if status == "ok" else status))
     return rows
 
 
-def _strengths(vectors: Array, count: int, method: str) -> tuple[Array, dict[int, str]]:
-    """Words × clusters, with NaN where a word is no member; and the clusters' places in a tree."""
+def _distinct_words(word_space: WordSpace, words: Iterable[str] | int) -> list[str]:
+    """Return the words to cluster. Of those that share a row, the first is kept, in the place of the last."""
+    if not isinstance(words, Iterable):
+        count = checked_number("The number of words", words, 2, _MOST_WORDS, whole=True)
+        words = commonest_content_words(word_space, count)
+    spellings = list(dict.fromkeys(words_of(words)))
+    if len(spellings) > _MOST_WORDS:
+        raise InputError(f"Give at most {_MOST_WORDS:,} words, not {len(spellings):,}.")
+    by_row: dict[int | str, str] = {}
+    for word in reversed(spellings):
+        row = word_space.row(word)
+        by_row[row if row >= 0 else word] = word
+    return list(reversed(by_row.values()))
+
+
+def _cluster_count(asked: int | None, word_count: int) -> int:
+    if asked is None:
+        return round(math.sqrt(word_count))
+    count: int = checked_number("The number of clusters", asked, 1, whole=True)
+    if count > word_count:
+        note(f"There are only {word_count} words with a vector, and so as many clusters.")
+    return min(count, word_count)
+
+
+def _find_clusters(vectors: Array, count: int, method: str) -> _WordClusters:
     from scipy.special import softmax
 
     if method == "committee":
-        found = memberships(vectors, committees(vectors))
-        return np.where(found > 0, found, np.nan), {}
-    found, paths = (
-        hierarchy(vectors, count, method) if method in LINKAGES else (spectral_clusters(vectors @ vectors.T, count), {})
-    )
-    members = found[:, None] == np.arange(count)
-    cosines = vectors @ unit(members.T @ vectors).T
+        cosines = memberships(vectors, committees(vectors))
+        return _WordClusters(np.where(cosines > 0, cosines, np.nan), paths={})
+    if method in LINKAGES:
+        cluster_of_word, paths = hierarchy(vectors, count, method)
+    else:
+        cluster_of_word = spectral_clusters(vectors @ vectors.T, count)
+        paths = {}
+    is_member = cluster_of_word[:, None] == np.arange(count)
+    centres = unit(is_member.T @ vectors)
+    cosines = vectors @ centres.T
     if method != "soft":
-        return np.where(members, cosines, np.nan), paths
+        return _WordClusters(np.where(is_member, cosines, np.nan), paths)
     shares = softmax(_SHARPNESS * cosines, axis=1)
-    return np.where(shares >= np.minimum(shares.max(axis=1, keepdims=True), _LEAST_MEMBERSHIP), shares, np.nan), {}
+    is_member = shares >= np.minimum(shares.max(axis=1, keepdims=True), _LEAST_SHARE)
+    return _WordClusters(np.where(is_member, shares, np.nan), paths={})
+
+
+def _member_rows(clusters: _WordClusters, words: list[str]) -> Iterator[ClusteredWord]:
+    """Yield the members of each cluster: the largest cluster first, and in it the strongest member."""
+    sizes = np.count_nonzero(~np.isnan(clusters.strengths), axis=0)
+    largest_first = np.argsort(-sizes, kind="stable")[: np.count_nonzero(sizes)]
+    for number, column in enumerate(largest_first.tolist(), 1):
+        strengths = clusters.strengths[:, column]
+        members = np.argsort(-strengths.round(6), kind="stable")[: sizes[column]].tolist()  # NaN sorts last.
+        central = [words[member] for member in members[:_CENTRAL_SHOWN]]
+        path = clusters.paths.get(column, "")
+        for member in members:
+            yield ClusteredWord(words[member], number, central, round(strengths[member].item(), 6), path, "ok")

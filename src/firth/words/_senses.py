@@ -1,84 +1,44 @@
-"""The senses of a word, from Schütze's second-order context vectors: the sum of the vectors around each use."""
+"""Finding the senses of a word, by clustering the vectors of its uses."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 
-from firth._api._arguments import strings_of, word_space_of
+from firth._api._arguments import word_space_of
 from firth._api._commit import DEFAULT_SPACE
 from firth._api._corpus import Corpus
 from firth._api._word_space import WordSpace
 from firth._base._arrays import Array, top_labels, unit
-from firth._base._errors import InputError, UnknownItemError
-from firth._base._report import note, plural
+from firth._base._errors import UnknownItemError
+from firth._base._report import plural
 from firth._base._settings import checked_number
 from firth._base._table import Table
 from firth._runtime._blas import repeatably
-from firth.words import _examples
-from firth.words._uses import Use, stored_uses, typed_uses
-from firth.words._vectors import labelled, listed
+from firth.words._arguments import words_of
+from firth.words._sense_tagging import save_tagged_uses
+from firth.words._use_vectors import CONTEXT_WIDTH, commonness, context_weights, use_vectors
+from firth.words._uses import Use, stored_uses
 
-KIND = "sense tagger"
-FEWEST_USES = 6
-_MOST_USES, _WIDTH = 3000, 200
-_MOST_SENSES = 6
-_SMOOTHING, _STRENGTH = 1e-3, 20
-# Parts the two sides of a use in a saved example.
-_HERE = "\x1f"
+_FEWEST_USES = 6
+_MOST_USES = 3000
+_MOST_SENSES_ASKED = 50
+# Where no number is asked for, up to this many senses are tried, with at least this many uses to a sense.
+_MOST_SENSES_TRIED = 6
+_USES_PER_SENSE = 3
+_CLUSTERED_DIMENSIONS = 20
+_WORDS_SHOWN = 6
 
 
 @dataclass(frozen=True)
 class Sense:
-    """A row for each example line. `share` is the sense's part of the uses, and `words` mark its contexts."""
+    """An example line of a sense. `share` is the sense's part of the uses, and `words` mark its contexts."""
 
     sense: int
     share: float
     words: list[str]
     id: str
     line: str
-
-
-@dataclass(frozen=True)
-class Tagged:
-    """`evidence` is the words nearby that count most for the sense. A typed text's `id` is its number."""
-
-    id: str
-    line: str
-    sense: str | None
-    probability: float | None
-    evidence: list[str]
-    status: str
-
-
-def _contexts(word_space: WordSpace, uses: Sequence[Use]) -> Any:
-    """Uses × the space's rows. Rare words weigh more, and so do near ones. Forms of the word itself are left out."""
-    from scipy import sparse
-
-    sides = (
-        word_space.index.tokeniser.words_of_all([side for use in uses for side in (use.left, use.right)])
-        if uses
-        else []
-    )
-    own = {word_space.text.family(word) for word in {use.word for use in uses}}
-    rows = {
-        w: -1 if word_space.text.family(w) in own else word_space.row(w) for w in {w for side in sides for w in side}
-    }
-    cells = [
-        (number // 2, rows[word], distance)
-        for number, side in enumerate(sides)
-        for distance, word in enumerate(side if number % 2 else reversed(side), 1)
-        if rows[word] >= 0
-    ]
-    owners, columns, distances = np.array(cells, int).reshape(-1, 3).T
-    weights = distances**-0.3 / (1 + word_space.text.shares[columns] / _SMOOTHING)
-    return sparse.csr_array((weights, (owners, columns)), shape=(len(uses), len(word_space.space)))
-
-
-def _vectors(word_space: WordSpace, contexts: Any) -> Array:
-    used = np.unique(contexts.indices)
-    return unit(contexts[:, used] @ word_space.words.units(used))
 
 
 def senses(
@@ -90,103 +50,104 @@ def senses(
     save: str | None = None,
     space: str = DEFAULT_SPACE,
 ) -> Table[Sense]:
-    """Cluster a word's uses into `count` senses, or as many as stand apart best, with `k` lines for each.
+    """Find a word's senses, by clustering up to 3,000 of its uses.
 
-    The predominant sense is first. With a name to `save` them under, `disambiguate` can tag new uses.
+    - `count`: the number of senses. By default it is that from 2 to 6 with which they stand apart best.
+    - `k`: the most example lines for each sense.
+    - `save`: a name to keep the senses under, so that `disambiguate` can tag new uses.
+
+    There is a row for each example `line`, with its document's `id`. Its `sense` is numbered from the commonest,
+    `share` is that sense's part of the uses, and `words` are those that mark its contexts.
+
+    >>> import firth
+    >>> money = ["bank lends cash", "bank lends cash monthly", "pay bank cash", "pay bank monthly", "bank keeps cash"]
+    >>> river = ["muddy river bank", "ducks leave river bank", "ducks leave muddy river bank"]
+    >>> corpus = firth.Corpus.build("tiny.firth", texts=(money + river) * 3)
+    >>> [(row.sense, row.share, row.words[0]) for row in firth.words.senses(corpus, "bank", count=2, k=1)]
+    [(1, 0.625, 'cash'), (2, 0.375, 'river')]
     """
-    word_space, (word,), k = (
-        word_space_of(corpus, space),
-        listed([word], "The word"),
-        checked_number("k", k, 1, whole=True),
-    )
-    uses, frequency = stored_uses(word_space.index, word, _MOST_USES, _WIDTH)
-    vectors = _vectors(word_space, contexts := _contexts(word_space, uses))
-    # A line that is repeated, as boilerplate is, would make a sense of its own.
-    kept = np.sort(np.unique(vectors, axis=0, return_index=True)[1]) if uses else np.empty(0, int)
-    if len(kept := kept[vectors[kept].any(axis=1)]) < FEWEST_USES:
-        message = f"{word!r} has {plural(frequency, 'use')}. Senses need {FEWEST_USES} with different contexts."
+    word_space = word_space_of(corpus, space)
+    (word,) = words_of([word], "The word")
+    k = checked_number("k", k, 1, whole=True)
+    uses, frequency = stored_uses(word_space.index, word, most=_MOST_USES, width=CONTEXT_WIDTH)
+    contexts = context_weights(word_space, uses)
+    vectors = use_vectors(word_space, contexts)
+
+    kept = _distinct_uses(vectors)
+    if len(kept) < _FEWEST_USES:
+        message = f"{word!r} has {plural(frequency, 'use')}. Senses need {_FEWEST_USES} with different contexts."
         raise UnknownItemError(message, word, "too rare" if frequency else "absent")
-    count = count if count is None else checked_number("The number of senses", count, 2, min(50, len(kept)), whole=True)
-    found = _clustered(vectors := unit(vectors[kept] - vectors[kept].mean(axis=0)), count)
-    present, rows = (contexts[kept] > 0).astype(float), Table[Sense](Sense)
-    labels, usual = word_space.space.items, present.mean(axis=0)
-    for sense in range(found.max() + 1):
-        members = np.flatnonzero(found == sense)
-        own = present[members].mean(axis=0)
-        telling = top_labels(
-            own * np.log((own + 1e-9) / (usual + 1e-9)) / (1 + word_space.text.shares / _SMOOTHING), labels, 6
-        )
-        typical = members[np.argsort(-(vectors[members] @ vectors[members].sum(axis=0)), kind="stable")].tolist()
-        # The best of each document come first, so that one passage does not fill the list.
-        firsts = {uses[kept[at]].id: at for at in reversed(typical)}
-        for at in sorted(typical, key=lambda at: firsts[uses[kept[at]].id] != at)[:k]:
-            rows.append(Sense(sense + 1, len(members) / len(kept), telling, uses[kept[at]].id, uses[kept[at]].line()))
+    if count is not None:
+        count = checked_number("The number of senses", count, 2, min(_MOST_SENSES_ASKED, len(kept)), whole=True)
+    uses = [uses[number] for number in kept]
+    vectors = unit(vectors[kept] - vectors[kept].mean(axis=0))
+    sense_of_use = _cluster_uses(vectors, count)
+
+    has_word = (contexts[kept] > 0).astype(float)
+    rates_in_all = has_word.mean(axis=0)
+    rows = Table[Sense](Sense)
+    for sense in range(sense_of_use.max() + 1):
+        members = np.flatnonzero(sense_of_use == sense)
+        markers = _marking_words(word_space, has_word[members].mean(axis=0), rates_in_all)
+        for use in _typical_first(uses, vectors, members)[:k]:
+            rows.append(Sense(sense + 1, len(members) / len(uses), markers, use.id, use.line()))
     if save is not None:
-        _save(corpus, save, word, [uses[at] for at in kept], [str(sense + 1) for sense in found], space)
+        labels = [str(sense + 1) for sense in sense_of_use]
+        save_tagged_uses(corpus, save, word, uses, labels, space=space)
     return rows
 
 
-def _clustered(vectors: Array, count: int | None) -> Array:
-    """Numbered from the largest. The best count is the one with the widest silhouette."""
+def _distinct_uses(vectors: Array) -> Array:
+    """Return the numbers of the uses that have a vector, less those that repeat an earlier one.
+
+    A line that is repeated, as boilerplate is, would make a sense of its own.
+    """
+    if not len(vectors):
+        return np.empty(0, int)
+    _, firsts = np.unique(vectors, axis=0, return_index=True)
+    firsts.sort()
+    with_vector: Array = firsts[vectors[firsts].any(axis=1)]
+    return with_vector
+
+
+def _cluster_uses(vectors: Array, count: int | None) -> Array:
+    """Return each use's cluster, with 0 for the largest. With no `count`, that with the widest silhouette is taken."""
     from sklearn.cluster import KMeans
     from sklearn.decomposition import PCA
     from sklearn.metrics import silhouette_score
 
+    counts = [count] if count else range(2, min(_MOST_SENSES_TRIED, len(vectors) // _USES_PER_SENSE) + 1)
     with repeatably():
-        counts = [count] if count else range(2, min(_MOST_SENSES, len(vectors) // 3) + 1)
-        reduced = unit(PCA(min(20, *vectors.shape), svd_solver="full").fit_transform(vectors))
-        trials = [KMeans(own, n_init=5, random_state=0).fit_predict(reduced) for own in counts]
-        best = max(trials, key=lambda found: silhouette_score(reduced, found)) if len(trials) > 1 else trials[0]
-    numbered: Array = np.argsort(np.argsort(-np.bincount(best), kind="stable"))[best]
-    return numbered
+        pca = PCA(min(_CLUSTERED_DIMENSIONS, *vectors.shape), svd_solver="full")
+        reduced = unit(pca.fit_transform(vectors))
+        trials = [KMeans(clusters, n_init=5, random_state=0).fit_predict(reduced) for clusters in counts]
+        best = max(trials, key=lambda trial: silhouette_score(reduced, trial)) if len(trials) > 1 else trials[0]
+    largest_first = np.argsort(-np.bincount(best), kind="stable")
+    ranks: Array = np.argsort(largest_first)[best]
+    return ranks
 
 
-def _save(corpus: Corpus, name: str, word: str, uses: Sequence[Use], labels: Sequence[str], space: str) -> None:
-    texts = [_HERE.join((use.left, use.word, use.right)) for use in uses]
-    _examples.save(corpus, name, texts, labels, kind=KIND, space=space, word=word)
+def _marking_words(word_space: WordSpace, rates_in_sense: Array, rates_in_all: Array) -> list[str]:
+    """Return the words that mark a sense, by p log(p / q), with less weight for common words.
+
+    For each row of the space, p is the share of the sense's uses that have that word nearby, and q that of all uses.
+    """
+    divergences = rates_in_sense * np.log((rates_in_sense + 1e-9) / (rates_in_all + 1e-9))
+    return top_labels(divergences / commonness(word_space.text.shares), word_space.space.items, _WORDS_SHOWN)
 
 
-def train_senses(
-    corpus: Corpus, name: str, word: str, examples: Iterable[tuple[str, str]], *, space: str = DEFAULT_SPACE
-) -> None:
-    """Save texts with the sense of the word's first use in each, under `name`, for `disambiguate`."""
-    word_space, (word,), (texts, labels) = (
-        word_space_of(corpus, space),
-        listed([word], "The word"),
-        labelled(examples, "a text"),
-    )
-    firsts = {at: use for at, text in enumerate(texts) for _, use in list(typed_uses(text, [word], _WIDTH))[:1]}
-    if len(firsts) < len(texts):
-        note(f"Left out {plural(len(texts) - len(firsts), 'example')} without {word!r} in that form.")
-    if lacking := sorted(set(labels) - {labels[at] for at in firsts}):
-        raise InputError(f"No example of {lacking[0]!r} has the word {word!r}.")
-    uses, labels = list(firsts.values()), [labels[at] for at in firsts]
-    _examples.fitted(_vectors(word_space, _contexts(word_space, uses)), labels, _STRENGTH, balanced=False)
-    _save(corpus, name, word, uses, labels, space)
+def _typical_first(uses: Sequence[Use], vectors: Array, members: Array) -> list[Use]:
+    """Return the uses that are `members` of a sense, from the nearest to its centre down.
 
-
-def disambiguate(corpus: Corpus, name: str, texts: str | Iterable[str] | None = None) -> Table[Tagged]:
-    """Tag the word's first use in each text, by a saved model. Given no texts, tag every use in the store."""
-    examples, labels, details = _examples.opened(corpus, name, KIND)
-    word_space, word, rows = word_space_of(corpus, details["space"]), details["word"], Table[Tagged](Tagged)
-    known = _vectors(word_space, _contexts(word_space, [Use(*own.split(_HERE)) for own in examples]))
-    model = _examples.fitted(known, labels, _STRENGTH, balanced=False)
-    if texts is None:
-        uses = stored_uses(word_space.index, word, word_space.index.token_count, _WIDTH)[0]
-    else:
-        firsts = (next(typed_uses(text, [word], _WIDTH), (0, Use("", "", "")))[1] for text in strings_of(texts))
-        uses = [Use(use.left, use.word, use.right, str(number)) for number, use in enumerate(firsts, 1)]
-    vectors, items = _vectors(word_space, contexts := _contexts(word_space, uses)), word_space.space.items
-    weights = np.vstack([-model.coef_, model.coef_]) if len(model.coef_) == 1 else model.coef_
-    for at, (use, chances) in enumerate(
-        zip(uses, model.predict_proba(vectors.astype(float)) if uses else (), strict=True)
-    ):
-        if not vectors[at].any():
-            rows.append(Tagged(use.id, use.line(), None, None, [], "no known context" if use.word else f"lacks {word}"))
-            continue
-        best, near = int(chances.argmax()), contexts[at : at + 1]
-        telling = top_labels(near.data * (word_space.words.units(near.indices) @ weights[best]), items, 4, near.indices)
-        rows.append(
-            Tagged(use.id, use.line(), str(model.classes_[best]), round(float(chances[best]), 6), telling, "ok")
-        )
-    return rows
+    The best of each document come before all others, so that one passage does not fill the list.
+    """
+    centrality = vectors[members] @ vectors[members].sum(axis=0)
+    best_by_document: dict[str, Use] = {}
+    others = []
+    for member in members[np.argsort(-centrality, kind="stable")].tolist():
+        use = uses[member]
+        if use.id in best_by_document:
+            others.append(use)
+        else:
+            best_by_document[use.id] = use
+    return [*best_by_document.values(), *others]

@@ -1,6 +1,7 @@
 """Related queries or bid terms, from a log of what went with what."""
 
-from collections.abc import Iterable
+import re
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -14,12 +15,17 @@ from firth._base._settings import checked_number
 from firth._base._table import Table
 from firth.space._plain_matrix import fitted
 from firth.space._retrieval_weights import TfIdf
-from firth.words._vectors import listed
+from firth.words._arguments import words_of
+
+# Each entry is an item, its context, and perhaps a count.
+Log = Iterable[tuple[str, str] | tuple[str, str, float]]
+
+_EVIDENCE_SHOWN = 3
 
 
 @dataclass(frozen=True)
 class Suggestion:
-    """The two have `shared` contexts, of which those in `evidence` count most."""
+    """An item that is like another. The two have `shared` contexts, of which those in `evidence` count most."""
 
     item: str
     rank: int
@@ -29,52 +35,121 @@ class Suggestion:
     evidence: list[str]
 
 
-def suggest(
-    log: Iterable[tuple[str, str] | tuple[str, str, float]], items: str | Iterable[str] | None = None, k: int = 10
-) -> Table[Suggestion]:
-    """For some items, or all, the `k` others with the most alike contexts, by the cosine of tf-idf weights.
+def suggest(log: Log, items: str | Iterable[str] | None = None, k: int = 10) -> Table[Suggestion]:
+    """For some `items`, or all, return the `k` others with the most alike contexts, by the cosine of tf-idf weights.
 
     An entry of the `log` is an item, such as a query, and a context: a session, a clicked URL or an advertiser.
     It may have a count too. Items that differ only in case or spacing are one.
-    """
-    from scipy import sparse
 
-    k, rows = checked_number("k", k, 1, whole=True), Table[Suggestion](Suggestion)
-    entries: list[Any] = [log] if isinstance(log, str) else list(log)
-    if wrong := [own for own in entries if not isinstance(own, tuple | list) or len(own) not in (2, 3)]:
-        raise InputError(f"An entry is an item, its context and perhaps a count, not {repr(wrong[0])[:80]}.")
-    cells = [["" if is_blank(cell) else " ".join(str(cell).split()) for cell in own[:2]] for own in entries]
-    amounts = [checked_number("A count", own[2], 0) if own[2:] else 1 for own in entries]
-    if not (kept := [at for at, own in enumerate(cells) if all(own) and amounts[at]]):
-        raise InputError("The log has no entry with both an item and a context.")
-    if len(whole := [cells[at] for at in kept]) < len(cells):
-        note(f"Left out {len(cells) - len(whole):,} of the {len(cells):,} entries, for an empty cell or a count of 0.")
-    keys, contexts = Numbering(), Numbering()
-    places = keys.number(item.casefold() for item, _ in whole), contexts.number(context for _, context in whole)
-    spellings = {item.casefold(): item for item, _ in reversed(whole)}
-    names, labels = [spellings[key] for key in keys], list(contexts)
-    counts = sparse.csr_array((np.array(amounts, np.float32)[kept], places))
-    # An empty row keeps a weight for a context that every item has.
-    counts.resize(len(names) + 1, len(labels))
-    weights = fitted(counts, [TfIdf()]).matrix
-    by_context, asked = weights.T.tocsr(), names if items is None else listed(items, "The items")
-    if lacking := [item for item in asked if item.casefold() not in keys]:
+    Each row has the `item`, a `suggestion` with its `rank` and `similarity`, the number of contexts that they have
+    `shared`, and as `evidence` those that count most.
+
+    >>> import firth
+    >>> log = [("cheap flights", "fly.example"), ("air fares", "fly.example"), ("hotels", "stay.example")]
+    >>> [(row.suggestion, row.evidence) for row in firth.words.suggest(log, "cheap flights")]
+    [('air fares', ['fly.example'])]
+    """
+    k = checked_number("k", k, 1, whole=True)
+    weighted = _WeightedLog(*_checked_entries(log))
+    asked = weighted.items if items is None else words_of(items, "The items")
+    lacking = [item for item in asked if item.casefold() not in weighted.rows]
+    if lacking:
         note(f"The log lacks {some(lacking)}.")
-    for row in (keys[item.casefold()] for item in asked if item.casefold() in keys):
-        scores = (own := weights[row : row + 1]) @ by_context
-        others, cosines = (
-            scores.indices[scores.indices != row],
-            scores.data[scores.indices != row].astype(float).round(6),
-        )
-        is_near = cosines >= np.sort(cosines)[-k:].min(initial=np.inf)
-        best = sorted(zip(-cosines[is_near], [names[n] for n in others[is_near]], others[is_near], strict=True))[:k]
-        for rank, (score, name, other) in enumerate(best, 1):
-            both = own.multiply(weights[other : other + 1])
-            rows.append(
-                Suggestion(
-                    names[row], rank, name, float(-score), both.nnz, top_labels(both.data, labels, 3, both.indices)
-                )
-            )
-    if not rows and len(lacking) < len(asked):
+    suggestions = Table[Suggestion](Suggestion)
+    for item in asked:
+        if item.casefold() in weighted.rows:
+            suggestions.extend(weighted.suggestions(weighted.rows[item.casefold()], k))
+    if not suggestions and len(lacking) < len(asked):
         note("No other item shares a context.")
-    return rows
+    return suggestions
+
+
+def _checked_entries(log: Log) -> tuple[list[str], list[str], list[float]]:
+    """Return the items, the contexts and the counts of the entries, less those that lack one of the three."""
+    entries: list[Any] = [log] if isinstance(log, str) else list(log)
+    items = []
+    contexts = []
+    counts = []
+    for entry in entries:
+        if not isinstance(entry, tuple | list) or len(entry) not in (2, 3):
+            raise InputError(f"An entry is an item, its context and perhaps a count, not {repr(entry)[:80]}.")
+        item = _tidied(entry[0])
+        context = _tidied(entry[1])
+        count = checked_number("A count", entry[2], 0) if len(entry) == 3 else 1
+        if item and context and count:
+            items.append(item)
+            contexts.append(context)
+            counts.append(count)
+    if not items:
+        raise InputError("The log has no entry with both an item and a context.")
+    left_out = len(entries) - len(items)
+    if left_out:
+        note(f"Left out {left_out:,} of the {len(entries):,} entries, for an empty cell or a count of 0.")
+    return items, contexts, counts
+
+
+def _tidied(cell: object) -> str:
+    return "" if is_blank(cell) else " ".join(str(cell).split())
+
+
+class _WeightedLog:
+    """A log as a sparse matrix of items × contexts, whose rows are tf-idf weights of length 1.
+
+    `rows` gives the row of each case-folded item, and `items` each row's item as it was first spelled.
+    """
+
+    def __init__(self, items: list[str], contexts: list[str], counts: list[float]) -> None:
+        from scipy import sparse
+
+        self.rows = Numbering()
+        columns = Numbering()
+        cells = (self.rows.number(item.casefold() for item in items), columns.number(contexts))
+        first_spellings = {item.casefold(): item for item in reversed(items)}
+        self.items = [first_spellings[key] for key in self.rows]
+        self._contexts = list(columns)
+        matrix = sparse.csr_array((np.array(counts, np.float32), cells))
+        # An empty row keeps a weight for a context that every item has.
+        matrix.resize(len(self.items) + 1, len(self._contexts))
+        self._weights = fitted(matrix, [TfIdf()]).matrix
+        self._by_context = self._weights.T.tocsr()
+
+    def suggestions(self, row: int, k: int) -> Iterator[Suggestion]:
+        """Yield the `k` items most like that of this row. Ties break by name."""
+        weights = self._weights[row : row + 1]
+        products = weights @ self._by_context
+        is_other = products.indices != row
+        others = products.indices[is_other]
+        cosines = products.data[is_other].astype(float).round(6)
+        is_near = cosines >= np.sort(cosines)[-k:].min(initial=np.inf)
+        cosine_of = dict(zip(others[is_near].tolist(), cosines[is_near].tolist(), strict=True))
+        best = sorted(cosine_of, key=lambda other: (-cosine_of[other], self.items[other]))[:k]
+        for rank, other in enumerate(best, 1):
+            shared = weights.multiply(self._weights[other : other + 1])
+            evidence = top_labels(shared.data, self._contexts, _EVIDENCE_SHOWN, shared.indices)
+            yield Suggestion(self.items[row], rank, self.items[other], cosine_of[other], shared.nnz, evidence)
+
+
+@dataclass(frozen=True)
+class LogColumns:
+    """The names of the columns of a log that hold its items, their contexts, and their counts if it has any."""
+
+    item: str
+    context: str
+    count: str | None
+
+
+def log_columns(names: list[str], *, item: str | None, context: str | None, count: str | None) -> LogColumns:
+    """Return the columns that were asked for, and guess the others from the `names` of a table's columns."""
+    taken = ((context or "").lower(), (count or "").lower())
+    free = [name for name in names if name.lower() not in taken]
+    item = item or _named_like(free, "query|term|keyword|item") or free[0]
+    free = [name for name in free if name.lower() != item.lower()]
+    count = count or _named_like(free, "^(clicks|count|frequency|weight)$")
+    free = [name for name in free if name != count] or free or names
+    context = context or _named_like(free, "url|page", "session", "advertiser|user") or free[0]
+    return LogColumns(item, context, count)
+
+
+def _named_like(names: Sequence[str], *patterns: str) -> str | None:
+    """Return the first name that matches the first pattern to match any."""
+    return next((name for pattern in patterns for name in names if re.search(pattern, name.lower())), None)

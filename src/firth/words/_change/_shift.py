@@ -1,32 +1,34 @@
 """The words whose use differs between periods, with the contexts and lines that show it."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from typing import Any
 
 import numpy as np
 
 from firth._api._arguments import index_of, word_space_of
 from firth._api._commit import DEFAULT_SPACE
 from firth._api._corpus import Corpus
-from firth._base._arrays import Array, offsets_of, top_labels, unit
+from firth._base._arrays import Array
 from firth._base._errors import InputError
-from firth._base._report import note, plural, some, stage
+from firth._base._report import note, plural, some
 from firth._base._settings import checked_number
 from firth._base._table import Table
 from firth._runtime._blas import serial_blas
-from firth._runtime._tasks import run, slices
 from firth.contexts._recipe import Recipe
 from firth.corpus._index import Where
 from firth.corpus._lexicon import frequency_of
+from firth.words._arguments import words_of
+from firth.words._change._breaks import PeriodBreak, clearest_breaks, q_values
 from firth.words._change._periods import Periods
-from firth.words._change._shuffles import FEWEST_DOCUMENTS, Verdict, false_discovery_rates
-from firth.words._change._usage import Sample, Usage
-from firth.words._vectors import is_a_word, listed
+from firth.words._change._shuffles import FEWEST_DOCUMENTS, Verdict
+from firth.words._change._typical import typical_use
+from firth.words._change._usage import Usage
+from firth.words._vocabulary import is_a_word
 
-LEVEL, _NEAR = 0.05, 0.5
+# Up to this q or p, a word has changed. Up to the second q, it is worth a mention.
+_LEVEL = 0.05
+_NEAR_LEVEL = 0.5
 _MOST_WORDS = 20_000
-_CONTEXTS = 6
 _TOO_FEW = f"in fewer than {FEWEST_DOCUMENTS} documents"
 
 
@@ -98,37 +100,38 @@ def shift(
     where: Where = (),
     space: str = DEFAULT_SPACE,
 ) -> Table[Shift]:
-    """The `k` words whose use changed most, of those that stand out from chance; or else each of `words`.
+    """Return the `k` words whose use changed most, of those that stand out from chance; or else each of `words`.
 
-    `periods` are conditions in order, such as `["year<1900", "year>=1900"]`. Or the column `by` is cut into
-    periods of `every` years. Unless it is listed, a word needs `min_frequency` uses on each side.
+    - `periods`: conditions in order, such as `["year<1900", "year>=1900"]`.
+    - `by`, `every`: or else a column, which is cut into periods of that many years; by default, up to ten periods.
+    - `min_frequency`: the uses that a word needs on each side, unless it is listed in `words`.
+    - `keep_reprints`: count a passage each time that it is printed.
+    - `where`: conditions that the documents of all periods must meet.
+
+    A row compares a `word` on two sides, `a` and `b`: in a series, all before and all after its clearest break.
+
+    - `status`: `changed`, `within noise`, or why the word was not tested.
+    - `change`: how much more alike, by cosine, two documents use it within a side than across the two.
+    - `noise`: the change that one shuffle of the documents in twenty reaches. `p` is the share that do as well as the
+      truth, and `q` the share of words with evidence this strong that are expected to be there by chance.
+    - `lost`, `gained`: the contexts that are typical of `a` and of `b`.
+    - For each side, as in `period_a` and `period_b`: its `period`; the word's `frequency`, its rate `per_million` and
+      its `documents`; and a typical `line`, with its document's `date` and `id`.
+
+    >>> import firth
+    >>> early = [{"text": "the grey mouse nibbles cheese", "year": year} for year in range(1900, 1910)]
+    >>> late = [{"text": "the wireless mouse clicks icons", "year": year} for year in range(2000, 2010)]
+    >>> corpus = firth.Corpus.build("tiny.firth", texts=early + late)
+    >>> (row,) = firth.words.shift(corpus, ["year<1950", "year>=1950"], words="mouse", keep_reprints=True)
+    >>> row.status, row.line_a, row.line_b
+    ('changed', 'the grey mouse nibbles cheese', 'the wireless mouse clicks icons')
     """
-    k, least = checked_number("k", k, 1, whole=True), checked_number("min_frequency", min_frequency, 0, whole=True)
-    asked = None if words is None else listed(words)
-    usage = _usage(corpus, Periods.of(index_of(corpus, where), periods, by, every), space, keep_reprints)
-    if asked is None:
-        common = np.flatnonzero(usage.text.stream.frequencies >= 2 * max(least, FEWEST_DOCUMENTS)).tolist()
-        terms = [term for term in common if is_a_word(usage.labels[term])][:_MOST_WORDS]
-    else:
-        least, terms = 0, list(dict.fromkeys(term for term in map(usage.term, asked) if term is not None))
-    verdicts = _verdicts(usage, terms, least)
-    scores = np.array([verdict.scores for verdict in verdicts.values()])
-    rates = dict(zip(verdicts, false_discovery_rates(scores).tolist(), strict=True)) if verdicts else {}
-    with serial_blas():
-        if asked is not None:
-            return Table(Shift, (_listed(usage, word, verdicts, rates) for word in asked))
-        if not verdicts:
-            raise InputError(
-                f"No word has {plural(least, 'use')} in {FEWEST_DOCUMENTS} or more documents of each period. "
-                "If the documents are few and long, cut them up with: firth build --split paragraph"
-            )
-        changed = sorted((t for t in verdicts if rates[t] <= LEVEL), key=lambda t: (-round(verdicts[t].change, 4), t))
-        note(f"{len(changed):,} of the {len(verdicts):,} words tested differ beyond chance (q ≤ {LEVEL}).")
-        near = sorted((t for t in verdicts if LEVEL < rates[t] <= _NEAR), key=lambda t: (rates[t], t))
-        if near and len(changed) < k:
-            listing = some([f"{usage.labels[term]} (q {rates[term]:.2f})" for term in near])
-            note(f"These come nearest, and can be seen with --word: {listing}.")
-        return Table(Shift, (_shift(usage, term, verdicts[term], rates[term]) for term in changed[:k]))
+    k = checked_number("k", k, 1, whole=True)
+    min_frequency = checked_number("min_frequency", min_frequency, 0, whole=True)
+    listed = None if words is None else words_of(words)
+    series = Periods.of(index_of(corpus, where), periods, by=by, every=every)
+    usage = _usage(corpus, series, space, keep_reprints=keep_reprints)
+    return _greatest_shifts(usage, k, min_frequency) if listed is None else _listed_shifts(usage, listed)
 
 
 def timeline(
@@ -142,144 +145,152 @@ def timeline(
     where: Where = (),
     space: str = DEFAULT_SPACE,
 ) -> Table[Moment]:
-    """Each word in each period. The other arguments are as for `shift`."""
-    asked = list(dict.fromkeys(listed(words)))
-    usage = _usage(corpus, Periods.of(index_of(corpus, where), periods, by, every), space, keep_reprints)
+    """Return a row for each of the `words` in each period. The other arguments are as for `shift`.
+
+    Each row has the `word` and the `period`; the word's `frequency`, its rate `per_million` and its `documents`; and
+    the `contexts` and the `line` that set the period apart, with that line's `date` and `id`. `change` and `noise` are
+    against the first period in which the word has enough documents. `status` is `first`, `changed` or `within noise`,
+    or says that there are too few. `firth.plot.timeline` draws the rows.
+    """
+    distinct_words = list(dict.fromkeys(words_of(words)))
+    series = Periods.of(index_of(corpus, where), periods, by=by, every=every)
+    usage = _usage(corpus, series, space, keep_reprints=keep_reprints)
     with serial_blas():
-        return Table(Moment, (moment for word in asked for moment in _moments(usage, word)))
+        return Table(Moment, (moment for word in distinct_words for moment in _moments(usage, word)))
 
 
-def _usage(corpus: Corpus, periods: Periods, space: str, keep_reprints: bool) -> Usage:
+def _usage(corpus: Corpus, periods: Periods, space: str, *, keep_reprints: bool) -> Usage:
     word_space = word_space_of(corpus, space)
-    words = word_space.words
-    recipe = word_space.recipe or Recipe(terms=periods.index.terms)
     if not periods.index.token_count:
         raise InputError("The documents of these periods hold no words.")
-    return Usage(periods, recipe, words, keep_reprints=keep_reprints)
+    recipe = word_space.recipe or Recipe(terms=periods.index.terms)
+    return Usage(periods, recipe, word_space.words, keep_reprints=keep_reprints)
 
 
-def _verdicts(usage: Usage, terms: list[int], least: int) -> dict[int, Verdict]:
-    """For the terms with enough on both sides of some break. A verdict's `cut` is the first period after it."""
-
-    def judge(part: slice) -> dict[int, Verdict]:
-        samples = {term: usage.sample(term) for term in terms[part]}
-        breaks = {term: own for term, sample in samples.items() if len(own := _breaks(sample, least))}
-        if not (kept := [samples[term] for term in breaks]):
-            return {}
-        offsets = offsets_of(np.concatenate([np.diff(sample.offsets) for sample in kept]))
-        positions, periods = map(np.concatenate, zip(*((own.positions, own.periods) for own in kept), strict=True))
-        vectors = usage.directions(positions, offsets, periods)
-        found = {}
-        for (term, cuts), own in zip(
-            breaks.items(), np.split(vectors, np.cumsum([len(s.periods) for s in kept])), strict=False
-        ):
-            verdict = Verdict.of(own, cuts)
-            found[term] = replace(verdict, cut=int(samples[term].periods[cuts[verdict.cut]]))
-        return found
-
-    verdicts: dict[int, Verdict] = {}
-    with stage("Shuffling", len(terms)) as advance, serial_blas():
-        for found in run(judge, slices(len(terms), 50)):
-            verdicts |= found
-            advance(50)
-    return verdicts
+def _greatest_shifts(usage: Usage, k: int, min_frequency: int) -> Table[Shift]:
+    """Test the common words, and return the `k` that changed most, of those beyond chance."""
+    common = np.flatnonzero(usage.text.stream.frequencies >= 2 * max(min_frequency, FEWEST_DOCUMENTS)).tolist()
+    terms = [term for term in common if is_a_word(usage.labels[term])][:_MOST_WORDS]
+    breaks = clearest_breaks(usage, terms, min_frequency)
+    if not breaks:
+        raise InputError(
+            f"No word has {plural(min_frequency, 'use')} in {FEWEST_DOCUMENTS} or more documents of each period. "
+            "If the documents are few and long, cut them up with: firth build --split paragraph"
+        )
+    q = q_values(breaks)
+    changed = [term for term in breaks if q[term] <= _LEVEL]
+    changed.sort(key=lambda term: (-round(breaks[term].verdict.change, 4), term))
+    note(f"{len(changed):,} of the {len(breaks):,} words tested differ beyond chance (q ≤ {_LEVEL}).")
+    near_misses = [term for term in breaks if _LEVEL < q[term] <= _NEAR_LEVEL]
+    near_misses.sort(key=lambda term: (q[term], term))
+    if near_misses and len(changed) < k:
+        listing = some([f"{usage.labels[term]} (q {q[term]:.2f})" for term in near_misses])
+        note(f"These come nearest, and can be seen with --word: {listing}.")
+    with serial_blas():
+        return Table(Shift, (_tested(usage, usage.labels[term], term, breaks[term], q[term]) for term in changed[:k]))
 
 
-def _breaks(sample: Sample, least: int) -> Array:
-    """The numbers of documents before each change of period that leaves enough on both sides."""
-    cuts = np.flatnonzero(np.diff(sample.periods)) + 1
-    uses = offsets_of(sample.frequencies)
-    is_enough = np.minimum(cuts, len(sample.periods) - cuts) >= FEWEST_DOCUMENTS
-    before = uses[sample.periods[cuts]]
-    kept: Array = cuts[is_enough & (np.minimum(before, uses[-1] - before) >= least)]
-    return kept
-
-
-def _listed(usage: Usage, word: str, verdicts: dict[int, Verdict], rates: dict[int, float]) -> Shift:
-    if (term := usage.term(word)) is None:
-        return Shift(word, _why_absent(usage, word))
-    if term in verdicts:
-        return replace(_shift(usage, term, verdicts[term], rates[term]), word=word)
-    counts = _counts(usage, term, len(usage.periods) // 2)
-    return Shift(word, f"{_TOO_FEW} on one side", **counts)  # type: ignore[arg-type]
+def _listed_shifts(usage: Usage, words: list[str]) -> Table[Shift]:
+    """Return a row for each word, whether or not it changed or could be tested."""
+    terms = [usage.term(word) for word in words]
+    breaks = clearest_breaks(usage, [term for term in dict.fromkeys(terms) if term is not None], min_frequency=0)
+    q = q_values(breaks)
+    rows = Table[Shift](Shift)
+    with serial_blas():
+        for word, term in zip(words, terms, strict=True):
+            if term is None:
+                rows.append(Shift(word, _why_absent(usage, word)))
+            elif term in breaks:
+                rows.append(_tested(usage, word, term, breaks[term], q[term]))
+            else:
+                untested = Shift(word, f"{_TOO_FEW} on one side")
+                rows.append(_with_counts(untested, usage, term, first_later=len(usage.periods) // 2))
+    return rows
 
 
 def _why_absent(usage: Usage, word: str) -> str:
-    if not (found := usage.lexicon.find(word)):
+    matches = usage.lexicon.find(word)
+    if not matches:
         return "absent"
     if usage.lexicon.is_stop_word(word):
         return "stop word"
-    if found[0].ends[0] > found[0].starts[0] and frequency_of(found)[0] >= usage.text.stream.min_count:
+    frequency = frequency_of(matches)[0]
+    is_several_tokens = matches[0].ends[0] > matches[0].starts[0]
+    if is_several_tokens and frequency >= usage.text.stream.min_count:
         return "not one term (see --phrases)"
-    return f"too rare ({plural(frequency_of(found)[0], 'occurrence')})"
+    return f"too rare ({plural(frequency, 'occurrence')})"
 
 
-def _counts(usage: Usage, term: int, cut: int) -> dict[str, object]:
-    (frequencies, documents), counts = usage.frequencies(term), dict[str, object]()
-    for side, periods in zip("ab", (range(cut), range(cut, len(usage.periods))), strict=True):
-        counts[f"period_{side}"] = usage.periods.name(periods)
-        counts[f"frequency_{side}"] = frequency = int(frequencies[periods].sum())
-        counts[f"per_million_{side}"] = 1e6 * frequency / max(float(usage.sizes[periods].sum()), 1)
-        counts[f"documents_{side}"] = int(documents[periods].sum())
-    return counts
+def _status(chance: float) -> str:
+    return "changed" if chance <= _LEVEL else "within noise"
 
 
-def _shift(usage: Usage, term: int, verdict: Verdict, rate: float) -> Shift:
+def _tested(usage: Usage, word: str, term: int, clearest: PeriodBreak, q: float) -> Shift:
+    """Return the full row of a word that was tested."""
     sample = usage.sample(term)
-    is_later = sample.periods >= verdict.cut
-    (lost, *early), (gained, *late) = (_typical(usage, sample, side) for side in (~is_later, is_later))
-    measures = round(verdict.change, 4), round(verdict.noise, 4), verdict.p, float(f"{rate:.3g}")
-    quotes: dict[str, Any] = dict(
-        zip(("date_a", "id_a", "line_a", "date_b", "id_b", "line_b"), early + late, strict=True)
+    is_later = sample.periods >= clearest.period
+    early = typical_use(usage, sample, ~is_later)
+    late = typical_use(usage, sample, is_later)
+    row = Shift(
+        word,
+        _status(q),
+        change=round(clearest.verdict.change, 4),
+        noise=round(clearest.verdict.noise, 4),
+        p=clearest.verdict.p,
+        q=float(f"{q:.3g}"),
+        lost=early.contexts,
+        gained=late.contexts,
+        date_a=early.date,
+        id_a=early.id,
+        line_a=early.line,
+        date_b=late.date,
+        id_b=late.id,
+        line_b=late.line,
     )
-    status = "changed" if rate <= LEVEL else "within noise"
-    cells: dict[str, Any] = quotes | _counts(usage, term, verdict.cut) | {"lost": lost, "gained": gained}
-    return Shift(usage.labels[term], status, *measures, **cells)
+    return _with_counts(row, usage, term, first_later=clearest.period)
 
 
-def _typical(usage: Usage, sample: Sample, is_own: Array) -> tuple[list[str], str | None, str, str]:
-    """The contexts that set some documents apart from the rest, and the date, id and text of a line that has them."""
-    contexts, basis = usage.contexts(sample.positions, sample.offsets), usage.bases[0]
-    vectors = usage.directions(sample.positions, sample.offsets, sample.periods)
-    here, there = unit(np.array([vectors[is_own].sum(axis=0), vectors[~is_own].sum(axis=0)]))
-    contexts.sum_duplicates()
-    inside, outside = ((contexts[np.flatnonzero(side)] > 0).sum(axis=0) for side in (is_own, ~is_own))
-    share, other = inside / is_own.sum(), (outside + 0.5) / ((~is_own).sum() + 0.5)
-    # A context must be commoner here, in several documents, and must point the way that the whole use differs.
-    gains = share * np.log(np.maximum(share / other, 1)) * (inside >= min(2, is_own.sum()))
-    weights = (
-        gains * basis.weights**2 * np.sqrt(np.maximum(basis.vectors @ (here - there)[: basis.vectors.shape[1]], 0))
+def _with_counts(row: Shift, usage: Usage, term: int, *, first_later: int) -> Shift:
+    """Return the row with the term's counts before the period `first_later`, and from then on."""
+    frequencies, documents = usage.frequencies(term)
+    early = range(first_later)
+    late = range(first_later, len(usage.periods))
+    frequency_a = int(frequencies[early].sum())
+    frequency_b = int(frequencies[late].sum())
+    return replace(
+        row,
+        period_a=usage.periods.name(early),
+        period_b=usage.periods.name(late),
+        frequency_a=frequency_a,
+        frequency_b=frequency_b,
+        per_million_a=1e6 * frequency_a / max(float(usage.sizes[early].sum()), 1),
+        per_million_b=1e6 * frequency_b / max(float(usage.sizes[late].sum()), 1),
+        documents_a=int(documents[early].sum()),
+        documents_b=int(documents[late].sum()),
     )
-    is_chosen = np.repeat(is_own, np.diff(sample.offsets))
-    uses, periods = sample.positions[is_chosen], np.repeat(sample.periods, np.diff(sample.offsets))[is_chosen]
-    singly = np.arange(len(uses) + 1)
-    marks = usage.directions(uses, singly, periods) @ (2 * here - there)
-    marks += 0.3 * np.minimum((usage.contexts(uses, singly) > 0) @ weights / (weights.max() or 1), 1)
-    quote, date = usage.quote(int(uses[np.round(marks, 4).argmax()]))
-    return top_labels(np.round(weights, 6), usage.labels, _CONTEXTS), date or None, quote.id, quote.text
 
 
-def _moments(usage: Usage, word: str) -> Iterable[Moment]:
-    if (term := usage.term(word)) is None:
+def _moments(usage: Usage, word: str) -> Iterator[Moment]:
+    term = usage.term(word)
+    if term is None:
         raise InputError(f"{word!r} has no timeline: {_why_absent(usage, word)}.")
-    sample, (frequencies, documents) = usage.sample(term), usage.frequencies(term)
+    frequencies, documents = usage.frequencies(term)
+    sample = usage.sample(term)
     vectors = usage.directions(sample.positions, sample.offsets, sample.periods)
-    first: Array | None = None
+    baseline: Array | None = None
     for period, label in enumerate(usage.periods.labels):
-        rate = 1e6 * float(frequencies[period] / max(usage.sizes[period], 1))
-        moment, is_own = (
-            Moment(word, label, int(frequencies[period]), rate, int(documents[period])),
-            sample.periods == period,
-        )
-        if is_own.any():
-            contexts, date, id_, line = _typical(usage, sample, is_own)
-            moment = replace(moment, contexts=contexts, date=date, id=id_, line=line)
-        if is_own.sum() < FEWEST_DOCUMENTS:
+        per_million = 1e6 * float(frequencies[period] / max(usage.sizes[period], 1))
+        moment = Moment(word, label, int(frequencies[period]), per_million, int(documents[period]))
+        is_in_period = sample.periods == period
+        if is_in_period.any():
+            typical = typical_use(usage, sample, is_in_period)
+            moment = replace(moment, contexts=typical.contexts, date=typical.date, id=typical.id, line=typical.line)
+        if is_in_period.sum() < FEWEST_DOCUMENTS:
             yield replace(moment, status=_TOO_FEW)
-        elif first is None:
-            first = vectors[is_own]
+        elif baseline is None:
+            baseline = vectors[is_in_period]
             yield replace(moment, change=0.0, noise=0.0, status="first")
         else:
-            verdict = Verdict.of(np.vstack([first, vectors[is_own]]), np.array([len(first)]))
-            status = "changed" if verdict.p <= LEVEL else "within noise"
-            yield replace(moment, change=round(verdict.change, 4), noise=round(verdict.noise, 4), status=status)
+            verdict = Verdict.of(np.vstack([baseline, vectors[is_in_period]]), cuts=np.array([len(baseline)]))
+            change = round(verdict.change, 4)
+            yield replace(moment, change=change, noise=round(verdict.noise, 4), status=_status(verdict.p))

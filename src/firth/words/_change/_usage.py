@@ -1,4 +1,8 @@
-"""How each document uses a word: the sum of the vectors of the words around it."""
+"""How each document uses a word: the sum of the vectors of the words around it.
+
+A position is a place in the stream of terms. Uses come in groups, as a rule one for each document: group `n` is
+`positions[offsets[n]:offsets[n + 1]]`.
+"""
 
 from dataclasses import dataclass
 from typing import Any
@@ -19,12 +23,22 @@ from firth.words._change._periods import Periods
 from firth.words._change._reprints import repeated_passages
 
 _DIMENSIONS = 64
-MOST_DOCUMENTS, _MOST_USES_IN_ONE = 1000, 10
+# A word's sample has at most this many documents, shared equally among the periods, and this many uses in each.
+_MOST_DOCUMENTS = 1000
+_MOST_USES_IN_ONE = 10
+# The terms of each period are counted in a sample of up to this many tokens.
+_MOST_COUNTED = 4_000_000
+# Reprints that make up less of the text than this are not mentioned.
+_NOTABLE_SHARE = 0.001
+_QUOTED_WIDTH = 60
 
 
 @dataclass(frozen=True)
 class UseWindow:
-    """The words at some `places` beside a use. Those with more of the text than `telling_share` count less (Arora)."""
+    """The words at some `places` beside a use, in order, which give one part of its vector with this `weight`.
+
+    Those with more of the text than `telling_share` count less (Arora et al.).
+    """
 
     places: tuple[int, ...]
     telling_share: float
@@ -32,12 +46,19 @@ class UseWindow:
 
 
 # The words around tell of the topic; the one before and the one after, of the grammar.
-_VIEWS = UseWindow((*range(-10, 0), *range(1, 11)), 1e-3, 1), UseWindow((-1,), 0.1, 0.5), UseWindow((1,), 0.1, 0.5)
+TOPIC = UseWindow(places=(*range(-10, 0), *range(1, 11)), telling_share=1e-3, weight=1)
+_BEFORE = UseWindow(places=(-1,), telling_share=0.1, weight=0.5)
+_AFTER = UseWindow(places=(1,), telling_share=0.1, weight=0.5)
+_WINDOWS = (TOPIC, _BEFORE, _AFTER)
 
 
 @dataclass(frozen=True)
-class Basis:
-    """For a view: each term's weight and vector, and how each period's usual context differs from that of all."""
+class WindowBasis:
+    """What the terms are worth in one window.
+
+    - `weights`, `vectors`: each term's weight, and its centred vector. The last is for all the rare terms.
+    - `drift`: periods × dimensions, how each period's usual context differs from that of all.
+    """
 
     weights: Array
     vectors: Array
@@ -45,10 +66,10 @@ class Basis:
 
 
 @dataclass(frozen=True)
-class Sample:
-    """Some uses of one word, in order of period and document. Document `n` has those from `offsets[n]` on.
+class UseSample:
+    """Some uses of one word, grouped by document, with the documents in order of period.
 
-    `frequencies` counts all the uses in each period, less the reprints.
+    `periods` gives each document's period. `frequencies` counts all the uses in each period, less the reprints.
     """
 
     positions: Array
@@ -58,118 +79,165 @@ class Sample:
 
 
 class Usage:
-    def __init__(self, periods: Periods, recipe: Recipe, words: WordVectors, *, keep_reprints: bool) -> None:
-        self.periods, self.words, self.lexicon = periods, words, CorpusLexicon(periods.index, recipe.terms)
-        with stage("Reading"):
-            self.text = text = text_of(self.lexicon, recipe)
-            self.labels, self.ids, starts = text.stream.labels, text.stream.ids, text.stream.starts
-            self.offsets = text.document_tokens if starts is None else text.tokens.searchsorted(text.document_tokens)
-        self.is_repeat = np.zeros(len(self.ids), bool) if keep_reprints else self._repeats(recipe)
-        self.sizes = np.bincount(periods.numbers, np.diff(text.document_tokens), len(periods))
-        self.rows = np.array([*(words.by_key.get(key, -1) for key in text.stream.keys), -1])
-        counts, vectors = self._counts(), words.units(self.rows)
-        bases = {share: self._basis(counts, vectors, share) for share in {view.telling_share for view in _VIEWS}}
-        self.bases = [bases[view.telling_share] for view in _VIEWS]
-        text.postings, text.breaks  # noqa: B018  (made once, before there are threads)
+    """The text of some periods, ready to give vectors for the uses of any word. Threads may share it.
 
-    def _repeats(self, recipe: Recipe) -> Array:
+    - `text`: the stream of terms, and `labels` their names.
+    - `sizes`: the number of tokens in each period.
+    """
+
+    def __init__(self, periods: Periods, recipe: Recipe, words: WordVectors, *, keep_reprints: bool) -> None:
+        self.periods = periods
+        self.lexicon = CorpusLexicon(periods.index, recipe.terms)
+        with stage("Reading"):
+            self.text = text_of(self.lexicon, recipe)
+            stream = self.text.stream
+            self.labels = stream.labels
+            self._terms = stream.ids
+            # The position at which each document starts.
+            self._document_offsets = self.text.document_tokens
+            if stream.starts is not None:
+                self._document_offsets = self.text.tokens.searchsorted(self.text.document_tokens)
+        self._is_reprint = np.zeros(len(self._terms), bool) if keep_reprints else self._find_reprints(recipe)
+        self.sizes = np.bincount(periods.numbers, np.diff(self.text.document_tokens), len(periods))
+
+        # Each term's row in the space, or -1. The last is for all the rare terms.
+        self._rows = np.array([*(words.by_key.get(key, -1) for key in stream.keys), -1])
+        counts = self._counts_by_period()
+        vectors = words.units(self._rows)
+        shares = {window.telling_share for window in _WINDOWS}
+        self._bases = {share: self._make_basis(counts, vectors, share) for share in shares}
+        self.text.postings, self.text.breaks  # noqa: B018  (made once, before there are threads)
+
+    def _find_reprints(self, recipe: Recipe) -> Array:
+        """Return whether each position is in a passage that repeats an earlier one."""
         with stage("Finding reprints"):
             starts, ends = self.periods.index.cached(
                 ("repeated passages", recipe.terms, recipe.targets, recipe.context_words),
-                lambda: {"": repeated_passages(self.ids, len(self.labels), self.offsets)},
+                lambda: {"": repeated_passages(self._terms, len(self.labels), self._document_offsets)},
             )[""]
-        edges = np.zeros(len(self.ids) + 1, np.int8)
+        edges = np.zeros(len(self._terms) + 1, np.int8)
         edges[starts] += 1
         edges[ends] -= 1
-        is_repeat: Array = np.cumsum(edges[:-1], dtype=np.int8) > 0
-        if len(starts) and (share := is_repeat.mean()) >= 0.001:
+        is_reprint: Array = np.cumsum(edges[:-1], dtype=np.int8) > 0
+        share = is_reprint.mean() if len(starts) else 0
+        if share >= _NOTABLE_SHARE:
             note(f"{share:.1%} of the text repeats earlier passages, which count once. See --keep-reprints.")
-        return is_repeat
+        return is_reprint
 
-    def _counts(self) -> Array:
-        """Periods × terms, from up to four million tokens."""
-        counts = np.zeros((len(self.periods), len(self.rows)), np.float32)
-        step = 1 + len(self.ids) // 4_000_000
-        positions = np.flatnonzero(~self.is_repeat[::step]) * step
-        np.add.at(counts, (self.periods.numbers[self.documents_at(positions)], self.ids[positions]), 1)
+    def _counts_by_period(self) -> Array:
+        """Return periods × terms: the counts in an even sample of the text, less the reprints."""
+        counts = np.zeros((len(self.periods), len(self._rows)), np.float32)
+        step = 1 + len(self._terms) // _MOST_COUNTED
+        positions = np.flatnonzero(~self._is_reprint[::step]) * step
+        np.add.at(counts, (self.periods.numbers[self._documents_at(positions)], self._terms[positions]), 1)
         return counts
 
-    def _basis(self, counts: Array, vectors: Array, telling_share: float) -> Basis:
-        weights = ((self.rows >= 0) / (1 + counts.sum(axis=0) / (counts.sum() or 1) / telling_share)).astype(np.float32)
-        counts = counts * weights
+    def _make_basis(self, counts: Array, vectors: Array, telling_share: float) -> WindowBasis:
+        shares = counts.sum(axis=0) / (counts.sum() or 1)
+        weights = ((self._rows >= 0) / (1 + shares / telling_share)).astype(np.float32)
+        weighted_counts = counts * weights
+        totals = weighted_counts.sum(axis=0)
         with serial_blas():
-            vectors = vectors - counts.sum(axis=0) @ vectors / (counts.sum() or 1)
+            vectors = vectors - totals @ vectors / (weighted_counts.sum() or 1)
             if vectors.shape[1] > _DIMENSIONS:
-                scaled = vectors * np.sqrt(counts.sum(axis=0) * weights)[:, None]
-                vectors = vectors @ np.linalg.eigh(scaled.T @ scaled)[1][:, -_DIMENSIONS:]
-            return Basis(weights, vectors, counts @ vectors / np.maximum(counts.sum(axis=1, keepdims=True), 1e-9))
+                # Keep the axes along which the weighted contexts vary most.
+                scaled = vectors * np.sqrt(totals * weights)[:, None]
+                _, axes = np.linalg.eigh(scaled.T @ scaled)
+                vectors = vectors @ axes[:, -_DIMENSIONS:]
+            drift = weighted_counts @ vectors / np.maximum(weighted_counts.sum(axis=1, keepdims=True), 1e-9)
+        return WindowBasis(weights, vectors, drift)
 
-    def documents_at(self, positions: Array) -> Array:
-        return self.offsets.searchsorted(positions, "right") - 1
+    def basis(self, window: UseWindow) -> WindowBasis:
+        """Return the terms' weights and vectors in this window."""
+        return self._bases[window.telling_share]
+
+    def _documents_at(self, positions: Array) -> Array:
+        return self._document_offsets.searchsorted(positions, "right") - 1
 
     def term(self, word: str) -> int | None:
+        """Return the number of a typed word's term, or None if it is not counted in these periods."""
         return term_of(word, self.lexicon, self.text)
 
     def frequencies(self, term: int) -> tuple[Array, Array]:
-        """For each period, the term's uses and the documents that have it, reprints included."""
-        documents, numbers = self.documents_at(self.text.positions(term)), self.periods.numbers
-        return tuple(
-            np.bincount(numbers[own], minlength=len(self.periods)) for own in (documents, np.unique(documents))
-        )  # type: ignore[return-value]
+        """Return, for each period, the number of the term's uses and that of its documents, reprints included."""
+        documents = self._documents_at(self.text.positions(term))
+        use_counts = np.bincount(self.periods.numbers[documents], minlength=len(self.periods))
+        document_counts = np.bincount(self.periods.numbers[np.unique(documents)], minlength=len(self.periods))
+        return use_counts, document_counts
 
-    def sample(self, term: int) -> Sample:
-        """Spread evenly over each period's documents, and over each document's uses."""
+    def sample(self, term: int) -> UseSample:
+        """Return some of the term's uses, spread evenly over each period's documents and over each document's uses."""
         positions = self.text.positions(term)
-        positions = positions[~self.is_repeat[positions]]
-        bounds = np.append(
-            np.flatnonzero(np.diff(documents := self.documents_at(positions), prepend=-1)), len(positions)
-        )
-        periods, most = self.periods.numbers[documents[bounds[:-1]]], MOST_DOCUMENTS // len(self.periods)
-        order, sizes = np.argsort(periods, kind="stable"), np.bincount(periods, minlength=len(self.periods))
-        frequencies = np.bincount(periods, np.diff(bounds), len(self.periods)).astype(np.int64)
-        chosen = order[_spread(offsets_of(sizes), most)]
-        starts, lengths = bounds[chosen], np.diff(bounds)[chosen]
-        taken = np.minimum(lengths, _MOST_USES_IN_ONE)
-        places = _spread(offsets := offsets_of(lengths), _MOST_USES_IN_ONE) + np.repeat(starts - offsets[:-1], taken)
-        return Sample(positions[places], offsets_of(taken), periods[chosen], frequencies)
+        positions = positions[~self._is_reprint[positions]]
+        documents = self._documents_at(positions)
+        # For each document with the term: its first use, its number of uses and its period.
+        first_uses = np.flatnonzero(np.diff(documents, prepend=-1))
+        use_counts = np.diff(np.append(first_uses, len(positions)))
+        periods = self.periods.numbers[documents[first_uses]]
+        frequencies = np.bincount(periods, use_counts, len(self.periods)).astype(np.int64)
 
-    def contexts(self, positions: Array, offsets: Array, view: int = 0) -> Any:
-        """Groups of uses × terms. Near words weigh more, and so do rare ones. The word is no context of its own."""
+        by_period = np.argsort(periods, kind="stable")
+        document_counts = np.bincount(periods, minlength=len(self.periods))
+        period_starts = offsets_of(document_counts)[:-1]
+        sampled = by_period[_spread(period_starts, document_counts, most=_MOST_DOCUMENTS // len(self.periods))]
+        uses = _spread(first_uses[sampled], use_counts[sampled], most=_MOST_USES_IN_ONE)
+        offsets = offsets_of(np.minimum(use_counts[sampled], _MOST_USES_IN_ONE))
+        return UseSample(positions[uses], offsets, periods[sampled], frequencies)
+
+    def contexts(self, positions: Array, offsets: Array, window: UseWindow) -> Any:
+        """Return a sparse matrix of groups of uses × terms, with a weight for each term in the window.
+
+        Near words weigh more, and so do rare ones. The word is no context of its own. A cell may be listed twice.
+        """
         from scipy import sparse
 
-        places, is_inside = np.array(_VIEWS[view].places), []
-        for step in (-1, 1):
-            edges = positions[:, None] + places[places * step > 0][::step] + (step < 0)
-            is_inside += [
-                np.logical_and.accumulate(self.text.breaks.take(edges, mode="clip") < PARAGRAPH, 1)[:, ::step]
-            ]
-        near = positions[:, None] + places
-        terms = self.ids.take(near, mode="clip")
-        is_kept = np.hstack(is_inside) & (terms != self.ids[positions, None]) & (near < len(self.ids))
-        values = self.bases[view].weights[terms] * is_kept * (np.abs(places) ** -0.5).astype(np.float32)
-        cells = values.ravel(), terms.ravel(), offsets * len(places)
-        return sparse.csr_array(cells, (len(offsets) - 1, len(self.rows)))
+        places = np.array(window.places)
+        neighbours = positions[:, None] + places
+        terms = self._terms.take(neighbours, mode="clip")
+        is_context = self._in_paragraph(positions, places)
+        is_context &= terms != self._terms[positions, None]
+        is_context &= neighbours < len(self._terms)
+        nearness = (np.abs(places) ** -0.5).astype(np.float32)
+        values = self.basis(window).weights[terms] * is_context * nearness
+        shape = (len(offsets) - 1, len(self._rows))
+        return sparse.csr_array((values.ravel(), terms.ravel(), offsets * len(places)), shape)
+
+    def _in_paragraph(self, positions: Array, places: Array) -> Array:
+        """Return uses × places: whether each place is in the paragraph of the use."""
+
+        def reached(gaps: Array) -> Array:
+            """Going outwards over the gaps before these places, whether no paragraph has ended yet."""
+            goes_on = self.text.breaks.take(positions[:, None] + gaps, mode="clip") < PARAGRAPH
+            return np.logical_and.accumulate(goes_on, axis=1)
+
+        leftwards = reached(places[places < 0][::-1] + 1)
+        rightwards = reached(places[places > 0])
+        return np.hstack([leftwards[:, ::-1], rightwards])
 
     def directions(self, positions: Array, offsets: Array, periods: Array) -> Array:
-        """A unit vector for each group of uses, less what all words in its period have in common."""
+        """Return a unit vector for each group of uses, less what all words in the group's period have in common.
+
+        It has a part for each window, and the first is for `TOPIC`.
+        """
         parts = []
-        for number, (view, basis) in enumerate(zip(_VIEWS, self.bases, strict=True)):
-            contexts = self.contexts(positions, offsets, number)
-            parts += [
-                view.weight * unit(contexts @ basis.vectors - contexts.sum(axis=1)[:, None] * basis.drift[periods])
-            ]
+        for window in _WINDOWS:
+            basis = self.basis(window)
+            contexts = self.contexts(positions, offsets, window)
+            total_weights = contexts.sum(axis=1)[:, None]
+            parts.append(window.weight * unit(contexts @ basis.vectors - total_weights * basis.drift[periods]))
         return unit(np.hstack(parts))
 
     def quote(self, position: int) -> tuple[Quotation, str]:
-        """The line, and its document's date."""
+        """Return the line around a position, and its document's date."""
         segment, token = self.text.locate(position)
-        return quotation(segment, token, token, 60), self.periods.dates[int(self.documents_at(np.array(position)))]
+        document = int(self._documents_at(np.array(position)))
+        return quotation(segment, token, token, _QUOTED_WIDTH), self.periods.dates[document]
 
 
-def _spread(offsets: Array, most: int) -> Array:
-    """Up to `most` evenly spaced places in each run from `offsets[n]` to `offsets[n + 1]`."""
-    lengths = np.diff(offsets)
+def _spread(starts: Array, lengths: Array, *, most: int) -> Array:
+    """Return up to `most` evenly spaced numbers from each of the ranges with these starts and lengths, in one array."""
     taken = np.minimum(lengths, most)
-    runs = np.repeat(np.arange(len(lengths)), taken)
-    places: Array = offsets[runs] + (np.arange(len(runs)) - offsets_of(taken)[runs]) * lengths[runs] // taken[runs]
-    return places
+    ranges = np.repeat(np.arange(len(lengths)), taken)
+    ranks_in_range = np.arange(len(ranges)) - offsets_of(taken)[ranges]
+    numbers: Array = starts[ranges] + ranks_in_range * lengths[ranges] // taken[ranges]
+    return numbers

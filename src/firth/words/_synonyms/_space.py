@@ -1,6 +1,7 @@
 """A word space in which phrases such as `exchange rate` and `log in` are terms too."""
 
 import json
+from collections.abc import Iterator
 from dataclasses import replace
 
 import numpy as np
@@ -13,7 +14,7 @@ from firth.contexts._source import CorpusSource
 from firth.corpus._analyser import FUNCTION_WORDS
 from firth.corpus._index import Index
 from firth.corpus._lexicon import CorpusLexicon
-from firth.corpus._stream import term_stream
+from firth.corpus._stream import TermStream, term_stream
 from firth.space._model import Model
 from firth.space._space import Space
 from firth.text._scan import PUNCTUATION
@@ -25,35 +26,54 @@ _PARTICLE_SHARE = 0.4
 
 
 def phrase_space(index: Index) -> Space:
-    def derive() -> dict[str, Indexable]:
-        with quiet():
-            recipe = Recipe(terms=replace(index.terms, phrases=_phrases(index)))
-            rows, min_count = count(index, recipe)
-            arrays, details = Model.fit(rows, recipe.steps).packed()
-        record = details | {"recipe": recipe.to_record(), "min_count": min_count}
-        return arrays | prefixed("record", Strings.of([json.dumps(record)]).arrays)
-
-    arrays = index.cached(("phrase space", index.terms), derive)
+    """Return the default space of the index's words and phrases. It is built on first use, and kept as a cache."""
+    arrays = index.cached(("phrase space", index.terms), lambda: _packed_space(index))
     record = json.loads(Strings(under("record", arrays))[0])
     recipe = Recipe.from_record(record["recipe"])
     source = CorpusSource(lambda: index, recipe, record["min_count"], index.revision)
     return Space(Model.unpacked(arrays, record), source, recipe.steps)
 
 
+def _packed_space(index: Index) -> dict[str, Indexable]:
+    """Build the space and return its arrays. A cache holds nothing else, so its details go in as a string of JSON."""
+    with quiet():
+        recipe = Recipe(terms=replace(index.terms, phrases=_phrases(index)))
+        rows, min_count = count(index, recipe)
+        arrays, details = Model.fit(rows, recipe.steps).packed()
+    record = details | {"recipe": recipe.to_record(), "min_count": min_count}
+    return arrays | prefixed("record", Strings.of([json.dumps(record)]).arrays)
+
+
 def _phrases(index: Index) -> list[str]:
-    """The store's own, associated words, words that are also written as one, and English verbs with their particles."""
-    own = () if isinstance(index.terms.phrases, bool) else index.terms.phrases
-    joined = [label for label in term_stream(CorpusLexicon(index, Terms(phrases=True))).labels if " " in label]
+    """Return the phrases that the store lists, those of associated words, and the compounds."""
+    listed = () if isinstance(index.terms.phrases, bool) else index.terms.phrases
+    associated = [label for label in term_stream(CorpusLexicon(index, Terms(phrases=True))).labels if " " in label]
+    return [*listed, *associated, *_compounds(index)]
+
+
+def _compounds(index: Index) -> Iterator[str]:
+    """Yield the pairs of words that are also written as one, and English verbs with their particles."""
     stream = term_stream(CorpusLexicon(index, Terms()))
-    labels, size = stream.labels, len(stream.labels) + 1
+    vocabulary = set(stream.labels)
+    particles = _PARTICLES if index.language == "en" else ()
+    function_words = set(FUNCTION_WORDS.get(index.language, "").split())
+    for first_term, second_term, frequency in _common_bigrams(stream):
+        first = stream.labels[first_term]
+        second = stream.labels[second_term]
+        is_phrasal = second in particles and frequency >= _PARTICLE_SHARE * stream.frequencies[first_term]
+        as_one = first + second
+        if (is_phrasal or as_one in vocabulary) and as_one.isalpha() and first not in function_words:
+            yield f"{first}-{second}"  # Typed with a hyphen, a phrase is found with one or without.
+
+
+def _common_bigrams(stream: TermStream) -> Iterator[tuple[int, int, int]]:
+    """Return each two terms that stand side by side in a sentence often enough, with how often they do."""
+    rare = len(stream.labels)  # The one number of all rare terms.
     seconds = np.flatnonzero(stream.breaks[1:] <= PUNCTUATION) + 1
-    codes, counts = np.unique(stream.ids[seconds - 1].astype(np.int64) * size + stream.ids[seconds], return_counts=True)
-    is_kept = (counts >= max(stream.min_count, 2)) & (np.maximum(*np.divmod(codes, size)) < len(labels))
-    known, particles = set(labels), _PARTICLES if index.language == "en" else ()
-    stops = set(FUNCTION_WORDS.get(index.language, "").split())
-    for code, together in zip(codes[is_kept].tolist(), counts[is_kept].tolist(), strict=True):
-        first, second = labels[code // size], labels[code % size]
-        is_phrasal = second in particles and together >= _PARTICLE_SHARE * stream.frequencies[code // size]
-        if (is_phrasal or first + second in known) and (first + second).isalpha() and first not in stops:
-            joined.append(f"{first}-{second}")  # Typed with a hyphen, a phrase is found with one or without.
-    return [*own, *joined]
+    codes = stream.ids[seconds - 1].astype(np.int64) * (rare + 1) + stream.ids[seconds]
+    codes, frequencies = np.unique(codes, return_counts=True)
+    first_terms, second_terms = np.divmod(codes, rare + 1)
+    is_kept = (frequencies >= max(stream.min_count, 2)) & (first_terms < rare) & (second_terms < rare)
+    return zip(
+        first_terms[is_kept].tolist(), second_terms[is_kept].tolist(), frequencies[is_kept].tolist(), strict=True
+    )
