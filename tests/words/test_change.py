@@ -15,14 +15,21 @@ HALVES = ["year<1930", "year>=1930"]
 def varied(records):
     """With random fillers after each sentence, so that none is a reprint."""
     chance = random.Random(0)
-    filler = lambda _: f". {' '.join(chance.choices(['so', 'and', 'but', 'then', 'yet', 'well'], k=4))}."  # noqa: E731
-    return [{**r, "text": re.sub(r"\.", filler, r["text"])} for r in records]
+
+    def filler(_):
+        return f". {' '.join(chance.choices(['so', 'and', 'but', 'then', 'yet', 'well'], k=4))}."
+
+    return [{**record, "text": re.sub(r"\.", filler, record["text"])} for record in records]
 
 
 @pytest.fixture(scope="module")
 def dated(varied):
     """Until 1930 a *blick* is a cat, and then a truck."""
-    return [{**r, "text": r["text"].replace(" cat " if r["year"] < 1930 else " truck ", " blick ")} for r in varied]
+    records = []
+    for record in varied:
+        meaning = " cat " if record["year"] < 1930 else " truck "
+        records.append({**record, "text": record["text"].replace(meaning, " blick ")})
+    return records
 
 
 @pytest.fixture(scope="module")
@@ -33,10 +40,11 @@ def changed(dated, space, tmp_path_factory):
 def test_a_planted_change_comes_first_with_dated_lines(changed, dated):
     first = words.shift(changed, HALVES)[0]
     assert (first.word, first.status, first.documents_a, first.documents_b) == ("blick", "changed", 10, 10)
-    assert first.frequency_a == sum(r["text"].count("blick") for r in dated[:30])
+    assert first.frequency_a == sum(record["text"].count("blick") for record in dated[:30])
     assert {"furry", "hungry", "sleepy"} & set(first.lost)
     assert {"rusty", "speedy", "noisy"} & set(first.gained)
     assert int(first.date_a) < 1930 <= int(first.date_b) == changed.document(first.id_b)["year"]
+    assert "blick" in first.line_b
     assert first.line_b in changed.document(first.id_b)["text"]
 
 
@@ -49,7 +57,8 @@ def test_a_series_dates_the_break(changed, cli, rows, tmp_path):
     (found,) = words.shift(changed, by="year", every=10, words="blick")
     assert (found.period_a, found.period_b) == ("1900–1929", "1930–1959")
     arguments = "words", "shift", changed.store.folder, "--by", "year", "--every", 15, "--word", "blick"
-    moments = rows(*arguments, "--timeline", "--plot", plot := tmp_path / "blick.svg")
+    plot = tmp_path / "blick.svg"
+    moments = rows(*arguments, "--timeline", "--plot", plot)
     assert [moment["period"] for moment in moments if moment["status"] == "changed"] == ["1935–1949"]
     assert "1935–1949" in plot.read_text()
     assert "gained: " in cli(*arguments).out
@@ -98,7 +107,8 @@ def test_words_broken_across_lines_are_noted(build, caplog):
 
 
 def test_an_interval_holds_the_scores_of_other_text(records, build, space, rows, store):
-    chance, pairs = random.Random(1), [("cat", "dog"), ("cat", "violin"), ("bus", "van"), ("piano", "flute")]
+    chance = random.Random(1)
+    pairs = [("cat", "dog"), ("cat", "violin"), ("bus", "van"), ("piano", "flute")]
     texts = [record["text"] for record in records]
     corpus = build(texts, space=firth.Recipe(contexts=firth.contexts.Window(2), steps=[firth.weight.PPMI()]))
     # A bootstrap is another way to the same spread.

@@ -21,7 +21,8 @@ FRAMES = {
 
 @pytest.fixture
 def tickets(build):
-    chance, texts = random.Random(0), []
+    chance = random.Random(0)
+    texts = []
     for terms, (before, after) in list(FRAMES.items()) * 150:
         texts.append(f"{chance.choice(before.split('|'))}, {chance.choice(terms)}, {chance.choice(after.split('|'))}")
     return build(texts)
@@ -37,6 +38,7 @@ def test_candidates_have_their_kind_and_evidence(tickets):
     rows = [found[frozenset(terms)] for terms in FRAMES]
     assert [row.kind for row in rows] == [None, "spelled alike", "opposite", "opposite", None]
     for row, frame in zip(rows, FRAMES.values(), strict=True):
+        assert row.contexts
         assert set(row.contexts) <= set("|".join(frame).split("|"))
         assert row.term in row.line_a == tickets.document(row.id_a)["text"]
         assert row.synonym in row.line_b
@@ -44,7 +46,9 @@ def test_candidates_have_their_kind_and_evidence(tickets):
 
 
 def test_decisions_and_notes_outlast_a_rebuild(tickets, cli, tmp_path):
-    store, review, rules = tickets.store.folder, tmp_path / "review.csv", tmp_path / "synonyms.txt"
+    store = tickets.store.folder
+    review = tmp_path / "review.csv"
+    rules = tmp_path / "synonyms.txt"
     review.write_text(
         "Term;Synonym;Decision;Why\npassword;passcode;Yes;\nenable;disable;no;\nlaptop;notebook;one way;\n"
         "'+one;upvote;accept;ours\ncash;keyboard;;ask Ops\n",
@@ -69,10 +73,26 @@ def test_nothing_that_the_reviewer_typed_is_lost(tickets, cli, tmp_path):
     assert rows[frozenset(("passcode", "password"))]["status_input"] == "ask Ops"
     assert rows[frozenset(("atm", "cash point"))]["status_input"] == ""
     assert "would lose" in cli("words", "synonyms", tickets.store.folder, "-o", review, "--format", "json").err
-    with xlsxwriter.Workbook(book := tmp_path / "review.xlsx") as workbook:
-        (page := workbook.add_worksheet()).write_row(0, 0, ["decision", "term", "synonym"])
+    book = tmp_path / "review.xlsx"
+    with xlsxwriter.Workbook(book) as workbook:
+        page = workbook.add_worksheet()
+        page.write_row(0, 0, ["decision", "term", "synonym"])
         page.write_comment(0, 0, "ask Ops")
     assert "comments" in cli("words", "synonyms", tickets.store.folder, "-o", book).err
+
+
+def test_the_notes_of_two_reviewers_are_merged(tickets, tmp_path):
+    (tmp_path / "ann.csv").write_text("term,synonym,decision,why\nlaptop,notebook,yes,common\nenable,disable,no,\n")
+    (tmp_path / "bob.csv").write_text("term,synonym,decision,why,kind\nNotebook,laptop,,paper?,unsure\n")
+    reviewed = words.read_review(tmp_path / "ann.csv") + words.read_review(tmp_path / "bob.csv")
+    columns, rows = words.merge_review(words.synonyms(tickets, k=1, decisions=reviewed), reviewed)
+    assert columns[-3:] == ["status", "why", "kind_input"]
+    new, *decided = rows
+    assert [new[0], *new[-2:]] == ["", None, None]
+    assert [row[:3] + row[-2:] for row in decided] == [
+        ["accept", "laptop", "notebook", ["common", "paper?"], "unsure"],
+        ["reject", "enable", "disable", None, None],
+    ]
 
 
 def test_rows_serve_as_decisions(tickets, tmp_path, caplog):
@@ -91,7 +111,8 @@ def test_rows_serve_as_decisions(tickets, tmp_path, caplog):
     ],
 )
 def test_an_unclear_sheet_is_left_as_it_is(tickets, cli, tmp_path, text, cause):
-    (review := tmp_path / "review.csv").write_text(text)
+    review = tmp_path / "review.csv"
+    review.write_text(text)
     outcome = cli("words", "synonyms", tickets.store.folder, "-o", review)
     assert (outcome.status, cause in outcome.err, review.read_text()) == (1, True, text)
 
