@@ -218,6 +218,14 @@ def test_a_log_is_weighed_by_its_counts(rows, tmp_path):
     assert [row["suggestion"] for row in rows("words", "suggest", path, "a")] == ["c", "b"]
 
 
+def test_a_log_with_no_column_left_for_items_is_refused(cli, tmp_path):
+    path = tmp_path / "t.csv"
+    path.write_text("url,clicks\nx,1\ny,2\n")
+    outcome = cli("words", "suggest", path, "--context-column", "url", "--count-column", "clicks")
+    assert outcome.status == 1
+    assert "No column is left for the items" in outcome.err
+
+
 def test_a_mapping_from_words_to_labels_is_not_read_backwards(corpus):
     with pytest.raises(firth.InputError, match="items"):
         words.classify(corpus, TOPIC, "lorry")

@@ -142,6 +142,8 @@ def log_columns(names: list[str], *, item: str | None, context: str | None, coun
     """Return the columns that were asked for, and guess the others from the `names` of a table's columns."""
     taken = ((context or "").lower(), (count or "").lower())
     free = [name for name in names if name.lower() not in taken]
+    if not item and not free:
+        raise InputError("No column is left for the items. Name one with --item-column.")
     item = item or _named_like(free, "query|term|keyword|item") or free[0]
     free = [name for name in free if name.lower() != item.lower()]
     count = count or _named_like(free, "^(clicks|count|frequency|weight)$")
