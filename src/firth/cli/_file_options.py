@@ -60,6 +60,6 @@ def chosen_words(
 
 def split_lists(typed: Sequence[str]) -> list[str]:
     """Return the words in arguments that may each list several, with commas between them."""
-    from firth.words._vectors import split_list
+    from firth.text._members import split_list
 
     return [word for argument in typed for word in split_list(argument)]

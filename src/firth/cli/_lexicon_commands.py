@@ -1,5 +1,6 @@
 """Commands that extend a user's own lists of words: classes, thesauri and roles."""
 
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -20,6 +21,8 @@ from firth.cli._render import Destination
 from firth.cli._terminal import say
 from firth.read._sheet import with_answers
 from firth.read._word_sheets import complete_rows, labelled_words, rows_by_name
+
+_FRAMES_SHOWN = 3
 
 
 @click.command("expand")
@@ -52,20 +55,26 @@ def expand_command(
     """Grow a class from a few seeds, or place words in a thesaurus."""
     corpus = firth.Corpus.open(store)
     words = chosen_words(corpus, typed, listed, how["encoding"])
-    if bool(words) == bool(blend) or (blend and not thesaurus) or (thesaurus and (negatives or facts)):
+    is_growing = words and not (thesaurus or blend)
+    is_using_thesaurus = thesaurus and bool(words) != bool(blend) and not (negatives or facts)
+    if not (is_growing or is_using_thesaurus):
         raise click.UsageError("Give seeds, with any --not and --facts; or a --thesaurus, with words or with --blend.")
-    if not thesaurus:
-        found = firth.words.expand(corpus, words, k or 20, negatives=split_lists(negatives), space=space)
-        return out.show(
-            firth.words.facts(corpus, words + [row.word for row in found], facts, space=space) if facts else found
-        )
-    entries = labelled_words(sheet_file(thesaurus, corpus, **how).read(), label)
-    if not blend:
-        return out.show(firth.words.place(corpus, entries, words, k or 1, space=space))
     if blend == space:
         raise click.UsageError(f"Give the blend another name than {space}, which it would replace.")
-    corpus.save_space(blend, firth.words.blend(corpus, entries, space=space))
-    return say(f"Saved the space {blend}.")
+
+    if thesaurus:
+        entries = labelled_words(sheet_file(thesaurus, corpus, **how).read(), label)
+        if blend:
+            corpus.save_space(blend, firth.words.blend(corpus, entries, space=space))
+            say(f"Saved the space {blend}.")
+        else:
+            out.show(firth.words.place(corpus, entries, words, k or 1, space=space))
+        return
+    members = firth.words.expand(corpus, words, k or 20, negatives=split_lists(negatives), space=space)
+    if facts:
+        out.show(firth.words.facts(corpus, words + [member.word for member in members], facts, space=space))
+    else:
+        out.show(members)
 
 
 @click.command("roles")
@@ -92,26 +101,36 @@ def roles_command(
     **how: Any,
 ) -> None:
     """Give the likely role of a verb's argument. For a verb alone, give its likely frames."""
-    is_frame = bool(verb and not arguments)
-    if bool(examples) == bool(model) or (verb and file) or not (verb or file or save) or (model and save):
+    has_one_source = bool(examples) != bool(model)
+    has_task = bool(verb or file or save)
+    if not has_one_source or not has_task or (verb and file) or (model and save):
         raise click.UsageError("Give --examples or a saved --model; and a verb with its arguments, or --file.")
-    if is_frame and (model or save):
-        raise click.UsageError("Frames are read from the column frame of --examples, and are not saved.")
+    if verb and not arguments:
+        if not examples or save:
+            raise click.UsageError("Frames are read from the column frame of --examples, and are not saved.")
+        corpus = firth.Corpus.open(store)
+        frames = complete_rows(rows_by_name(sheet_file(examples, corpus, **how).read(), ("verb", "frame")))
+        # A table of roles repeats a verb's frame for each argument, and it should vote only once.
+        out.show(
+            firth.words.place(
+                corpus, [(example, frame) for example, frame in dict.fromkeys(frames)], verb, _FRAMES_SHOWN, space=space
+            )
+        )
+        return
+
     corpus = firth.Corpus.open(store)
-    known: Any = model
+    examples_or_name: Any = model
     if examples:
-        names = ("verb", "frame") if is_frame else ("verb", "argument", "role")
-        known = complete_rows(rows_by_name(sheet_file(examples, corpus, **how).read(), names))
+        examples_sheet = sheet_file(examples, corpus, **how).read()
+        examples_or_name = complete_rows(rows_by_name(examples_sheet, ("verb", "argument", "role")))
     if save:
-        firth.words.train_roles(corpus, save, known, space=space)
+        firth.words.train_roles(corpus, save, examples_or_name, space=space)
         say(f"Saved {save}.")
-    if verb and is_frame:
-        out.show(firth.words.place(corpus, list(dict.fromkeys(known)), verb, 3, space=space))
-    elif verb:
-        out.show(firth.words.roles(corpus, known, [(verb, argument) for argument in arguments], space=space))
+    if verb:
+        pairs = [(verb, argument) for argument in arguments]
+        out.show(firth.words.roles(corpus, examples_or_name, pairs, space=space))
     elif file:
         sheet = sheet_file(file, corpus, **how).read()
         asked = [pair if all(pair) else None for pair in rows_by_name(sheet, ("verb", "argument"))]
-        out.write_sheet(
-            with_answers(sheet, asked, lambda given: firth.words.roles(corpus, known, given, space=space), echoed=2)
-        )
+        label_pairs = partial(firth.words.roles, corpus, examples_or_name, space=space)
+        out.write_sheet(with_answers(sheet, asked, label_pairs, echoed=2))

@@ -1,4 +1,7 @@
-"""Commands that use the vectors of words."""
+"""The group of `firth words` commands. Each parses, calls `firth.words` and shows the result.
+
+Help lists them in the order in which they join the group. The longer ones have modules of their own.
+"""
 
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby
@@ -64,17 +67,21 @@ def cluster_command(
 ) -> None:
     """Group words."""
     corpus = firth.Corpus.open(store)
-    out.show(
-        firth.words.cluster(corpus, chosen_words(corpus, typed, listed, encoding) or k, clusters, **options),
-        _drawn_clusters,
-    )
+    words = chosen_words(corpus, typed, listed, encoding)
+    out.show(firth.words.cluster(corpus, words or k, clusters, **options), _drawn_clusters)
 
 
 def _drawn_clusters(columns: list[str], rows: Iterable[Sequence[Any]]) -> Iterator[str]:
-    """A line for each cluster, with its most central words first."""
-    named = (dict(zip(columns, row, strict=True)) for row in rows)
-    groups = groupby(named, lambda row: (row["cluster"], row["path"] if row["cluster"] else row["status"]))
-    return drawn(["cluster", "", "words"], ([*key, [row["word"] for row in own]] for key, own in groups))
+    """Draw a line for each cluster, with its most central words first, and one for each reason for having none."""
+
+    def heading(row: dict[str, Any]) -> tuple[int | None, str]:
+        return row["cluster"], row["path"] if row["cluster"] else row["status"]
+
+    named_rows = (dict(zip(columns, row, strict=True)) for row in rows)
+    lines = []
+    for (number, remark), members in groupby(named_rows, heading):
+        lines.append([number, remark, [member["word"] for member in members]])
+    return drawn(["cluster", "", "words"], lines)
 
 
 @words_command.command("classify")
@@ -105,19 +112,28 @@ def classify_command(
     **how: Any,
 ) -> None:
     """Label words from seeds or examples. With no words, list the surest of the 5,000 commonest."""
-    if sum(map(bool, (seeds, examples, model))) != 1 or (model and save) or not all("=" in own for own in seeds):
+    sources = [source for source in (seeds, examples, model) if source]
+    if len(sources) != 1 or (model and save) or not all("=" in option for option in seeds):
         raise click.UsageError("Give --seeds good=fine,nice --seeds bad=poor,nasty; or --examples; or a saved --model.")
     corpus = firth.Corpus.open(store)
-    known = [(w, name) for own in seeds for name, _, rest in [own.partition("=")] for w in split_lists([rest])]
-    if examples:
-        known = labelled_words(sheet_file(examples, corpus, **how).read(), label)
+    labelled = labelled_words(sheet_file(examples, corpus, **how).read(), label) if examples else _parsed_seeds(seeds)
     if save:
-        firth.words.train(corpus, save, known, space=space)
-    if words := chosen_words(corpus, typed, listed, how["encoding"]):
-        return out.show(firth.words.classify(corpus, save or model or known, words, space=space))
-    table = firth.words.classify(corpus, save or model or known, space=space)
-    table[:] = [row for _, own in groupby(table, lambda row: row.label) for row in list(own)[:k]]
-    return out.show(table)
+        firth.words.train(corpus, save, labelled, space=space)
+    examples_or_name = save or model or labelled
+    words = chosen_words(corpus, typed, listed, how["encoding"])
+    if words:
+        out.show(firth.words.classify(corpus, examples_or_name, words, space=space))
+    else:
+        out.show(firth.words.classify(corpus, examples_or_name, k=k, space=space))
+
+
+def _parsed_seeds(options: Sequence[str]) -> list[tuple[str, str]]:
+    """Return each word with its label, from options such as `good=fine,nice`."""
+    labelled = []
+    for option in options:
+        label, _, words = option.partition("=")
+        labelled += [(word, label) for word in split_lists([words])]
+    return labelled
 
 
 @words_command.command("senses")
@@ -134,11 +150,14 @@ def senses_command(store: Path, word: str, out: Destination, **options: Any) -> 
 
 
 def _drawn_senses(columns: list[str], rows: Iterable[Sequence[Any]]) -> Iterator[str]:
-    """Each sense is named once."""
-    senses = groupby(rows, key=lambda row: row[:3])
-    return drawn(
-        columns, ([*([None] * 3 if n else sense), *row[3:]] for sense, own in senses for n, row in enumerate(own))
-    )
+    """Draw the lines of each sense, with its number, share and words beside the first only."""
+    lines = []
+    previous_heading = None
+    for row in rows:
+        heading = row[:3]
+        lines.append([None, None, None, *row[3:]] if heading == previous_heading else row)
+        previous_heading = heading
+    return drawn(columns, lines)
 
 
 @words_command.command("disambiguate")
@@ -146,7 +165,7 @@ def _drawn_senses(columns: list[str], rows: Iterable[Sequence[Any]]) -> Iterator
 @click.argument("name")
 @click.argument("typed", nargs=-1, metavar="[TEXT...]")
 @texts_options
-@click.option("--train", "learn", metavar="WORD", help="Learn this word's senses from the file, and save them as NAME.")
+@click.option("--train", metavar="WORD", help="Learn this word's senses from the file, and save them as NAME.")
 @click.option(
     "--label-column", "label", metavar="COLUMN", help="With --train, the senses. Default: sense, label or the like."
 )
@@ -157,25 +176,24 @@ def disambiguate_command(
     name: str,
     typed: tuple[str, ...],
     file: Path | None,
-    learn: str | None,
+    train: str | None,
     label: str | None,
     space: str,
     out: Destination,
     **how: Any,
 ) -> None:
     """Tag a word's uses with the senses saved as NAME. With no texts, tag those in the store."""
-    if (typed and file) or (learn and not file):
+    if (typed and file) or (train and not file):
         raise click.UsageError("Give either texts, or a file with --file. --train needs a file.")
     corpus = firth.Corpus.open(store)
     if not file:
-        return out.show(firth.words.disambiguate(corpus, name, typed or None))
+        out.show(firth.words.disambiguate(corpus, name, typed or None))
+        return
     sheet, asked = chosen_texts(file, corpus, **how)
-    if learn:
-        firth.words.train_senses(corpus, name, learn, with_labels(sheet, asked, label), space=space)
+    if train:
+        firth.words.train_senses(corpus, name, train, with_labels(sheet, asked, label), space=space)
         say(f"Saved {name}.")
-    return out.write_sheet(
-        with_answers(sheet, asked, lambda given: firth.words.disambiguate(corpus, name, given), echoed=2)
-    )
+    out.write_sheet(with_answers(sheet, asked, lambda texts: firth.words.disambiguate(corpus, name, texts), echoed=2))
 
 
 @words_command.command("spell")

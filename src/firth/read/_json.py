@@ -21,8 +21,8 @@ from firth.read._records import (
     flatten,
     uniform_documents,
 )
+from firth.read._roles import column_key
 from firth.read._source import InputFile
-from firth.read._table import column_key
 from firth.read._values import looks_like_date
 from firth.text._document import Document
 

@@ -10,11 +10,9 @@ from firth._base._report import plural
 from firth.read._cells import Cell, Row, cell_text
 from firth.read._delimited import delimited_rows
 from firth.read._header import filled_count, header_position
-from firth.read._roles import column_key, find_column
+from firth.read._roles import column_key
 from firth.read._source import InputFile, StrPath, file_source
 from firth.read._workbook import WORKBOOK_SUFFIXES, workbook_rows
-
-__all__ = ["SourceTable", "cell_text", "column_key", "find_column", "read_table", "source_table"]
 
 TABLE_SUFFIXES = (*WORKBOOK_SUFFIXES, ".csv", ".tsv", ".tab")
 # The header and the columns are found from this many rows.

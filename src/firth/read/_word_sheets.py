@@ -57,7 +57,9 @@ def read_log(
     sheet = file.read()
     if len(sheet.columns) < 2:
         raise InputError(f"{sheet.name} needs two columns, parted by a comma, tab or semicolon.")
-    free = _other_than(sheet.columns, context_name, count_name) or sheet.columns
+    free = _other_than(sheet.columns, context_name, count_name)
+    if not free and not item_name:
+        raise InputError("No column is left for the items. Name one with --item-column.")
     item_name = item_name or _header_in_role(free, roles.LOG_ITEM) or free[0]
     free = _other_than(free, item_name)
     count_name = count_name or _header_in_role(free, roles.LOG_COUNT)

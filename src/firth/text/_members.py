@@ -1,5 +1,6 @@
-"""The members of a pair as users write it: `mason:stone`."""
+"""Words as users list them: the members of a pair, as in `mason:stone`, or `their,there`."""
 
+import re
 from collections.abc import Iterable
 
 MAX_MEMBER_CHARACTERS = 200
@@ -19,3 +20,8 @@ def clean_members(parts: Iterable[str]) -> Members | None:
 def split_members(text: str) -> Members | None:
     """Return the terms in `mason:stone`, as `clean_members` does."""
     return clean_members(text.replace("：", ":").split(":"))
+
+
+def split_list(typed: str) -> list[str]:
+    """Return the words that were typed with commas between them, in any script."""
+    return [word.strip() for word in re.split("[,，、،]", typed) if word.strip()]

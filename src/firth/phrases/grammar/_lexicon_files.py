@@ -52,9 +52,10 @@ def _check_entry(words: list[str], types: list[str]) -> None:
 
 def _read_rows(path: StrPath, encoding: str | None, sheet: str | None) -> tuple[list[_LexiconRow], bool]:
     """Return the file's rows, and whether it is a table rather than lines of text."""
+    from firth.read._cells import cell_text
     from firth.read._decode import text_lines
     from firth.read._source import file_source
-    from firth.read._table import cell_text, source_table
+    from firth.read._table import source_table
     from firth.read._workbook import WORKBOOK_SUFFIXES
 
     with ExitStack() as cleanup:
