@@ -52,7 +52,8 @@ def purity(clusters, classes):
 
 def cluster(work):
     """Where a word has several clusters, its strongest counts."""
-    corpus, results = wiki(work), defaultdict(list)
+    corpus = wiki(work)
+    results = defaultdict(list)
     for name in ("ap", "bless"):
         classes = dict(rows(f"words/categories_{name}.tsv"))
         count = len(set(classes.values()))
@@ -70,7 +71,8 @@ def cluster(work):
 
 def classify(work):
     """The seeds are Turney and Littman's, and are not scored."""
-    corpus, seeds = wiki(work), {label: own.split() for label, own in SEEDS.items()}
+    corpus = wiki(work)
+    seeds = {label: own.split() for label, own in SEEDS.items()}
     gold = {
         word: label for word, label in rows("words/polarity_huliu.tsv") if word not in " ".join(SEEDS.values()).split()
     }
@@ -88,18 +90,23 @@ def classify(work):
 def senses(work):
     """Two words are made one in the text of part 1. The tagger learns from 20 of its uses, and tags the others."""
     pairs = {word: pair for pair in PSEUDO_WORDS for word in pair.split(":")}
-    pattern, truth, texts = re.compile(rf"(?i)\b({'|'.join(pairs)})\b"), defaultdict(list), []
+    pattern = re.compile(rf"(?i)\b({'|'.join(pairs)})\b")
+    truth = defaultdict(list)
+    texts = []
 
     def merged(text):
         return pattern.sub(lambda match: pairs[match[0].lower()].replace(":", ""), text)
 
     for document in firth.read.Files(DATA / "corpora" / "wiki" / "part1"):
-        texts.append(merged(text := document.fields["text"]))
+        text = document.fields["text"]
+        texts.append(merged(text))
         for match in pattern.finditer(text):
-            left, right = text[max(0, match.start() - 200) : match.start()], text[match.end() : match.end() + 200]
+            left = text[max(0, match.start() - 200) : match.start()]
+            right = text[match.end() : match.end() + 200]
             line = f"{pattern.sub('', left)}{merged(match[0])}{merged(right)}"
             truth[merged(match[0])].append((line, match[0].lower()))
-    corpus, marks = firth.Corpus.build(work / "pseudo.firth", texts=texts), []
+    corpus = firth.Corpus.build(work / "pseudo.firth", texts=texts)
+    marks = []
     for word, uses in truth.items():
         random.Random(0).shuffle(uses)
         lines, gold = zip(*uses[20:], strict=True)
@@ -114,12 +121,11 @@ def senses(work):
 def spell(work):
     """Learned from part 1, and tried on a shard of part 2."""
     corpus = firth.Corpus.build(work / "part1.firth", DATA / "corpora" / "wiki" / "part1", space=False)
-    texts, marks = [own.fields["text"] for own in firth.read.Files(DATA / "corpora/wiki/part2/0.jsonl.xz")], []
+    texts = [own.fields["text"] for own in firth.read.Files(DATA / "corpora/wiki/part2/0.jsonl.xz")]
+    marks = []
     for confused in (own.split(",") for own in CONFUSED.split()):
-        commonest, found = (
-            max(corpus.frequency(confused), key=lambda row: row.frequency).word,
-            words.spell(corpus, confused, texts),
-        )
+        commonest = max(corpus.frequency(confused), key=lambda row: row.frequency).word
+        found = words.spell(corpus, confused, texts)
         marks.append(
             [
                 len(found),
@@ -137,7 +143,8 @@ def spell(work):
 
 def expand(work):
     """Three seeds from each class. The class's other words are sought among the first 1,000 of the whole vocabulary."""
-    corpus, results = wiki(work), []
+    corpus = wiki(work)
+    results = []
 
     def precision(found, wanted):
         ranks = [rank for rank, word in enumerate(found, 1) if word in wanted]
@@ -145,11 +152,14 @@ def expand(work):
 
     for name in ("ap", "bless"):
         entries = [(word, label) for word, label in rows(f"words/categories_{name}.tsv") if word in corpus.space()]
-        classes, marks, chance = defaultdict(list), [], random.Random(0)
+        classes = defaultdict(list)
+        marks = []
+        chance = random.Random(0)
         for word, label in entries:
             classes[label].append(word)
         for own in (own for own in classes.values() if len(own) > 4 for _ in range(3)):
-            wanted = set(own) - set(seeds := chance.sample(own, 3))
+            seeds = chance.sample(own, 3)
+            wanted = set(own) - set(seeds)
             found = [row.word for row in words.expand(corpus, seeds, 1000)]
             plain = ([row.item for row in corpus.space().similar(query, 1000)] for query in (seeds, seeds[0]))
             marks.append([precision(ranking, wanted) for ranking in (found, *plain)])
@@ -166,11 +176,10 @@ def roles(work):
         sides = ((c.verb, node, role) for c in clauses for node, role in ((c.agent, "agent"), (c.patient, "patient")))
         return [(verb.word, node.word, role) for verb, node, role in sides if node and node.tag in ("NOUN", "PROPN")]
 
-    train, test = examples("en_ewt-ud-dev.conllu.gz"), examples("en_pud-ud-test.conllu.gz")
-    usual, found = (
-        Counter(role for *_, role in train).most_common(1)[0][0],
-        words.roles(wiki(work), train, [own[:2] for own in test]),
-    )
+    train = examples("en_ewt-ud-dev.conllu.gz")
+    test = examples("en_pud-ud-test.conllu.gz")
+    usual = Counter(role for *_, role in train).most_common(1)[0][0]
+    found = words.roles(wiki(work), train, [own[:2] for own in test])
     marks = [[(row.role or usual) == role, usual == role] for row, (*_, role) in zip(found, test, strict=True)]
     table(f"{len(test)} arguments, accuracy", ["roles", "majority"], [list(np.mean(marks, axis=0))])
 
@@ -178,16 +187,16 @@ def roles(work):
 def suggest(work):
     """Papers that are cited together. The task is to find what a held-out fifth of the papers cite together."""
     links = [(target, source) for source, target, _ in rows("retrieval/cacm/links.tsv")]
-    log, together = [link for link in links if int(link[1]) % 5], defaultdict(set)
+    log = [link for link in links if int(link[1]) % 5]
+    together = defaultdict(set)
     for (a, citing), (b, other) in ((x, y) for x in links if not int(x[1]) % 5 for y in links):
         together[a] |= {b} if citing == other and a != b else set()
-    counts, suggested = Counter(item for item, _ in log), defaultdict(set)
+    counts = Counter(item for item, _ in log)
+    suggested = defaultdict(set)
     for row in words.suggest(log):
         suggested[row.item].add(row.suggestion)
-    asked, popular = (
-        {a: own for a, own in together.items() if own and a in counts},
-        {a for a, _ in counts.most_common(10)},
-    )
+    asked = {a: own for a, own in together.items() if own and a in counts}
+    popular = {a for a, _ in counts.most_common(10)}
     marks = [
         np.mean([len(own & found(a)) / len(own) for a, own in asked.items()])
         for found in (suggested.__getitem__, lambda a: popular)
@@ -203,7 +212,8 @@ def synonyms(work):
     from firth.words._synonyms._kinds import OPPOSITE, CandidateKinds
 
     corpus = firth.Corpus.build(work / "synonyms.firth", DATA / "corpora" / "wiki" / "part1")
-    senses, stem = defaultdict(set), Stemmer.Stemmer("en").stemWords
+    senses = defaultdict(set)
+    stem = Stemmer.Stemmer("en").stemWords
     for number, synset in enumerate(read_wordnet().synsets.values()):
         for lemma in synset.words:
             senses[tuple(stem(re.split("[_ -]", lemma.lower())))].add(number)
@@ -216,8 +226,10 @@ def synonyms(work):
         shares.append(np.mean([bool(set.intersection(*(senses[tuple(stem(w.split()))] for w in p))) for p in pairs]))
     table("Of 1,000 candidates, synonyms in WordNet", ["firth", "highest cosines", "s"], [[*shares, seconds]])
 
-    lexicon, flagged = CorpusLexicon(corpus.store.index(), firth.Terms()), defaultdict(list)
-    kinds = CandidateKinds(text := text_of(lexicon, firth.Recipe()))
+    lexicon = CorpusLexicon(corpus.store.index(), firth.Terms())
+    flagged = defaultdict(list)
+    text = text_of(lexicon, firth.Recipe())
+    kinds = CandidateKinds(text)
     for a, b, relation, _, split in rows("relations/antonym_synonym.tsv"):
         if split == "test" and None not in (terms := [term_of(word, lexicon, text) for word in (a, b)]):
             is_near = b in [row.item for row in corpus.space().similar(a)]
@@ -237,7 +249,8 @@ def senseval(work):
             tokens = re.findall(r"(<head>)?\s*<wf[^>]*>([^<]*)</wf>", body)
             tagged.append((" ".join(word if head else t for head, t in tokens if head or t.lower() != word), sense))
         random.Random(0).shuffle(tagged)
-        test, train = tagged[: len(tagged) // 5], tagged[len(tagged) // 5 :]
+        test = tagged[: len(tagged) // 5]
+        train = tagged[len(tagged) // 5 :]
         words.train_senses(wiki(work), word, word, train)
         found = words.disambiguate(wiki(work), word, [text for text, _ in test])
         commonest = Counter(sense for _, sense in train).most_common(1)[0][0]

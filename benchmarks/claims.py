@@ -53,7 +53,8 @@ def claims(work):
             margin = ours[test] - theirs[test]
             rows.append([claim, test, ours[test], theirs[test], verdict(margin)])
 
-    sparse, dense = scores(PPMI), scores(PPMI, reduce.SVD(300))
+    sparse = scores(PPMI)
+    dense = scores(PPMI, reduce.SVD(300))
     compare("PPMI beats raw counts", sparse, scores(), "mean", "P@1")
     compare("SVD beats no reduction", dense, sparse, "mean", "P@1")
     wide = scores(PPMI, reduce.SVD(300), context=contexts.Window(10))

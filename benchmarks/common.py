@@ -76,7 +76,8 @@ def table(title, header, rows):
 def main(sections):
     """Run the sections named on the command line, or all, in a folder that is then deleted."""
     by_name = {section.__name__: section for section in sections}
-    if unknown := set(sys.argv[1:]) - set(by_name):
+    unknown = set(sys.argv[1:]) - set(by_name)
+    if unknown:
         sys.exit(f"No section {', '.join(unknown)}. The sections are {', '.join(by_name)}.")
     if not DATA.is_dir():
         sys.exit("Set FIRTH_DATA to the folder of corpora and gold sets.")

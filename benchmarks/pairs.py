@@ -10,14 +10,16 @@ import firth
 
 
 def exact(work):
-    store, script = work / "pairs.firth", Path(__file__).with_name("top_products.py")
+    store = work / "pairs.firth"
+    script = Path(__file__).with_name("top_products.py")
     timed(*FIRTH, "build", store, decompressed("part1", work), "--no-space")
     timed(*FIRTH, "space", store, "sparse", "--context", "window:2", "--weight", "ppmi", "--reduce", "none")
     runs = {who: timed(sys.executable, script, who, store, work / f"{who}.npz") for who in ("firth", "peer")}
     runs["firth"] = timed(sys.executable, script, "firth", store, work / "firth.npz")  # Now compiled.
     ours, theirs = (np.load(work / f"{who}.npz") for who in runs)
     same = (ours["rows"][:, :, None] == theirs["rows"][:, None, :]).any(axis=2).mean()
-    matrix, seconds = firth.Corpus.open(store).space("sparse").vectors, [float(run.output) for run in runs.values()]
+    matrix = firth.Corpus.open(store).space("sparse").vectors
+    seconds = [float(run.output) for run in runs.values()]
     title = f"Top 20 of {matrix.shape[0]:,} rows, {matrix.nnz:,} cells: {seconds[1] / seconds[0]:.1f}× as fast"
     rows = zip(["firth", "sparse_dot_topn"], seconds, runs.values(), strict=True)
     table(title, ["", "time", "peak memory"], [[n, f"{s:.1f} s", f"{run.gigabytes:.2f} GB"] for n, s, run in rows])
@@ -27,17 +29,21 @@ def exact(work):
 
 def approximate(work):
     """Every word of parts 1 and 2, however rare, with 5,000 of them as queries."""
-    parts, store = [decompressed(f"part{n}", work) for n in (1, 2)], work / "large.firth"
+    parts = [decompressed(f"part{n}", work) for n in (1, 2)]
+    store = work / "large.firth"
     timed(*FIRTH, "build", store, *parts, "--min-count", 1, "--no-spelling")
     space = firth.Corpus.open(store).space()
     queries = [item for item in np.random.default_rng(5).choice(space.items, 5000, False).tolist() if item in space]
-    rows, truth, slowest = [], None, None
+    rows = []
+    truth = None
+    slowest = None
     for method in ("exact", "ann", "lsh"):
         thesaurus = space.thesaurus(10, items=queries, method=method)
         first, _ = stopwatch(list, thesaurus)
         seconds, entries = stopwatch(list, thesaurus)
         found = {(entry.item, entry.neighbour) for entry in entries}
-        truth, slowest = truth or found, slowest or seconds
+        truth = truth or found
+        slowest = slowest or seconds
         costs = [
             f"{max(first - seconds, 0):.0f} s",
             f"{1000 * seconds / len(queries):.2f} ms",

@@ -17,8 +17,11 @@ from distributed import LocalCluster
 
 import firth
 
-BUDGET, COPIES = "4GB", 10
-FIXED, RENAMED_FROM, BAND = 1000, 30_000, 20
+BUDGET = "4GB"
+COPIES = 10
+FIXED = 1000
+RENAMED_FROM = 30_000
+BAND = 20
 
 # The command, with the seconds of each stage. Work between stages is counted with the next.
 STAGED = """
@@ -46,12 +49,14 @@ def grown(work):
     """The corpus and nine altered copies. In each, all but the commonest words swap places with others of like
     frequency, which makes new cells, and two in five of the rarer ones get an ending, which makes new words.
     """
-    (folder := work / "grown").mkdir()
+    folder = work / "grown"
+    folder.mkdir()
     texts = [[orjson.loads(line)["text"] for line in shard.read_bytes().splitlines()] for shard in shards(work)]
     counts = Counter(word for own in texts for text in own for word in text.split(" "))
     words = [word for word, _ in counts.most_common() if word.isalpha()]
     for copy in range(COPIES):
-        chance, swaps = random.Random(copy), {}
+        chance = random.Random(copy)
+        swaps = {}
         for start in range(FIXED, len(words) * bool(copy), BAND):
             band = words[start : start + BAND]
             for old, new in zip(band, chance.sample(band, len(band)), strict=True):
@@ -64,7 +69,9 @@ def grown(work):
 
 def watched(*arguments):
     """Seconds, the peak of anonymous memory and of the disk in GB, and the seconds of each stage."""
-    started, peak, free = time.perf_counter(), 0, [shutil.disk_usage(arguments[1].parent).free]
+    started = time.perf_counter()
+    peak = 0
+    free = [shutil.disk_usage(arguments[1].parent).free]
     with psutil.Popen([sys.executable, "-c", STAGED, *map(str, arguments)], stdout=subprocess.PIPE) as process:
         while process.poll() is None:
             used = process.memory_info()
@@ -77,7 +84,9 @@ def watched(*arguments):
 
 
 def sizes(work):
-    small, store, rows = shards(work)[0], work / "scale.firth", []
+    small = shards(work)[0]
+    store = work / "scale.firth"
+    rows = []
     timed(*FIRTH, "build", store, small)  # So that the kernels are compiled.
     for inputs, budget in [
         *((own, BUDGET) for own in ([small], [decompressed("part1", work)], shards(work))),
@@ -87,7 +96,8 @@ def sizes(work):
         shutil.rmtree(store)
         seconds, peak, disk, stages = watched("build", store, *inputs, "--memory", budget)
         corpus = firth.Corpus.open(store)
-        tokens, space = corpus.store.index().token_count, corpus.space()
+        tokens = corpus.store.index().token_count
+        space = corpus.space()
         cells = sum(len(own.values) for own in space.model.rows.cells)
         size = sum(path.stat().st_size for path in store.iterdir()) / 1e9
         rows.append([tokens, len(space), cells, budget, seconds, 1e6 * seconds / tokens, peak, disk, size])
@@ -107,7 +117,9 @@ def cluster(workers):
 
 def workers(work):
     """The client has one thread too, and shares the machine."""
-    store, numbers, seconds = work / "cluster.firth", count(), {}
+    store = work / "cluster.firth"
+    numbers = count()
+    seconds = {}
     jobs = {
         "build": lambda: ["build", work / f"{next(numbers)}.firth", decompressed("part1", work)],
         "space": lambda: ["space", store, "again"],

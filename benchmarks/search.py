@@ -104,9 +104,11 @@ def questions(work):
 
 def languages(work):
     """Each quarter of the articles is searched in English, after training on the other three."""
-    english, rows = xquad("en"), []
+    english = xquad("en")
+    rows = []
     for language in ("de", "es"):
-        ranks, pairs = {}, list(zip(english, xquad(language), strict=True))
+        ranks = {}
+        pairs = list(zip(english, xquad(language), strict=True))
         for fold in range(4):
             held = [(own, other) for own, other in pairs if own[0] % 4 == fold]
             training = [{"en": own[2], language: other[2]} for own, other in pairs if own[0] % 4 != fold]
@@ -132,10 +134,12 @@ def speed(work):
     import bm25s
     import Stemmer
 
-    path, asked = paragraphs(work), [question for *_, own in xquad("en") for question in own]
+    path = paragraphs(work)
+    asked = [question for *_, own in xquad("en") for question in own]
     searcher = firth.Corpus.build(work / "speed.firth", firth.read.Files(path), space=False).searcher()
     options = {"stopwords": "en", "stemmer": Stemmer.Stemmer("english"), "show_progress": False}
-    peer, records = bm25s.BM25(backend="numba"), lines(path)
+    peer = bm25s.BM25(backend="numba")
+    records = lines(path)
     peer.index(bm25s.tokenize([record["text"] for record in records], **options), show_progress=False)
 
     def with_peer():
@@ -155,10 +159,14 @@ def speed(work):
 
 def indexing(work):
     """New processes, from JSON Lines to an index on disk that holds the text, and positions."""
-    path, store, folder, rounds = paragraphs(work), work / "indexed.firth", work / "tantivy", []
+    path = paragraphs(work)
+    store = work / "indexed.firth"
+    folder = work / "tantivy"
+    rounds = []
     for _ in range(ROUNDS + 1):
         folder.mkdir()
-        build, first = timed(*FIRTH, "build", store, path, "--no-space"), timed(*FIRTH, "search", store, "owl")
+        build = timed(*FIRTH, "build", store, path, "--no-space")
+        first = timed(*FIRTH, "search", store, "owl")
         rounds.append((build.seconds, first.seconds, timed(sys.executable, "-c", TANTIVY, path, folder).seconds))
         shutil.rmtree(store)
         shutil.rmtree(folder)

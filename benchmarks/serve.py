@@ -15,7 +15,9 @@ from common import DATA, main, table
 
 import firth
 
-CLIENTS, SECONDS, ALONE = 16, 60, 300
+CLIENTS = 16
+SECONDS = 60
+ALONE = 300
 ROUTES = ("similar", "search")
 
 
@@ -23,13 +25,15 @@ def timed(connection, route, words):
     asked = {"item": words.pop()} if route == "similar" else {"query": " ".join(random.sample(words, 3))}
     start = time.perf_counter()
     connection.request("GET", f"/api/{route}?{urlencode(asked)}")
-    (response := connection.getresponse()).read()
+    response = connection.getresponse()
+    response.read()
     return route, time.perf_counter() - start, response.status
 
 
 def adding(store, until):
     """Ten articles each second."""
-    corpus, commits = firth.Corpus.open(store), 0
+    corpus = firth.Corpus.open(store)
+    commits = 0
     articles = iter(firth.read.Files(sorted((DATA / "corpora" / "wiki" / "part1").glob("*.xz"))))
     while (now := time.time()) < until:
         corpus.add(texts=[document.fields["text"] for document in islice(articles, 10)])
@@ -63,7 +67,8 @@ def load(work):
     rows = []
     for route in ROUTES:
         one, many = ([1000 * seconds for name, seconds, _ in own if name == route] for own in (alone, busy))
-        errors, slow = sum(name == route and status != 200 for name, _, status in busy), np.percentile(many, 95)
+        errors = sum(name == route and status != 200 for name, _, status in busy)
+        slow = np.percentile(many, 95)
         rows.append([route, np.median(one), np.median(many), slow, slow / np.median(one), len(many), errors])
     header = ["route", "alone, ms", "median, ms", "95th percentile, ms", "times alone", "requests", "errors"]
     table(f"{CLIENTS} clients, during {commits.result()} commits", header, rows)

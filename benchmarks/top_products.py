@@ -16,10 +16,12 @@ K = 20
 
 def ours(space):
     place = {item: row for row, item in enumerate(space.items)}
-    rows, scores = np.full((len(space), K), -1), np.zeros((len(space), K))
+    rows = np.full((len(space), K), -1)
+    scores = np.zeros((len(space), K))
     for entry in space.thesaurus(K):
         at = place[entry.item], entry.rank - 1
-        rows[at], scores[at] = place[entry.neighbour], entry.similarity
+        rows[at] = place[entry.neighbour]
+        scores[at] = entry.similarity
     return rows, scores
 
 
@@ -30,7 +32,8 @@ def peer(space):
 
     units = normalize(csr_matrix(space.vectors))
     seconds, top = stopwatch(sp_matmul_topn, units, units.T.tocsr(), top_n=K + 1, sort=True, n_threads=os.cpu_count())
-    rows, scores = np.full((len(space), K), -1), np.zeros((len(space), K))
+    rows = np.full((len(space), K), -1)
+    scores = np.zeros((len(space), K))
     for row in range(len(space)):
         cells = np.arange(*top.indptr[row : row + 2])
         cells = cells[top.indices[cells] != row][:K]
