@@ -75,3 +75,17 @@ def test_everything_public_has_a_docstring():
     things = dict(public_things(firth))
     assert "Corpus.build" in things
     assert [name for name, thing in things.items() if not inspect.getdoc(thing)] == []
+
+
+def test_a_line_assigns_one_thing():
+    """Unpacking one value is fine, and so are a swap and `while chunk := read()`."""
+    crowded = [
+        (path, node.lineno)
+        for path, node in nodes(ast.Assign)
+        if isinstance(node.targets[0], ast.Tuple)
+        and isinstance(node.value, ast.Tuple)
+        and set(map(ast.unparse, node.targets[0].elts)) != set(map(ast.unparse, node.value.elts))
+    ]
+    loop_conditions = {loop.test for _, loop in nodes(ast.While)}
+    crowded += [(path, node.lineno) for path, node in nodes(ast.NamedExpr) if node not in loop_conditions]
+    assert crowded == []
