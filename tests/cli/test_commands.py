@@ -8,6 +8,8 @@ import pytest
 import xlsxwriter
 from python_calamine import CalamineWorkbook
 
+from firth.cli._main import program
+
 
 @pytest.mark.parametrize(
     ("command", "fields"),
@@ -29,10 +31,17 @@ def test_every_format_holds_the_same_rows(cli, rows, store, command, fields):
     assert set(fields.split()) <= set(expected[0])
     for format_, delimiter in (("csv", ","), ("tsv", "\t")):
         out = cli(name, store, *arguments, "--format", format_).out
-        found = list(csv.DictReader(io.StringIO(out), delimiter=delimiter))
+        written = list(csv.DictReader(io.StringIO(out), delimiter=delimiter))
         first = fields.split()[0]
-        assert [row[first] for row in found] == [str(row[first]) for row in expected]
+        assert [row[first] for row in written] == [str(row[first]) for row in expected]
     assert str(expected[0][first]) in cli(name, store, *arguments).out
+
+
+def test_every_command_is_found_and_is_named_in_the_help(cli):
+    names = program.list_commands(None)
+    assert "similar" in names
+    assert [program.get_command(None, name).name for name in names] == names
+    assert set(names) <= set(cli("--help").out.split())
 
 
 def test_no_hits_is_an_empty_table(cli, rows, store):
@@ -71,7 +80,8 @@ def test_a_mistake_is_one_or_two_lines(cli, store, tmp_path, monkeypatch, comman
 
 
 def test_a_historians_folder(cli, rows, tmp_path):
-    scans, store = tmp_path / "scans", tmp_path / "papers.firth"
+    scans = tmp_path / "scans"
+    store = tmp_path / "papers.firth"
     scans.mkdir()
     (scans / "a.txt").write_bytes("The wire-\r\nless café is open.".encode("cp1252"))
     (scans / "b.txt").write_text("A wireless set.")
@@ -96,7 +106,7 @@ def test_a_historians_folder(cli, rows, tmp_path):
 
 
 def test_a_psycholinguists_workbook(cli, store, space, tmp_path):
-    given = [
+    table = [
         ["Prime", "Target", "similarity", "code", "day"],
         ["Cat", "dog", 5, "007", date(2024, 3, 1)],
         ["cat", "unicorn", 1, "=1+1", date(2024, 3, 2)],
@@ -106,13 +116,13 @@ def test_a_psycholinguists_workbook(cli, store, space, tmp_path):
         tmp_path / "in.xlsx", {"strings_to_formulas": False, "default_date_format": "d/m/yy"}
     ) as book:
         sheet = book.add_worksheet()
-        for number, row in enumerate(given):
+        for number, row in enumerate(table):
             sheet.write_row(number, 0, row)
     assert cli("similarity", store, "--pairs", tmp_path / "in.xlsx", "-o", tmp_path / "out.xlsx").status == 0
-    header, *found = CalamineWorkbook.from_path(tmp_path / "out.xlsx").get_sheet_by_index(0).to_python()
+    header, *written = CalamineWorkbook.from_path(tmp_path / "out.xlsx").get_sheet_by_index(0).to_python()
     assert header[2:] == ["similarity_input", "code", "day", "similarity", "status", "frequency_a", "frequency_b"]
-    assert [row[:5] for row in found] == given[1:]
-    assert [row[5:7] for row in found] == [
+    assert [row[:5] for row in written] == table[1:]
+    assert [row[5:7] for row in written] == [
         [pytest.approx(space.similarity("cat", "dog")), "ok"],
         ["", "unicorn: absent"],
         ["", "empty cell"],

@@ -31,6 +31,13 @@ def test_look_ups_import_nothing_heavy(store, command):
     assert not modules & {"numba", "scipy", "sklearn", "rich.console"}
 
 
+def test_similar_imports_no_readers_and_no_other_commands(store):
+    script = "import sys; from firth.cli._main import run; run(sys.argv[1:]); print(*sys.modules)"
+    modules = call("similar", store, "cat", prefix=[sys.executable, "-c", script]).stdout.decode().split()
+    assert [name for name in modules if name.endswith(("_command", "_commands"))] == ["firth.cli._vector_commands"]
+    assert "firth.read" not in modules
+
+
 def test_the_locale_decides_nothing(tmp_path):
     plain = {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
     call("build", tmp_path / "s", "-", "--no-space", stdin="visit Łódź".encode(), **plain)

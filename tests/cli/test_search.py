@@ -32,7 +32,9 @@ def test_rows_are_the_librarys(rows, store, corpus):
     searcher = corpus.searcher("lm:50", feedback=2, expand=1, fields={"text": 2}, stop_words=False)
     hits = searcher.search("the violin", 3, start=2, where="year>1910")
     asked = ["search", store, "the violin", "-k", 3, "--start", 2, "--where", "year>1910", *flags]
-    assert [(r["rank"], r["id"], r["score"]) for r in rows(*asked)] == [(h.rank, h.id, h.score) for h in hits]
+    assert [hit.rank for hit in hits] == [3, 4, 5]
+    shown = [(row["rank"], row["id"], row["score"]) for row in rows(*asked)]
+    assert shown == [(hit.rank, hit.id, hit.score) for hit in hits]
     assert sum(row["share"] for row in rows(*asked, "--explain")) == pytest.approx(sum(hit.score for hit in hits))
     assert rows("search", store, "cello", "--facet", "topic") == [{"column": "topic", "value": "music", "count": 20}]
     assert rows("search", store, "xylophone") == []
@@ -69,11 +71,13 @@ QUERY_FILES = {
 
 @pytest.mark.parametrize("name", QUERY_FILES)
 def test_files_of_queries_are_plain_text(cli, rows, store, corpus, tmp_path, name):
-    (path := tmp_path / name).write_bytes(QUERY_FILES[name].encode())
+    path = tmp_path / name
+    path.write_bytes(QUERY_FILES[name].encode())
     expected = corpus.searcher().run(["cello flute", "van"])
+    assert {hit.query for hit in expected} == {"1", "2"}
     lines = cli("search", store, "--queries", path, "--format", "trec").out.splitlines()
     assert lines == [f"{hit.query} Q0 {hit.id} {hit.rank} {hit.score} firth" for hit in expected]
-    assert [(r["query"], r["id"]) for r in rows("search", store, "--queries", path, "-k", 1)] == [
+    assert [(row["query"], row["id"]) for row in rows("search", store, "--queries", path, "-k", 1)] == [
         (hit.query, hit.id) for hit in expected if hit.rank == 1
     ]
 
@@ -117,7 +121,8 @@ def test_links_from_a_file(rows, build, tmp_path, links):
 )
 def test_judgements_are_scored(rows, build, tmp_path, name, qrels):
     store = build(["owl owl", "owl cat", "dog"]).store.folder
-    (path := tmp_path / "set" / name).parent.mkdir(parents=True)
+    path = tmp_path / "set" / name
+    path.parent.mkdir(parents=True)
     path.write_text(qrels)
     queries = [{"_id": "q", "text": "owl"}, {"_id": "r", "text": "emu"}, {"_id": "unjudged", "text": "dog"}]
     (tmp_path / "set" / "queries.jsonl").write_text("\n".join(map(json.dumps, queries)))
@@ -147,7 +152,9 @@ def test_faulty_judgements(build, tmp_path, qrels, metric, message):
 def test_a_run_scores_the_same_in_ir_measures_and_best_beats_bm25(cli, rows, data, tmp_path):
     import ir_measures
 
-    folder, store, run = data / "retrieval" / "med", tmp_path / "med.firth", tmp_path / "run.trec"
+    folder = data / "retrieval" / "med"
+    store = tmp_path / "med.firth"
+    run = tmp_path / "run.trec"
     cli("build", store, folder / "corpus.jsonl.gz", "--no-space")
     cli("search", store, "--queries", folder / "queries.jsonl", "-o", run)
     judged = [line.split() for line in (folder / "qrels.tsv").read_text().splitlines()[1:]]

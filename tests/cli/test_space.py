@@ -41,7 +41,9 @@ def test_specs_make_the_recipe(cli, copy, options, contexts, steps):
 def test_classic_recipes_find_a_words_topic(cli, rows, copy, name):
     assert cli("space", copy, name, "--recipe", name).status == 0
     music = "cello viola flute piano violins plays tunes practises tuneful wooden resonant"
-    assert {row["item"] for row in rows("similar", copy, "violin", "-k", 3, "--space", name)} < set(music.split())
+    neighbours = {row["item"] for row in rows("similar", copy, "violin", "-k", 3, "--space", name)}
+    assert len(neighbours) == 3
+    assert neighbours < set(music.split())
 
 
 @pytest.mark.parametrize("name", ["lin", "dependency"])
@@ -53,8 +55,10 @@ def test_syntactic_recipes_on_a_treebank(cli, rows, data, tmp_path, name):
 
 
 def test_word_lists(cli, copy, tmp_path):
-    (targets := tmp_path / "targets.txt").write_text("Cat\nfurry dog\n")
-    (contexts := tmp_path / "contexts.txt").write_text("feeds\ntoday\noften\n")
+    targets = tmp_path / "targets.txt"
+    targets.write_text("Cat\nfurry dog\n")
+    contexts = tmp_path / "contexts.txt"
+    contexts.write_text("feeds\ntoday\noften\n")
     cli("space", copy, "few", "--targets", targets, "--context-words", contexts, "--reduce", "none")
     space = firth.Corpus.open(copy).space("few")
     assert (space.items, space.dimensions) == (["cat", "furry dog"], 3)
@@ -74,6 +78,8 @@ def test_word_lists(cli, copy, tmp_path):
         ("--measure lin", "never negative"),
         ("--recipe glove", "one of: lsa"),
         ("--counts counts.csv --rows documents", "only choices"),
+        ("--counts counts.csv --fold-case", "only choices"),
+        ("--reduce none --dimensions 4", "needs a recipe with a reduction"),
     ],
 )
 def test_a_wrong_choice_is_named_and_changes_nothing(cli, copy, options, message):

@@ -8,13 +8,12 @@ import click
 
 import firth
 from firth.cli import _options as shared
-from firth.cli._store_commands import report_change, size_of
-from firth.cli._terminal import say
+from firth.cli._summaries import report_build, report_change
 from firth.read._crawl._job import Job
 
 
-def _limit(flag: str, kind: Any, default: float, metavar: str, text: str) -> shared.Decorator:
-    return click.option(flag, type=kind, default=default, metavar=metavar, help=f"{text} Default: {default}.")
+def _limit(flag: str, kind: Any, default: float, metavar: str, meaning: str) -> shared.Decorator:
+    return click.option(flag, type=kind, default=default, metavar=metavar, help=f"{meaning} Default: {default}.")
 
 
 @click.command("crawl")
@@ -33,15 +32,25 @@ def crawl_command(store: Path, language: str | None, no_space: bool, force: bool
     The crawl starts from each URL, obeys robots.txt and stays on those URLs' hosts.
     """
     from firth.store._snapshot import MANIFEST
-    from firth.text._tokeniser import Tokeniser
 
-    started, site = time.monotonic(), firth.read.Site(**options)
+    started = time.monotonic()
+    site = firth.read.Site(**options)
     if force or not (store.expanduser() / MANIFEST).exists():
         corpus = firth.Corpus.build(store, site, language=language or "en", space=not no_space, force=force)
-        say(f"Built {store} in {time.monotonic() - started:.1f} s: {size_of(corpus)}.")
-        return
-    corpus = firth.Corpus.open(store)
-    if language and Tokeniser(language).language != (own := corpus.store.index().language):
-        raise firth.InputError(f"The language of {store} is {own}. Leave out --language, or replace it with --force.")
-    corpus.add(site)
-    report_change(store, corpus)
+        report_build(store, corpus, started)
+    else:
+        corpus = firth.Corpus.open(store)
+        if language:
+            _check_same_language(store, corpus, language)
+        corpus.add(site)
+        report_change(store, corpus)
+
+
+def _check_same_language(store: Path, corpus: "firth.Corpus", language: str) -> None:
+    from firth.text._tokeniser import Tokeniser
+
+    store_language = corpus.store.index().language
+    if Tokeniser(language).language != store_language:
+        raise firth.InputError(
+            f"The language of {store} is {store_language}. Leave out --language, or replace it with --force."
+        )

@@ -2,21 +2,23 @@
 
 from collections.abc import Iterator
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
 
 import firth
 from firth._base._formats import harmless
-from firth._base._table import Table
 from firth.cli import _options as shared
 from firth.cli._render import Destination
 from firth.cli._terminal import say
 
+if TYPE_CHECKING:
+    from firth.phrases._deriving import DerivationAttempt
+
 parser_option = click.option("--parser", metavar="MODEL", help="Parse phrases with this spaCy model.")
 lexicon_option = click.option("--lexicon", type=shared.PATH, metavar="FILE", help="Words with their pregroup types.")
 
-# A phrase, with a derivation or the reason why it has none.
-Derived = tuple[str, "firth.phrases.Derivation | str"]
+_OTHER_IMAGE_SUFFIXES = (".png", ".pdf", ".jpg", ".jpeg", ".eps")
 
 
 @click.command("derive")
@@ -42,50 +44,51 @@ def derive_command(
 
     The types come from a lexicon or a parse. Failing those, they are guessed from the store's English text.
     """
-    from firth.phrases._reader import Phrase, PhraseReader
+    from firth.phrases._deriving import derivations_in, derive_phrase, derive_treebank
+    from firth.phrases._reader import PhraseReader
 
     if sum(map(bool, (lexicon, parser, parses))) > 1:
         raise click.UsageError("Give only one of --lexicon, --parser and --parses.")
-    if len(typed) not in ((0, 1) if parses else (1, 2) if lexicon or parser else (2,)) or (parses and result):
+    # Before any phrase there may be a store, and there must be if nothing else gives the types.
+    store_count = len(typed) if parses else len(typed) - 1
+    allowed_store_counts = (0, 1) if lexicon or parser or parses else (1,)
+    if store_count not in allowed_store_counts or (parses and result):
         raise click.UsageError("Give a store and a phrase in quotes; a phrase with --lexicon or --parser; or --parses.")
-    if out.path and out.path.suffix.lower() in (".png", ".pdf", ".jpg", ".jpeg", ".eps"):
+    if out.path and out.path.suffix.lower() in _OTHER_IMAGE_SUFFIXES:
         raise click.UsageError("A drawing is written as SVG: give -o FILE.svg")
-    indexes = (firth.Corpus.open(typed[0]).store.index(),) if len(typed) == 2 - bool(parses) else ()
+    indexes = (firth.Corpus.open(typed[0]).store.index(),) if store_count else ()
+
     if parses:
-        derived = list(_of_treebank(parses, encoding))
+        attempts = list(derive_treebank(parses, encoding))
     else:
-        reader = PhraseReader(
-            indexes, parser, firth.phrases.Lexicon.read(lexicon, encoding=encoding) if lexicon else None
-        )
-        derived = [(typed[-1], derivation) for derivation in Phrase(typed[-1], reader).derivations(k, result)]
-    _write(derived, out)
-    found = [own for _, own in derived if not isinstance(own, str)]
+        word_types = firth.phrases.Lexicon.read(lexicon, encoding=encoding) if lexicon else None
+        attempts = derive_phrase(typed[-1], PhraseReader(indexes, parser, word_types), k, result)
+    _write(attempts, out)
+
+    derivations = derivations_in(attempts)
     if parses:
-        sentences = sum(own.result == "s" for own in found)
-        say(f"Derived {len(found):,} of {len(derived):,}: {sentences:,} as sentences, and the rest as phrases.")
-    elif found[0].source == "guessed":
+        sentences = sum(derivation.result == "s" for derivation in derivations)
+        say(f"Derived {len(derivations):,} of {len(attempts):,}: {sentences:,} as sentences, and the rest as phrases.")
+    elif derivations[0].source == "guessed":
         say("These types were guessed. For a parser's, give --parser en_core_web_sm.")
 
 
-def _of_treebank(path: Path, encoding: str | None) -> Iterator[Derived]:
-    from firth.phrases.grammar._typing import derivation_of
-    from firth.phrases.syntax._annotations import treebank
-
-    for text, tree in treebank(path, encoding):
-        try:
-            yield text, derivation_of(tree) if tree else "The sentence is too long."
-        except firth.phrases.NoDerivationError as error:
-            yield text, str(error)
-
-
-def _write(derived: list[Derived], out: Destination) -> None:
-    from firth.phrases._rows import DerivedRow
+def _write(attempts: list["DerivationAttempt"], out: Destination) -> None:
+    from firth.phrases._deriving import attempts_table, derivations_in
     from firth.phrases.grammar._drawing import as_svg
 
     if out.format == "svg":
-        out.write_lines([as_svg([own.diagram for _, own in derived if not isinstance(own, str)])])
+        out.write_lines([as_svg([derivation.diagram for derivation in derivations_in(attempts)])])
     elif out.format == "table":
-        drawings = (f"{text}\n{own}" if isinstance(own, str) else str(own) for text, own in derived)
-        out.write_lines(("\n" * bool(at) + harmless(own) + "\n" for at, own in enumerate(drawings)), for_machine=False)
+        out.write_lines(_drawn_attempts(attempts), for_machine=False)
     else:
-        out.show(Table(DerivedRow, (DerivedRow.of(text, own) for text, own in derived)))
+        out.show(attempts_table(attempts))
+
+
+def _drawn_attempts(attempts: list["DerivationAttempt"]) -> Iterator[str]:
+    """Draw each derivation, or the phrase and why it has none, with empty lines between them."""
+    for position, (phrase, outcome) in enumerate(attempts):
+        if position:
+            yield "\n"
+        drawing = f"{phrase}\n{outcome}" if isinstance(outcome, str) else str(outcome)
+        yield harmless(drawing) + "\n"

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from itertools import groupby
+from operator import itemgetter
 from pathlib import Path
 
 import click
@@ -9,7 +10,7 @@ import click
 import firth
 from firth._base._formats import Rows
 from firth.cli import _options as shared
-from firth.cli._draw import drawn
+from firth.cli._draw import drawn, records
 from firth.cli._render import Destination
 
 
@@ -24,9 +25,12 @@ def dimensions_command(store: Path, k: int, space: str, out: Destination) -> Non
 
 
 def _drawn_as_lists(columns: list[str], rows: Rows) -> Iterator[str]:
-    """A line of items for each dimension, and under it a line of contexts."""
-    loadings, lines = (dict(zip(columns, row, strict=True)) for row in rows), []
-    for heading, own in groupby(loadings, lambda row: (row["dimension"], row["strength"])):
-        for at, (kind, listed) in enumerate(groupby(own, lambda row: row["kind"])):
-            lines.append([*((None, None) if at else heading), f"{kind}s", [row["label"] for row in listed]])
+    """Draw a line of items for each dimension, and under it a line of contexts."""
+    lines = []
+    for heading, loadings in groupby(records(columns, rows), itemgetter("dimension", "strength")):
+        first_cells = heading
+        for kind, loadings_of_kind in groupby(loadings, itemgetter("kind")):
+            labels = [loading["label"] for loading in loadings_of_kind]
+            lines.append([*first_cells, f"{kind}s", labels])
+            first_cells = (None, None)
     return drawn(["dimension", "strength", "kind", "top"], lines)

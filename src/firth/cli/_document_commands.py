@@ -1,25 +1,31 @@
 """Commands that use the vectors of documents."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator
+from functools import partial
 from itertools import groupby
+from operator import itemgetter
 from pathlib import Path
 from typing import Any
 
 import click
 
 import firth
+from firth._base._formats import Rows
 from firth.cli import _options as shared
 from firth.cli._choices_help import InOrder
-from firth.cli._draw import drawn
+from firth.cli._draw import drawn_columns, records
 from firth.cli._file_options import chosen_texts, reading, sheet_file, texts_options
 from firth.cli._render import Destination
 from firth.cli._terminal import say
-from firth.read import _roles as roles
-from firth.read._sheet import numbers_by_row, required_texts, texts_in_role, texts_named, with_answers
+from firth.read._answer_sheets import marked_answers, student_answers
+from firth.read._sheet import with_answers
 from firth.read._text_sheets import read_one_text
+
+_DOCUMENTS_DRAWN_PER_CLUSTER = 3
 
 
 def _method(*choices: str) -> shared.Decorator:
+    """Return the option --method, whose default is the first choice."""
     return click.option("--method", type=click.Choice(choices), default=choices[0], help=f"Default: {choices[0]}.")
 
 
@@ -43,15 +49,20 @@ def cluster_command(store: Path, clusters: int | None, out: Destination, **optio
     out.show(firth.documents.cluster(firth.Corpus.open(store), clusters, **options), _drawn_clusters)
 
 
-def _drawn_clusters(columns: list[str], rows: Iterable[Sequence[Any]]) -> Iterator[str]:
+def _drawn_clusters(columns: list[str], rows: Rows) -> Iterator[str]:
+    """Draw each cluster's size and terms, and its first few documents. Paths are drawn only if there are any."""
     lines = []
-    for number, own in groupby((dict(zip(columns, row, strict=True)) for row in rows), lambda row: row["cluster"]):
-        first, *others = members = list(own)
+    has_paths = False
+    for number, group in groupby(records(columns, rows), itemgetter("cluster")):
+        members = list(group)
+        first = members[0]
+        has_paths = has_paths or bool(first["path"])
         lines.append([number, first["path"], len(members), first["terms"], first["id"], first["title"]])
-        lines += [[None, "", None, "", row["id"], row["title"]] for row in others[:2]]
+        for member in members[1:_DOCUMENTS_DRAWN_PER_CLUSTER]:
+            lines.append([None, "", None, "", member["id"], member["title"]])
     names = ["cluster", "path", "documents", "terms", "id", "title"]
-    kept = [at for at, name in enumerate(names) if name != "path" or any(line[at] for line in lines)]
-    return drawn([names[at] for at in kept], ([line[at] for at in kept] for line in lines))
+    kept = [column for column, name in enumerate(names) if name != "path" or has_paths]
+    return drawn_columns(names, lines, kept)
 
 
 @documents_command.command("train")
@@ -63,10 +74,15 @@ def _drawn_clusters(columns: list[str], rows: Iterable[Sequence[Any]]) -> Iterat
 @shared.answers
 def train_command(store: Path, name: str, label: str, out: Destination, **options: Any) -> None:
     """Learn a column of labels, for classify and route."""
+    from firth.documents._accuracy import held_out_accuracy
+
     table = firth.documents.train(firth.Corpus.open(store), name, label, **options)
     out.show(table)
-    tried, right = sum(row.held_out for row in table), sum(row.held_out * (row.recall or 0) for row in table)
-    say(f"Saved {name}." + (f" Its accuracy is {right / tried:.3f} on {tried:,} held-out documents." if tried else ""))
+    accuracy = held_out_accuracy(table)
+    if accuracy:
+        say(f"Saved {name}. Its accuracy is {accuracy.share:.3f} on {accuracy.documents:,} held-out documents.")
+    else:
+        say(f"Saved {name}.")
 
 
 @documents_command.command("classify")
@@ -83,18 +99,18 @@ def classify_command(
     file: Path | None,
     where: tuple[str, ...],
     out: Destination,
-    **how: Any,
+    **file_options: Any,
 ) -> None:
     """Label texts by a trained model. With none, label the store's documents."""
     if sum(map(bool, (typed, file, where))) > 1:
         raise click.UsageError("Give only one of texts, --file and --where.")
     corpus = firth.Corpus.open(store)
-    if not file:
-        return out.show(firth.documents.classify(corpus, name, typed or None, where=where))
-    sheet, asked = chosen_texts(file, corpus, **how)
-    return out.write_sheet(
-        with_answers(sheet, asked, lambda given: firth.documents.classify(corpus, name, given), echoed=2)
-    )
+    classify = partial(firth.documents.classify, corpus, name)
+    if file:
+        sheet, texts = chosen_texts(file, corpus, **file_options)
+        out.write_sheet(with_answers(sheet, texts, classify, echoed=2))
+    else:
+        out.show(classify(typed or None, where=where))
 
 
 @documents_command.command("route")
@@ -105,35 +121,34 @@ def classify_command(
 @click.option("--confidence", type=click.FloatRange(0, 1), default=0.7, help="Ask below this. Default: 0.7.")
 @shared.answers
 def route_command(
-    store: Path, name: str, typed: tuple[str, ...], file: Path | None, confidence: float, out: Destination, **how: Any
+    store: Path,
+    name: str,
+    typed: tuple[str, ...],
+    file: Path | None,
+    confidence: float,
+    out: Destination,
+    **file_options: Any,
 ) -> None:
     """Send a request to its destination, or ask which is meant."""
     if bool(typed) == bool(file):
         raise click.UsageError("Give either requests in quotes, or a file with --file.")
     corpus = firth.Corpus.open(store)
-
-    def routed(requests: Sequence[str]) -> Any:
-        return firth.documents.route(corpus, name, requests, confidence=confidence)
-
-    if not file:
-        return out.show(routed(typed))
-    sheet, asked = chosen_texts(file, corpus, **how)
-    return out.write_sheet(with_answers(sheet, asked, routed, echoed=1))
+    route = partial(firth.documents.route, corpus, name, confidence=confidence)
+    if file:
+        sheet, requests = chosen_texts(file, corpus, **file_options)
+        out.write_sheet(with_answers(sheet, requests, route, echoed=1))
+    else:
+        out.show(route(typed))
 
 
 @documents_command.command("grade")
 @shared.store
 @click.argument("file", type=shared.PATH)
-@click.option("--answer-column", "answer", metavar="COLUMN", help="Default: answer, student_answer or response.")
-@click.option(
-    "--reference-column",
-    "reference",
-    metavar="COLUMN",
-    help="Default: reference, reference_answer, model_answer or key.",
-)
-@click.option("--question-column", "question", metavar="COLUMN", help="Default: question, if there is one.")
+@click.option("--answer-column", metavar="COLUMN", help="Default: answer, student_answer or response.")
+@click.option("--reference-column", metavar="COLUMN", help="Default: reference, reference_answer, model_answer or key.")
+@click.option("--question-column", metavar="COLUMN", help="Default: question, if there is one.")
 @click.option("--calibrate", metavar="NAME", help="Learn from the rows that have a score, and save this model.")
-@click.option("--score-column", "score", metavar="COLUMN", help="With --calibrate. Default: score, grade or mark.")
+@click.option("--score-column", metavar="COLUMN", help="With --calibrate. Default: score, grade or mark.")
 @click.option("--model", metavar="NAME", help="Give scores by this saved model.")
 @click.option("--space", metavar="NAME", help="The word space that matches words. Default: words.")
 @reading
@@ -141,31 +156,36 @@ def route_command(
 def grade_command(
     store: Path,
     file: Path,
+    answer_column: str | None,
+    reference_column: str | None,
+    question_column: str | None,
     calibrate: str | None,
+    score_column: str | None,
     model: str | None,
     space: str | None,
     out: Destination,
-    **how: Any,
+    **file_options: Any,
 ) -> None:
     """Score the answers in a table against their references."""
-    named = {name: how.pop(name) for name in ("answer", "reference", "question", "score")}
-    if (calibrate and model) or (named["score"] and not calibrate):
+    if (calibrate and model) or (score_column and not calibrate):
         raise click.UsageError("Give --calibrate to learn from a column of scores, or --model to use what was learned.")
     corpus = firth.Corpus.open(store)
-    sheet = sheet_file(file, corpus, **how).read()
-    answers = required_texts(sheet, roles.STUDENT_ANSWER, named["answer"], "--answer-column")
-    references = required_texts(sheet, roles.REFERENCE_ANSWER, named["reference"], "--reference-column")
-    questions = texts_named(sheet, named["question"]) if named["question"] else texts_in_role(sheet, roles.QUESTION)
+    sheet = sheet_file(file, corpus, **file_options).read()
+    texts = student_answers(
+        sheet, answer_column=answer_column, reference_column=reference_column, question_column=question_column
+    )
     if calibrate:
-        scores = numbers_by_row(sheet, required_texts(sheet, roles.MARK, named["score"], "--score-column"), "score")
-        own = [[column[at] for at in scores] if column else None for column in (answers, references, questions)]
-        (fitted,) = firth.documents.calibrate(
-            corpus, calibrate, own[0] or [], own[1] or [], scores.values(), own[2], space=space
+        marked, scores = marked_answers(sheet, texts, score_column)
+        (fit,) = firth.documents.calibrate(
+            corpus, calibrate, marked.answers, marked.references, scores, marked.questions, space=space
         )
-        pearson = "" if fitted.pearson is None else f", and Pearson's r is {fitted.pearson:.3f}"
-        say(f"Saved {calibrate}. On {fitted.answers:,} held-out answers its error is {fitted.error:.2f}{pearson}.")
-    table = firth.documents.grade(corpus, answers, references, questions, model=calibrate or model, space=space)
-    out.write_sheet(with_answers(sheet, answers, lambda given: table, echoed=0))
+        clause = "" if fit.pearson is None else f", and Pearson's r is {fit.pearson:.3f}"
+        say(f"Saved {calibrate}. On {fit.answers:,} held-out answers its error is {fit.error:.2f}{clause}.")
+    grades = firth.documents.grade(
+        corpus, texts.answers, texts.references, texts.questions, model=calibrate or model, space=space
+    )
+    # No row is faulty, so the grades of all the answers are the ones that are asked for.
+    out.write_sheet(with_answers(sheet, texts.answers, lambda answers: grades, echoed=0))
 
 
 @documents_command.command("segment")
@@ -195,8 +215,8 @@ def segment_command(
     corpus = firth.Corpus.open(store)
     index = corpus.store.index()
     text = read_one_text(file, index.language, encoding) if file else text_of(index, str(id_))
-    given = list(filter(str.strip, text.splitlines())) if lines else text
-    out.show(firth.documents.segment(corpus, given, parts, method=method))
+    text_or_sentences = [line for line in text.splitlines() if line.strip()] if lines else text
+    out.show(firth.documents.segment(corpus, text_or_sentences, parts, method=method))
 
 
 @documents_command.command("answer")

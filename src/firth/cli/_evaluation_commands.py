@@ -2,18 +2,21 @@
 
 from dataclasses import astuple
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
 
 import firth
 from firth.cli import _options as shared
-from firth.cli import _search_options
 from firth.cli._choices_help import WithChoices
 from firth.cli._render import Destination
+from firth.cli._search_options import chosen_searcher, search_options
 from firth.cli._terminal import say
 
-_gold = shared.together(
+if TYPE_CHECKING:
+    from firth.evaluate._gold import Kind
+
+_gold_options = shared.together(
     click.argument("files", nargs=-1, required=True, type=shared.PATH, metavar="FILE..."),
     click.option(
         "--task",
@@ -33,19 +36,33 @@ _gold = shared.together(
 
 
 def _axis(flag: str, name: str, usual: str) -> shared.Decorator:
+    """Return an option that lists the specs to try for one part of a recipe."""
     return click.option(flag, name, multiple=True, metavar="SPEC", help=f"One to try; repeat it. Default: {usual}.")
 
 
 @click.command("evaluate")
 @shared.store
-@_gold
+@_gold_options
 @shared.space
 @click.option("--queries", type=shared.PATH, metavar="FILE", help="Default: the queries.jsonl beside the judgements.")
 @click.option("--metric", "metrics", multiple=True, metavar="NAME", help="Such as nDCG@20. May be repeated.")
-@_search_options.options
+@search_options
 @shared.threads
 @shared.answers
-def evaluate_command(store: Path, files: tuple[Path, ...], space: str, out: Destination, **options: Any) -> None:
+def evaluate_command(
+    store: Path,
+    files: tuple[Path, ...],
+    task: "Kind | None",
+    top: int,
+    encoding: str | None,
+    sheet: str | None,
+    space: str,
+    queries: Path | None,
+    metrics: tuple[str, ...],
+    syntax: str | None,
+    out: Destination,
+    **choices: Any,
+) -> None:
     """Score a space or a search against gold files.
 
     A FILE holds rated pairs, synonym questions, analogies, categories, priming pairs or a thesaurus. It may also be
@@ -56,15 +73,21 @@ def evaluate_command(store: Path, files: tuple[Path, ...], space: str, out: Dest
     """
     from firth.evaluate._qrels import is_qrels
 
-    corpus, choices, encoding = firth.Corpus.open(store), _search_options.chosen(options), options["encoding"]
-    asked = {name: value for name in ("queries", "metrics", "syntax") if (value := options.pop(name))}
-    judgements = [file for file in files if choices or asked or (is_qrels(file) and not options["task"])]
+    corpus = firth.Corpus.open(store)
+    retrieval_options: dict[str, Any] = {"queries": queries, "metrics": metrics, "syntax": syntax}
+    retrieval_options = {name: value for name, value in retrieval_options.items() if value}
+    is_about_search = retrieval_options or any(value is not None for value in choices.values())
+    judgement_files = [file for file in files if is_about_search or (is_qrels(file) and not task)]
+    gold_files = [file for file in files if file not in judgement_files]
+
     tables = []
-    if others := [file for file in files if file not in judgements]:
-        tables.append(firth.evaluate.score(corpus.space(space), others, **options))
-    if judgements:
-        searcher = _search_options.searcher(corpus, choices, space, encoding)
-        tables += [firth.evaluate.retrieval(searcher, file, encoding=encoding, **asked) for file in judgements]
+    if gold_files:
+        vectors = corpus.space(space)
+        tables.append(firth.evaluate.score(vectors, gold_files, task=task, top=top, encoding=encoding, sheet=sheet))
+    if judgement_files:
+        searcher = chosen_searcher(corpus, choices, space=space, encoding=encoding)
+        for file in judgement_files:
+            tables.append(firth.evaluate.retrieval(searcher, file, encoding=encoding, **retrieval_options))
     out.write(tables[0].columns, (astuple(row) for table in tables for row in table))
 
 
@@ -78,7 +101,7 @@ def evaluate_command(store: Path, files: tuple[Path, ...], space: str, out: Dest
 @click.option("--save", metavar="NAME", help="Build the best combination as this space.")
 @click.option("--seed", type=click.IntRange(0), default=0, metavar="N", help="Deals items into halves. Default: 0.")
 @shared.where
-@_gold
+@_gold_options
 @shared.threads
 @shared.answers
 def tune_command(store: Path, out: Destination, **options: Any) -> None:
@@ -101,9 +124,9 @@ def plot_command(store: Path, items: tuple[str, ...], output: Path, k: int, spec
     """Draw items among their neighbours, or a spectrum."""
     if bool(items) == spectrum:
         raise click.UsageError("Give either some items or --spectrum.")
-    opened = firth.Corpus.open(store).space(space)
+    vectors = firth.Corpus.open(store).space(space)
     if spectrum:
-        firth.plot.spectrum(opened, output)
+        firth.plot.spectrum(vectors, output)
     else:
-        firth.plot.neighbours(opened, items, output, k=k)
+        firth.plot.neighbours(vectors, items, output, k=k)
     say(f"Drew {output}.")

@@ -7,8 +7,8 @@ import click
 
 import firth
 from firth._base._exchange import FORMATS, format_by_name
-from firth._base._report import plural
 from firth.cli import _options as shared
+from firth.cli._summaries import report_space
 from firth.cli._terminal import say
 
 _FORMATS = click.Choice(FORMATS)
@@ -19,10 +19,10 @@ _FORMATS = click.Choice(FORMATS)
 @click.option("-o", "--output", "path", type=shared.PATH, required=True, metavar="FILE", help="The file to write.")
 @click.option("--to", type=_FORMATS, help="The format. Default: by the suffix .bin, .mtx or .tsv, or else word2vec.")
 @shared.space
-def export_command(store: Path, space: str, **options: Any) -> None:
+def export_command(store: Path, path: Path, to: str | None, space: str) -> None:
     """Write a space's vectors for other tools."""
-    firth.Corpus.open(store).space(space).export(**options)
-    say(f"Wrote {options['path']} in the {options['to'] or format_by_name(options['path'])} format.")
+    firth.Corpus.open(store).space(space).export(path, to)
+    say(f"Wrote {path} in the {to or format_by_name(path)} format.")
 
 
 @click.command("import")
@@ -38,7 +38,7 @@ def import_command(store: Path, name: str, file: str, **options: Any) -> None:
     from firth._api._commit import check_name
 
     corpus = firth.Corpus.open(store)
-    check_name(name)
+    check_name(name)  # Before the file is read, which may take long.
     space = firth.read_vectors(file, **options)
     corpus.save_space(name, space)
-    say(f"The space {name} has {plural(len(space), 'item')} in {plural(space.dimensions, 'dimension')}.")
+    report_space(name, space)

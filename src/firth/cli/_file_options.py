@@ -11,6 +11,7 @@ from firth.cli._recipe_options import word_list
 from firth.read._sheet import Sheet, SheetFile
 from firth.read._text_sheets import read_texts
 
+# The values of these options are the keywords of `sheet_file`, and those of `texts_options` are for `chosen_texts`.
 reading = shared.together(
     click.option("--no-header", is_flag=True, help="The file's first row is data."), shared.encoding, shared.sheet
 )
@@ -55,7 +56,9 @@ def chosen_words(
     """Return the words that were typed, or those in the file of `--words`."""
     if typed and listed:
         raise click.UsageError("Give either words, or a file with --words.")
-    return word_list(listed, corpus.store.index().language, encoding) if listed else split_lists(typed)
+    if listed:
+        return word_list(listed, corpus.store.index().language, encoding)
+    return split_lists(typed)
 
 
 def split_lists(typed: Sequence[str]) -> list[str]:

@@ -1,4 +1,4 @@
-"""The `firth` program."""
+"""The `firth` program: it finds the command, runs it, and turns a mistake into a message and an exit status."""
 
 import gc
 import os
@@ -12,9 +12,9 @@ import click
 import firth
 from firth.cli._terminal import reporting, say
 
-# A command's module is imported only when it is wanted.
+# Each module, with the commands that it defines as `NAME_command`. A module is imported only when it is wanted.
 _COMMANDS = {
-    "_demo": ["demo"],
+    "_demo_command": ["demo"],
     "_store_commands": ["build", "add", "remove", "check", "info"],
     "_serve_commands": ["serve", "replicate"],
     "_crawl_command": ["crawl"],
@@ -55,7 +55,14 @@ A STORE is a folder that build makes. For more: firth COMMAND --help
 For the version: firth --version"""
 
 
+_FAILED = 1
+_MISUSED = 2
+_INTERRUPTED = 130
+
+
 class _Program(click.Group):
+    """A group that loads its commands from `_COMMANDS`, one at a time."""
+
     def get_help(self, ctx: click.Context) -> str:
         return _HELP
 
@@ -63,44 +70,46 @@ class _Program(click.Group):
         return [name for names in _COMMANDS.values() for name in names]
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
-        for module, names in _COMMANDS.items():
+        for module_name, names in _COMMANDS.items():
             if cmd_name in names:
-                command: click.Command = getattr(
-                    import_module(f"firth.cli.{module}"), cmd_name.replace("-", "_") + "_command"
-                )
+                module = import_module(f"firth.cli.{module_name}")
+                command: click.Command = getattr(module, f"{cmd_name}_command")
                 return command
         from difflib import get_close_matches
 
-        close = get_close_matches(cmd_name, self.list_commands(ctx), 1)
-        hint = f" Did you mean {close[0]}?" if close else ""
+        close_names = get_close_matches(cmd_name, self.list_commands(ctx), n=1)
+        hint = f" Did you mean {close_names[0]}?" if close_names else ""
         raise click.UsageError(f"There is no command {cmd_name!r}.{hint}", ctx)
 
 
 @click.group("firth", cls=_Program, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110})
 @click.version_option(firth.__version__, message="firth %(version)s")
 def program() -> None:
-    """Every command."""
+    """Run the command that the first argument names."""
 
 
 def run(arguments: Sequence[str]) -> int:
     """Run one command, and return its exit status."""
     try:
         with reporting():
-            return int(program(list(arguments) or ["--help"], prog_name="firth", standalone_mode=False) or 0)
+            status = program(list(arguments) or ["--help"], prog_name="firth", standalone_mode=False)
+        return int(status or 0)
     except firth.FirthError as error:
         say(f"Error: {error}")
-        return 1
+        return _FAILED
     except click.UsageError as error:
-        say(f"Error: {error.format_message()}\nSee: {error.ctx.command_path if error.ctx else 'firth'} --help")
-        return 2
+        command_path = error.ctx.command_path if error.ctx else "firth"
+        say(f"Error: {error.format_message()}\nSee: {command_path} --help")
+        return _MISUSED
     except MemoryError:
         say("Error: out of memory. Try a higher --min-count, or part of the corpus with --where.")
-        return 1
+        return _FAILED
     except (KeyboardInterrupt, click.Abort):
-        return 130
+        return _INTERRUPTED
 
 
 def main() -> NoReturn:
+    """Run the command in `sys.argv`, and exit with its status."""
     gc.set_threshold(50_000)  # The usual 700 spends a twentieth of a build on looking for cycles.
     sys.setswitchinterval(0.0005)  # Workers wait this long for the reader after each call to a kernel.
     status = run(sys.argv[1:])

@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Callable
-from functools import reduce, wraps
+from functools import wraps
 from pathlib import Path
 from typing import Any
 
@@ -19,32 +19,50 @@ COUNT = click.IntRange(1)
 
 
 def together(*decorators: Decorator) -> Decorator:
-    return lambda function: reduce(lambda inner, decorator: decorator(inner), reversed(decorators), function)
+    """Return one decorator that acts as these would, written one above the other."""
+
+    def decorate(function: Function) -> Function:
+        for decorator in reversed(decorators):
+            function = decorator(function)
+        return function
+
+    return decorate
 
 
 def limit(default: int, what: str = "rows") -> Decorator:
+    """Return the option -k, whose help says `what` it limits."""
     return click.option("-k", type=COUNT, default=default, metavar="N", help=f"The most {what}. Default: {default}.")
 
 
-def answers_or(*others: str) -> Decorator:
-    """Adds --format and -o, and passes them as `out`. The command itself writes any `others` formats."""
+def answers_or(*special_formats: str) -> Decorator:
+    """Return a decorator that adds --format and -o, and passes them as one `Destination`, named `out`.
+
+    --format also accepts the `special_formats`, which the command must write itself.
+    """
 
     def decorate(function: Function) -> Function:
-        formats = click.Choice([*FORMATS, *others])
+        formats = click.Choice([*FORMATS, *special_formats])
 
         @click.option("--format", type=formats, help="Default: what -o's name implies, or table.")
         @click.option("-o", "--output", type=PATH, metavar="FILE", help="Write to this file.")
         @wraps(function)
         def command(format: str | None, output: Path | None, **options: Any) -> None:
-            inputs = [own for own in options.values() if isinstance(own, Path) and own.is_file()]
-            if output and output.is_file() and any(map(output.samefile, inputs)):
-                check_only_cells(output, "Give another -o.")
-            implied = output.suffix.lower()[1:] if output else None
-            function(out=Destination(format or (implied if implied in others else None), output), **options)
+            if output:
+                if _is_an_input(output, options):
+                    check_only_cells(output, "Give another -o.")
+                suffix = output.suffix.lower().removeprefix(".")
+                if not format and suffix in special_formats:
+                    format = suffix
+            function(out=Destination(format, output), **options)
 
         return command
 
     return decorate
+
+
+def _is_an_input(output: Path, options: dict[str, Any]) -> bool:
+    inputs = [value for value in options.values() if isinstance(value, Path) and value.is_file()]
+    return output.is_file() and any(output.samefile(path) for path in inputs)
 
 
 def _use_threads(context: click.Context, parameter: click.Parameter, threads: int | None) -> None:
@@ -53,6 +71,8 @@ def _use_threads(context: click.Context, parameter: click.Parameter, threads: in
 
 
 def resources(function: Function) -> Function:
+    """Add --threads, --memory and --scheduler, and run the command within them. It does not see their values."""
+
     @threads
     @click.option("--memory", metavar="SIZE", help="A budget, such as 2GB. Default: three quarters of the machine's.")
     @click.option("--scheduler", metavar="ADDRESS", help="Send the work to this Dask scheduler.")

@@ -1,7 +1,6 @@
 """Commands about phrases and sentences."""
 
-from collections.abc import Callable
-from functools import wraps
+from functools import partial, wraps
 from pathlib import Path
 from typing import Any
 
@@ -18,10 +17,15 @@ from firth.read._phrase_sheets import compared_phrases, read_phrase_sheet, read_
 from firth.read._sheet import with_answers
 from firth.read._word_lists import read_words
 
-_file = click.option("--file", type=shared.PATH, metavar="FILE", help="A table, or a .txt file with one on each line.")
+_VECTOR_DECIMALS = 7
+
+_file_option = click.option(
+    "--file", type=shared.PATH, metavar="FILE", help="A table, or a .txt file with one on each line."
+)
 
 
 def _check_phrase(phrase: str) -> None:
+    """Raise InputError if the phrase cannot be used. The library is imported late, to keep it out of help."""
     from firth.phrases.syntax._tree import checked_phrase
 
     checked_phrase(phrase)
@@ -46,8 +50,11 @@ def phrases_command() -> None:
     """
 
 
-def _opened(function: Callable[..., None]) -> Callable[..., None]:
-    """Adds the options that say what to compose from, and passes the `phrases` that they give."""
+def _with_phrases(function: shared.Function) -> shared.Function:
+    """Add the options that say what to compose from, and pass the `Phrases` that they give in place of the store.
+
+    This also adds --format and -o, as `out`.
+    """
 
     @shared.space
     @click.option("--triples", type=shared.PATH, metavar="STORE", help="Take verbs' subjects and objects from here.")
@@ -78,7 +85,7 @@ def _opened(function: Callable[..., None]) -> Callable[..., None]:
 @click.option("--columns", metavar="A,B", help="Other columns to compare. Join a phrase's words with +: adj1+noun1.")
 @reading
 @_method("roles")
-@_opened
+@_with_phrases
 def similarity_command(
     phrases: "firth.phrases.Phrases",
     typed: tuple[str, ...],
@@ -86,21 +93,23 @@ def similarity_command(
     columns: str | None,
     method: str,
     out: Destination,
-    **how: Any,
+    **file_options: Any,
 ) -> None:
     """Say how alike two phrases are."""
     if len(typed) != (0 if pairs else 2) or (columns and not pairs):
         raise click.UsageError(
             'Give either two phrases in quotes, as in "old dog" "young cat", or a file with --pairs.'
         )
-    if not pairs:
-        table = phrases.compare([typed], method=method)
+    compare = partial(phrases.compare, method=method)
+    if pairs:
+        sheet = read_phrase_table(sheet_file(pairs, phrases.corpus, **file_options))
+        comparisons = compared_phrases(sheet, columns, _check_phrase)
+        out.write_sheet(with_answers(sheet, comparisons, compare, echoed=2))
+    else:
+        table = compare([typed])
         if table[0].similarity is None:
             raise firth.UnknownItemError(f"There is no similarity. {table[0].status}.")
-        return out.show(table)
-    sheet = read_phrase_table(sheet_file(pairs, phrases.corpus, **how))
-    asked = compared_phrases(sheet, columns, _check_phrase)
-    return out.write_sheet(with_answers(sheet, asked, lambda given: phrases.compare(given, method=method), echoed=2))
+        out.show(table)
 
 
 @phrases_command.command("explain", cls=WithCompositions)
@@ -109,7 +118,7 @@ def similarity_command(
 @click.argument("b")
 @shared.limit(10, "pairs of parts")
 @_method("roles")
-@_opened
+@_with_phrases
 def explain_command(phrases: "firth.phrases.Phrases", a: str, b: str, k: int, method: str, out: Destination) -> None:
     """Split a similarity among the pairs of words."""
     out.show(phrases.explain(a, b, k, method=method), drawn_explanation)
@@ -122,7 +131,7 @@ def explain_command(phrases: "firth.phrases.Phrases", a: str, b: str, k: int, me
 @click.option("--among", default="words", metavar="FILE|phrases", help="A list, or the corpus's common phrases.")
 @shared.encoding
 @_method("roles")
-@_opened
+@_with_phrases
 def similar_command(
     phrases: "firth.phrases.Phrases",
     phrase: str,
@@ -140,11 +149,14 @@ def similar_command(
 @shared.store
 @click.argument("typed", nargs=-1, required=True, metavar="PHRASE...")
 @_method("roles")
-@_opened
+@_with_phrases
 def vector_command(phrases: "firth.phrases.Phrases", typed: tuple[str, ...], method: str, out: Destination) -> None:
     """Give each phrase's unit vector."""
-    vectors = [phrases.vector(phrase, method=method).astype(float).round(7).tolist() for phrase in typed]
-    out.write(["phrase", "dimensions", "vector"], [[p, len(v), v] for p, v in zip(typed, vectors, strict=True)])
+    rows = []
+    for phrase in typed:
+        vector = phrases.vector(phrase, method=method).astype(float).round(_VECTOR_DECIMALS)
+        rows.append([phrase, len(vector), vector.tolist()])
+    out.write(["phrase", "dimensions", "vector"], rows)
 
 
 phrases_command.add_command(derive_command)
@@ -153,12 +165,12 @@ phrases_command.add_command(derive_command)
 @phrases_command.command("compositionality", cls=WithCompositions)
 @shared.store
 @click.argument("typed", nargs=-1, metavar="[PHRASE...]")
-@_file
+@_file_option
 @click.option("--columns", metavar="A", help="The file's column of phrases, or of words: a+b. Default: the first.")
 @reading
 @shared.limit(200, "collocations to rank, if no phrases are given")
 @_method("additive")
-@_opened
+@_with_phrases
 def compositionality_command(
     phrases: "firth.phrases.Phrases",
     typed: tuple[str, ...],
@@ -167,7 +179,7 @@ def compositionality_command(
     k: int,
     method: str,
     out: Destination,
-    **how: Any,
+    **file_options: Any,
 ) -> None:
     """Compare a phrase's use with its words' meanings. An idiom scores low.
 
@@ -175,29 +187,29 @@ def compositionality_command(
     """
     if typed and file:
         raise click.UsageError("Give either phrases, or a file with --file.")
-    if not file:
-        return out.show(phrases.compositionality(typed or k, method=method))
-    sheet = read_phrase_sheet(sheet_file(file, phrases.corpus, **how), columns)
-    asked = row_phrases(sheet, columns, _check_phrase)
-    return out.write_sheet(
-        with_answers(sheet, asked, lambda given: phrases.compositionality(given, method=method), echoed=1)
-    )
+    compositionality = partial(phrases.compositionality, method=method)
+    if file:
+        sheet = read_phrase_sheet(sheet_file(file, phrases.corpus, **file_options), columns)
+        listed = row_phrases(sheet, columns, _check_phrase)
+        out.write_sheet(with_answers(sheet, listed, compositionality, echoed=1))
+    else:
+        out.show(compositionality(typed or k))
 
 
 @phrases_command.command("plausibility")
 @shared.store
 @click.argument("typed", nargs=-1, metavar="[SENTENCE...]")
-@_file
+@_file_option
 @click.option("--columns", metavar="A", help="The file's column of sentences. Default: the first.")
 @reading
-@_opened
+@_with_phrases
 def plausibility_command(
     phrases: "firth.phrases.Phrases",
     typed: tuple[str, ...],
     file: Path | None,
     columns: str | None,
     out: Destination,
-    **how: Any,
+    **file_options: Any,
 ) -> None:
     """Say how far a sentence makes sense, from 0 to 1.
 
@@ -205,12 +217,13 @@ def plausibility_command(
     """
     if bool(typed) == bool(file):
         raise click.UsageError("Give either sentences in quotes, or a file with --file.")
-    if not file:
-        return out.show(phrases.plausibility(typed))
-    sheet = read_phrase_sheet(sheet_file(file, phrases.corpus, **how), columns)
-    triples = None if columns else row_triples(sheet)
-    asked = triples or row_phrases(sheet, columns, _check_phrase)
-    return out.write_sheet(with_answers(sheet, asked, phrases.plausibility, echoed=1))
+    if file:
+        sheet = read_phrase_sheet(sheet_file(file, phrases.corpus, **file_options), columns)
+        triples = None if columns else row_triples(sheet)
+        sentences = triples or row_phrases(sheet, columns, _check_phrase)
+        out.write_sheet(with_answers(sheet, sentences, phrases.plausibility, echoed=1))
+    else:
+        out.show(phrases.plausibility(typed))
 
 
 @phrases_command.command("preferences")
@@ -219,7 +232,7 @@ def plausibility_command(
 @click.argument("role", metavar="subject|object")
 @click.argument("fillers", nargs=-1, metavar="[NOUN...]")
 @shared.limit(10, "nouns")
-@_opened
+@_with_phrases
 def preferences_command(
     phrases: "firth.phrases.Phrases", verb: str, role: str, fillers: tuple[str, ...], k: int, out: Destination
 ) -> None:

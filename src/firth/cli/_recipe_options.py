@@ -1,17 +1,16 @@
 """The options that change a recipe."""
 
 from dataclasses import replace
+from functools import wraps
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import click
 
 import firth
-from firth.cli._options import COUNT, together
+from firth.cli._options import COUNT, Function, together
 
-_TERM_OPTIONS = ("form", "keep_case", "min_count", "stop_words", "phrases", "characters")
-
-options = together(
+_options = together(
     click.option("--terms", "form", type=click.Choice(["word", "stem", "lemma"]), help="What to count. Default: word."),
     click.option("--keep-case/--fold-case", default=None, help="Tell Bath from bath, or not. Default: fold."),
     click.option("--min-count", type=COUNT, metavar="N", help="Default: from 1 to 10, by the corpus's size."),
@@ -27,25 +26,64 @@ options = together(
 )
 
 
-def changed(recipe: "firth.Recipe", language: str, given: dict[str, Any]) -> "firth.Recipe":
-    """The recipe with the options that were given, which are taken out of `given`."""
-    terms = {name: value for name in _TERM_OPTIONS if (value := given.pop(name)) is not None}
-    for name in terms.keys() & {"stop_words", "phrases"}:
-        is_file = terms[name] not in ("auto", "none")
-        terms[name] = word_list(Path(terms[name]), language, given["encoding"]) if is_file else terms[name] == "auto"
-    steps = list(recipe.steps)
-    if given.pop("no_spelling"):
-        steps = [step for step in steps if not isinstance(step, firth.reduce.Spelling)]
-    if (size := {"dimensions": given.pop("dimensions")})["dimensions"]:
-        if not any(hasattr(step, "dimensions") for step in steps):
-            raise firth.InputError("--dimensions needs a recipe with a reduction.")
-        steps = [replace(step, **size) if hasattr(step, "dimensions") else step for step in steps]
-    return replace(recipe, terms=replace(recipe.terms, **terms), steps=steps)
+class RecipeChanges(NamedTuple):
+    """The values of the options above. Where one is None, the recipe keeps what it has."""
+
+    form: str | None = None
+    keep_case: bool | None = None
+    min_count: int | None = None
+    stop_words: str | None = None
+    phrases: str | None = None
+    characters: str | None = None
+    dimensions: int | None = None
+    no_spelling: bool = False
+
+    def applied_to(self, recipe: "firth.Recipe", language: str, encoding: str | None) -> "firth.Recipe":
+        """Return the recipe with these changes. `language` and `encoding` are for reading lists of words."""
+        from firth.contexts._recipe_variants import with_dimensions, without_spelling
+
+        term_settings: dict[str, Any] = {
+            "form": self.form,
+            "keep_case": self.keep_case,
+            "min_count": self.min_count,
+            "stop_words": list_or_switch(self.stop_words, language, encoding),
+            "phrases": list_or_switch(self.phrases, language, encoding),
+            "characters": self.characters,
+        }
+        if self.no_spelling:
+            recipe = without_spelling(recipe)
+        if self.dimensions:
+            recipe = with_dimensions(recipe, self.dimensions)
+        changed_settings = {name: value for name, value in term_settings.items() if value is not None}
+        return replace(recipe, terms=replace(recipe.terms, **changed_settings))
+
+
+def recipe_options(function: Function) -> Function:
+    """Add the options that change a recipe, and pass them as one `RecipeChanges`, named `changes`."""
+
+    @_options
+    @wraps(function)
+    def command(**options: Any) -> None:
+        values = {name: options.pop(name) for name in RecipeChanges._fields}
+        function(changes=RecipeChanges(**values), **options)
+
+    return command
+
+
+def list_or_switch(value: str | None, language: str, encoding: str | None) -> list[str] | bool | None:
+    """Return what an option of the form FILE|auto|none means: the file's words, True or False. None stays None."""
+    if value is None:
+        return None
+    if value in ("auto", "none"):
+        return value == "auto"
+    return word_list(Path(value), language, encoding)
 
 
 def word_list(path: Path, language: str, encoding: str | None) -> list[str]:
+    """Return the words that a file lists. An empty list is an error."""
     from firth.read._word_lists import read_words
 
-    if not (words := read_words(path, language=language, encoding=encoding)):
+    words = read_words(path, language=language, encoding=encoding)
+    if not words:
         raise firth.InputError(f"{path} lists no words.")
     return words

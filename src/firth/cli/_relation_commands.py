@@ -1,7 +1,7 @@
 """Commands about the relations between words."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -10,27 +10,31 @@ import click
 import firth
 from firth._base._report import plural
 from firth.cli import _options as shared
-from firth.cli._choices_help import InOrder, WithMethods
-from firth.cli._draw import drawn, drawn_explanation
+from firth.cli._choices_help import InOrder, WithRelationMethods
+from firth.cli._draw import drawn_explanation
 from firth.cli._file_options import reading, sheet_file
-from firth.cli._recipe_options import word_list
 from firth.cli._render import Destination
+from firth.cli._taxonomy_command import taxonomy_command
 from firth.cli._terminal import say
 from firth.read._pair_sheets import (
     compared_pairs,
     compared_patterns,
     labelled_pairs,
-    pair_questions,
     read_pair_sheet,
     row_pairs,
     whole_pairs,
 )
+from firth.read._pattern_lists import read_patterns
 from firth.read._sheet import with_answers
+
+# With no file, so many pairs or patterns are taken from the corpus.
+_MINED_FOR_CLUSTERS = 300
+_MINED_FOR_QUESTIONS = 1000
 
 _method = click.option("--method", default="joined", metavar="SPEC", help="joined, lra or offset. Default: joined.")
 _paths = click.option("--paths", is_flag=True, help="Use dependency paths, in a store with parses.")
 _pairs = click.option("--pairs", type=shared.PATH, metavar="FILE", help="A table of pairs.")
-_usual = shared.together(shared.space, shared.threads, shared.answers)
+_space_and_output = shared.together(shared.space, shared.threads, shared.answers)
 
 
 @click.group("relations", cls=InOrder)
@@ -41,14 +45,9 @@ def relations_command() -> None:
     """
 
 
-def _opened(store: Path, space: str = "words") -> tuple["firth.Corpus", "firth.relations.Relations"]:
+def _open(store: Path, space: str = "words") -> tuple["firth.Corpus", "firth.relations.Relations"]:
     corpus = firth.Corpus.open(store)
     return corpus, firth.relations.Relations(corpus, space=space)
-
-
-def _one_source(is_typed: bool, file: Path | None, what: str, option: str = "--pairs") -> None:
-    if is_typed == bool(file):
-        raise click.UsageError(f"Give either {what}, or a file with {option}.")
 
 
 @relations_command.command("patterns")
@@ -60,18 +59,25 @@ def _one_source(is_typed: bool, file: Path | None, what: str, option: str = "--p
 @shared.answers
 def patterns_command(store: Path, pair: str, k: int, out: Destination, **options: Any) -> None:
     """List the phrases that join a pair, each with a line."""
-    out.show(_opened(store)[1].patterns(pair, k, **options))
+    _, relations = _open(store)
+    out.show(relations.patterns(pair, k, **options))
 
 
-@relations_command.command("similarity", cls=WithMethods)
+@relations_command.command("similarity", cls=WithRelationMethods)
 @shared.store
 @click.argument("typed", nargs=-1, metavar="[A:B C:D]")
 @_pairs
 @reading
 @_method
-@_usual
+@_space_and_output
 def similarity_command(
-    store: Path, typed: tuple[str, ...], pairs: Path | None, method: str, space: str, out: Destination, **how: Any
+    store: Path,
+    typed: tuple[str, ...],
+    pairs: Path | None,
+    method: str,
+    space: str,
+    out: Destination,
+    **file_options: Any,
 ) -> None:
     """Say how alike two pairs' relations are.
 
@@ -79,58 +85,64 @@ def similarity_command(
     """
     if len(typed) != (0 if pairs else 2):
         raise click.UsageError("Give either two pairs, as in mason:stone potter:clay, or a file with --pairs.")
-    corpus, relations = _opened(store, space)
-    if not pairs:
-        return out.show(relations.compare([(typed[0], typed[1])], method=method))
-    sheet = read_pair_sheet(sheet_file(pairs, corpus, **how))
-    asked = compared_pairs(sheet)
-    return out.write_sheet(with_answers(sheet, asked, lambda given: relations.compare(given, method=method), echoed=2))
+    corpus, relations = _open(store, space)
+    compare = partial(relations.compare, method=method)
+    if pairs:
+        sheet = read_pair_sheet(sheet_file(pairs, corpus, **file_options))
+        out.write_sheet(with_answers(sheet, compared_pairs(sheet), compare, echoed=2))
+    else:
+        out.show(compare([(typed[0], typed[1])]))
 
 
-@relations_command.command("explain", cls=WithMethods)
+@relations_command.command("explain", cls=WithRelationMethods)
 @shared.store
 @click.argument("a", metavar="A:B")
 @click.argument("b", metavar="C:D")
 @shared.limit(10, "patterns")
 @_method
-@_usual
+@_space_and_output
 def explain_command(store: Path, a: str, b: str, k: int, method: str, space: str, out: Destination) -> None:
     """Split a similarity into shares, with the text behind them."""
-    out.show(_opened(store, space)[1].explain(a, b, k, method=method), drawn_explanation)
+    _, relations = _open(store, space)
+    out.show(relations.explain(a, b, k, method=method), drawn_explanation)
 
 
-@relations_command.command("choose", cls=WithMethods)
+@relations_command.command("choose", cls=WithRelationMethods)
 @shared.store
 @click.argument("typed", nargs=-1, metavar="[STEM CHOICE...]")
 @click.option("--questions", type=shared.PATH, metavar="FILE", help="A table of stems, each with its choices.")
 @reading
 @_method
-@_usual
+@_space_and_output
 def choose_command(
-    store: Path, typed: tuple[str, ...], questions: Path | None, method: str, space: str, out: Destination, **how: Any
+    store: Path,
+    typed: tuple[str, ...],
+    questions: Path | None,
+    method: str,
+    space: str,
+    out: Destination,
+    **file_options: Any,
 ) -> None:
     """Answer multiple-choice analogies.
 
     In a file, the first column of pairs is the stem, and the others are choices. If a column named answer holds the
     right pair, or its letter or number, the accuracy is given too.
     """
-    _one_source(len(typed) > 1, questions, "a stem and its choices", "--questions")
-    corpus, relations = _opened(store, space)
+    from firth.relations._multiple_choice import answer_sheet, ranked_choices
+
+    has_typed_question = len(typed) > 1
+    if has_typed_question == bool(questions):
+        raise click.UsageError("Give either a stem and its choices, or a file with --questions.")
+    corpus, relations = _open(store, space)
     if not questions:
-        table = relations.compare([(typed[0], choice) for choice in typed[1:]], method=method)
-        table.sort(key=lambda row: 2 if row.similarity is None else -row.similarity)
-        return out.show(table)
-    sheet = read_pair_sheet(sheet_file(questions, corpus, **how))
-    asked, keys = pair_questions(sheet)
-    with_choices = with_answers(sheet, asked, lambda given: relations.choose(given, method=method), echoed=1)
-    out.write_sheet(with_choices)
-    rows = with_choices.rows
-    marks = [(q, key, row[len(sheet.columns)]) for q, key, row in zip(asked, keys, rows, strict=True) if q and key]
-    if marks:
-        right = sum(choice == key if choice else 1 / len(question.choices) for question, key, choice in marks)
-        answered = sum(bool(choice) for _, _, choice in marks)
-        say(f"Accuracy {right / len(marks):.3f}: {answered:,} of {len(marks):,} answered, and the rest at chance.")
-    return None
+        out.show(ranked_choices(relations, typed[0], typed[1:], method=method))
+        return
+    sheet = read_pair_sheet(sheet_file(questions, corpus, **file_options))
+    answered_sheet, accuracy = answer_sheet(relations, sheet, method=method)
+    out.write_sheet(answered_sheet)
+    if accuracy:
+        counts = f"{accuracy.answered:,} of {accuracy.questions:,}"
+        say(f"Accuracy {accuracy.share:.3f}: {counts} answered, and the rest at chance.")
 
 
 @relations_command.command("cluster")
@@ -141,27 +153,33 @@ def choose_command(
 @click.option("--clusters", "count", type=shared.COUNT, metavar="N", help="Default: the square root of half the items.")
 @_paths
 @reading
-@_usual
+@_space_and_output
 def cluster_command(
     store: Path,
     pairs: Path | None,
     patterns: str | None,
     mine: int | None,
     count: int | None,
+    paths: bool,
+    space: str,
     out: Destination,
-    **how: Any,
+    **file_options: Any,
 ) -> None:
     """Group pairs and name the groups by their patterns, or group patterns."""
-    (corpus, relations), paths = _opened(store, how.pop("space")), how.pop("paths")
+    corpus, relations = _open(store, space)
     if (pairs and (patterns or mine)) or (paths and not patterns):
         raise click.UsageError("--pairs goes with neither --patterns nor --mine, and --paths needs --patterns.")
+    mined_count = mine or _MINED_FOR_CLUSTERS
     if not patterns:
-        listed_pairs = whole_pairs(read_pair_sheet(sheet_file(pairs, corpus, **how))) if pairs else None
-        return out.show(relations.cluster(listed_pairs or mine or 300, count))
-    listed = None if patterns == "auto" else word_list(Path(patterns), corpus.store.index().language, how["encoding"])
-    if listed and listed[0].lower() in ("pattern", "patterns"):
-        del listed[0]
-    return out.show(relations.cluster_patterns(listed or mine or 300, count, paths=paths))
+        listed_pairs = whole_pairs(read_pair_sheet(sheet_file(pairs, corpus, **file_options))) if pairs else None
+        table = relations.cluster(listed_pairs or mined_count, count)
+    elif patterns == "auto":
+        table = relations.cluster_patterns(mined_count, count, paths=paths)
+    else:
+        language = corpus.store.index().language
+        listed_patterns = read_patterns(Path(patterns), encoding=file_options["encoding"], language=language)
+        table = relations.cluster_patterns(listed_patterns or mined_count, count, paths=paths)
+    out.show(table)
 
 
 @relations_command.command("questions")
@@ -173,14 +191,21 @@ def cluster_command(
 )
 @click.option("--seed", type=click.IntRange(0), default=0, metavar="N", help="Another gives other questions.")
 @reading
-@_usual
+@_space_and_output
 def questions_command(
-    store: Path, pairs: Path | None, k: int, seed: int, clusters: int | None, space: str, out: Destination, **how: Any
+    store: Path,
+    pairs: Path | None,
+    k: int,
+    seed: int,
+    clusters: int | None,
+    space: str,
+    out: Destination,
+    **file_options: Any,
 ) -> None:
     """Make multiple-choice analogies from clusters of pairs."""
-    corpus, relations = _opened(store, space)
-    listed_pairs = whole_pairs(read_pair_sheet(sheet_file(pairs, corpus, **how))) if pairs else None
-    out.show(relations.questions(listed_pairs or 1000, k, clusters=clusters, seed=seed))
+    corpus, relations = _open(store, space)
+    listed_pairs = whole_pairs(read_pair_sheet(sheet_file(pairs, corpus, **file_options))) if pairs else None
+    out.show(relations.questions(listed_pairs or _MINED_FOR_QUESTIONS, k, clusters=clusters, seed=seed))
 
 
 @relations_command.command("paraphrases")
@@ -193,21 +218,21 @@ def questions_command(
 @shared.threads
 @shared.answers
 def paraphrases_command(
-    store: Path, typed: tuple[str, ...], k: int, pairs: Path | None, paths: bool, out: Destination, **how: Any
+    store: Path, typed: tuple[str, ...], k: int, pairs: Path | None, paths: bool, out: Destination, **file_options: Any
 ) -> None:
     """Find patterns like "X solves Y", or compare two."""
-    if len(typed) not in ((0,) if pairs else (1, 2)):
+    allowed_counts = (0,) if pairs else (1, 2)
+    if len(typed) not in allowed_counts:
         raise click.UsageError('Give one or two patterns in quotes, as in "X solves Y", or a file with --pairs.')
-    corpus, relations = _opened(store)
-    if len(typed) == 1:
-        return out.show(relations.paraphrases(typed[0], k, paths=paths))
-    if not pairs:
-        return out.show(relations.compare_patterns([(typed[0], typed[1])], paths=paths))
-    sheet = read_pair_sheet(sheet_file(pairs, corpus, **how))
-    asked = compared_patterns(sheet)
-    return out.write_sheet(
-        with_answers(sheet, asked, lambda given: relations.compare_patterns(given, paths=paths), echoed=2)
-    )
+    corpus, relations = _open(store)
+    compare = partial(relations.compare_patterns, paths=paths)
+    if pairs:
+        sheet = read_pair_sheet(sheet_file(pairs, corpus, **file_options))
+        out.write_sheet(with_answers(sheet, compared_patterns(sheet), compare, echoed=2))
+    elif len(typed) == 2:
+        out.show(compare([(typed[0], typed[1])]))
+    else:
+        out.show(relations.paraphrases(typed[0], k, paths=paths))
 
 
 @relations_command.command("train")
@@ -220,10 +245,12 @@ def paraphrases_command(
 @reading
 @shared.space
 @shared.threads
-def train_command(store: Path, name: str, file: Path, label_column: str | None, space: str, **how: Any) -> None:
+def train_command(
+    store: Path, name: str, file: Path, label_column: str | None, space: str, **file_options: Any
+) -> None:
     """Learn to name relations from labelled pairs, and save the model."""
-    corpus, relations = _opened(store, space)
-    examples = labelled_pairs(read_pair_sheet(sheet_file(file, corpus, **how)), label_column)
+    corpus, relations = _open(store, space)
+    examples = labelled_pairs(read_pair_sheet(sheet_file(file, corpus, **file_options)), label_column)
     relations.train(name, examples)
     labels = {label for _, label in examples}
     say(f"Saved the model {name}: {plural(len(labels), 'label')}, from a file of {plural(len(examples), 'example')}.")
@@ -238,16 +265,18 @@ def train_command(store: Path, name: str, file: Path, label_column: str | None, 
 @shared.threads
 @shared.answers
 def classify_command(
-    store: Path, name: str, typed: tuple[str, ...], pairs: Path | None, out: Destination, **how: Any
+    store: Path, name: str, typed: tuple[str, ...], pairs: Path | None, out: Destination, **file_options: Any
 ) -> None:
     """Name pairs' relations with a saved model."""
-    _one_source(bool(typed), pairs, "some pairs")
-    corpus, relations = _opened(store)
-    if not pairs:
-        return out.show(relations.classify(name, typed))
-    sheet = read_pair_sheet(sheet_file(pairs, corpus, **how))
-    asked = row_pairs(sheet)
-    return out.write_sheet(with_answers(sheet, asked, lambda given: relations.classify(name, given), echoed=1))
+    if bool(typed) == bool(pairs):
+        raise click.UsageError("Give either some pairs, or a file with --pairs.")
+    corpus, relations = _open(store)
+    classify = partial(relations.classify, name)
+    if pairs:
+        sheet = read_pair_sheet(sheet_file(pairs, corpus, **file_options))
+        out.write_sheet(with_answers(sheet, row_pairs(sheet), classify, echoed=1))
+    else:
+        out.show(classify(typed))
 
 
 @relations_command.command("search")
@@ -258,56 +287,33 @@ def classify_command(
 @click.option("--paraphrases", type=click.IntRange(0), default=0, metavar="N", help="Search N paraphrases too.")
 @click.option("--keep", nargs=2, metavar="MODEL LABEL", help="Keep the pairs that a saved model gives this label.")
 @_paths
-@_usual
+@_space_and_output
 def search_command(store: Path, words: tuple[str, ...], k: int, space: str, out: Destination, **options: Any) -> None:
     """Find what fills "X causes cancer", or pairs like some examples.
 
     With --like, a QUERY such as X:japan fixes one member.
     """
-    out.show(_opened(store, space)[1].search(" ".join(words), k, **options))
+    _, relations = _open(store, space)
+    out.show(relations.search(" ".join(words), k, **options))
 
 
-@relations_command.command("taxonomy")
-@shared.store
-@click.argument("relation", default="kinds", type=click.Choice(["kinds", "parts", "causes"]))
-@click.option("--under", metavar="TERM", help="Only this term's descendants.")
-@click.option(
-    "--min-frequency", type=shared.COUNT, metavar="N", help="How often a link must be stated. Default: 1 or 2."
-)
-@click.option("--pattern", "patterns", multiple=True, metavar="PATTERN", help='Your own, as in "Y such as X".')
-@click.option("-k", type=shared.COUNT, metavar="N", help="The most links. Default: 30 on the screen, else all.")
-@click.option("--base", default="urn:firth:term:", metavar="IRI", help="What the concepts' IRIs start with, in SKOS.")
-@shared.answers_or("skos", "ttl")
-def taxonomy_command(store: Path, k: int | None, base: str, out: Destination, **options: Any) -> None:
-    """Gather the kinds, parts or causes that the text states."""
-    if (is_skos := out.format in ("skos", "ttl")) and not out.path:
-        raise click.UsageError("SKOS must go to a file: add -o FILE.ttl")
-    taxonomy = _opened(store)[1].taxonomy(**options)
-    total, most = len(taxonomy), k or (30 if out.format == "table" and not out.path else None)
-    del taxonomy[most or total :]
-    if is_skos and out.path:
-        taxonomy.export(out.path, base)
-    else:
-        out.show(taxonomy, _without_patterns)
-    if len(taxonomy) < total:
-        say(f"That is {len(taxonomy):,} of {total:,} links. For more, give -k or -o FILE.")
+relations_command.add_command(taxonomy_command)
 
 
-def _without_patterns(columns: list[str], rows: Iterable[Sequence[Any]]) -> Iterator[str]:
-    kept = [at for at, name in enumerate(columns) if name != "patterns"]
-    return drawn([columns[at] for at in kept], ([row[at] for at in kept] for row in rows))
-
-
-@relations_command.command("map", cls=WithMethods)
+@relations_command.command("map", cls=WithRelationMethods)
 @shared.store
 @click.argument("source")
 @click.argument("target")
 @_method
-@_usual
+@_space_and_output
 def map_command(store: Path, source: str, target: str, method: str, space: str, out: Destination) -> None:
     """Match two lists of terms by their relations.
 
     Each list has commas between its terms: "sun, planet, gravity" "electron, nucleus, electromagnetism".
     """
-    lists = ([term for term in re.split("[,，、]", terms) if term.strip()] for terms in (source, target))
-    out.show(_opened(store, space)[1].map(*lists, method=method))
+    _, relations = _open(store, space)
+    out.show(relations.map(_split_terms(source), _split_terms(target), method=method))
+
+
+def _split_terms(typed: str) -> list[str]:
+    return [term for term in re.split("[,，、]", typed) if term.strip()]

@@ -4,10 +4,8 @@ import io
 import sys
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
-from datetime import date
-from itertools import chain
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, BinaryIO
+from typing import TYPE_CHECKING, Any
 
 from firth._base._errors import InputError
 from firth._base._formats import Rows, formatted, harmless
@@ -20,14 +18,17 @@ if TYPE_CHECKING:
 
 FORMATS = ("table", "json", "csv", "tsv", "xlsx")
 
+# Turns a table's columns and rows into lines for a person to read.
 Drawing = Callable[[list[str], Rows], Iterable[str]]
-
-_WORKBOOK_ROWS, _WORKBOOK_CELL = 1_048_576, 32_767
 
 
 @dataclass(frozen=True)
 class Destination:
-    """Made before any work, so that a wrong choice costs nothing."""
+    """Where a command's answer goes, and in what format. `asked` is the format that the user named, if any.
+
+    With no `path`, the answer goes to standard output. A destination is made and checked before any work, so that a
+    wrong choice costs nothing.
+    """
 
     asked: str | None = None
     path: Path | None = None
@@ -40,53 +41,57 @@ class Destination:
 
     @property
     def format(self) -> str:
-        suffix = self.path.suffix.lower()[1:] if self.path else ""
-        return self.asked or (suffix if suffix in FORMATS else "table")
+        """The format that was asked for; or else the one that the file's suffix implies; or else `table`."""
+        if self.asked:
+            return self.asked
+        suffix = self.path.suffix.lower().removeprefix(".") if self.path else ""
+        return suffix if suffix in FORMATS else "table"
+
+    @property
+    def is_screen(self) -> bool:
+        """Whether the answer is drawn on standard output, where a long one may be cut short."""
+        return self.format == "table" and not self.path
 
     def show(self, table: Table[Any], drawing: Drawing = drawn) -> None:
-        self.write(*table.columns_and_rows(), drawing)
+        """Write a table that the library returned, as `write` does."""
+        columns, rows = table.columns_and_rows()
+        self.write(columns, rows, drawing)
 
     def write_sheet(self, sheet: "Sheet") -> None:
         """Write a user's table that has been given its answers."""
         self.write(sheet.columns, sheet.rows)
 
     def write(self, columns: list[str], rows: Rows, drawing: Drawing = drawn) -> None:
+        """Write the rows under their columns' names. The `drawing` is used only for the format `table`."""
         if self.format == "xlsx" and self.path:
+            from firth.cli._workbook import write_workbook
+
             with replacing(self.path) as file:
-                _workbook(columns, rows, file)
+                write_workbook(columns, rows, file)
         elif self.format == "table":
             self.write_lines((line + "\n" for line in drawing(columns, rows)), for_machine=False)
         else:
             self.write_lines(formatted(columns, rows, self.format))
 
     def write_lines(self, lines: Iterable[str], *, for_machine: bool = True) -> None:
-        if not self.path:
-            return _print(lines, for_machine)
-        with replacing(self.path) as file:
-            return file.writelines(line.encode(errors="replace") for line in lines)
+        """Write lines that have their own line ends. They are UTF-8, unless they are printed for a person."""
+        if self.path:
+            with replacing(self.path) as file:
+                file.writelines(line.encode(errors="replace") for line in lines)
+        else:
+            _print(lines, for_machine=for_machine)
 
 
 def check_only_cells(path: Path, advice: str) -> None:
     """Refuse to write over a user's workbook that holds more than one sheet of plain values."""
-    from zipfile import ZipFile, is_zipfile
+    from firth.cli._workbook import lost_by_rewriting
 
-    from firth.read._workbook import has_formulas
-
-    if not is_zipfile(path):
-        return
-    with ZipFile(path) as book:
-        parts = [name for name in book.namelist() if name.endswith(".xml")]
-        sheets = [name for name in parts if name.startswith("xl/worksheets/")]
-        losses = {
-            "other sheets": len(sheets) > 1,
-            "comments": any("comments" in name.lower() for name in parts),
-            "formulas": has_formulas(book),
-        }
-    if lost := [name for name, is_lost in losses.items() if is_lost]:
-        raise InputError(f"Writing {path} would lose its {' and '.join(lost)}. {advice}")
+    losses = lost_by_rewriting(path)
+    if losses:
+        raise InputError(f"Writing {path} would lose its {' and '.join(losses)}. {advice}")
 
 
-def _print(lines: Iterable[str], for_machine: bool) -> None:
+def _print(lines: Iterable[str], *, for_machine: bool) -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):
         if for_machine:
             sys.stdout.reconfigure(encoding="utf-8", newline="\n")
@@ -95,28 +100,7 @@ def _print(lines: Iterable[str], for_machine: bool) -> None:
     try:
         sys.stdout.writelines(map(harmless, lines))
         sys.stdout.flush()
-    except BrokenPipeError:
+    except BrokenPipeError:  # The reader has had enough, as `| head` does.
         pass
     except OSError as error:
         raise InputError(f"Cannot write the result: {error.strerror}.") from error
-
-
-def _workbook(columns: list[str], rows: Rows, file: BinaryIO) -> None:
-    import xlsxwriter
-
-    with xlsxwriter.Workbook(file, {"in_memory": True, "remove_timezone": True}) as book:
-        sheet = book.add_worksheet()
-        day, moment = (book.add_format({"num_format": f}) for f in ("yyyy-mm-dd", "yyyy-mm-dd hh:mm:ss"))
-        for number, row in enumerate(chain([columns], rows)):
-            for column, value in enumerate(row):
-                if isinstance(value, list):
-                    value = ", ".join(map(str, value))
-                elif isinstance(value, date) and value.year < 1900:  # Before Excel's calendar starts.
-                    value = value.isoformat()
-                if number >= _WORKBOOK_ROWS or (isinstance(value, str) and len(value) > _WORKBOOK_CELL):
-                    raise InputError("This result is too large for a workbook. Write it as CSV.")
-                if isinstance(value, str) and value:
-                    sheet.write_string(number, column, value)
-                else:
-                    style = day if type(value) is date else moment if isinstance(value, date) else None
-                    sheet.write(number, column, value, style)

@@ -1,41 +1,47 @@
 """The command that searches documents."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
-from urllib.parse import quote
 
 import click
 
 import firth
-from firth._base._formats import Rows
 from firth._base._report import note, some
 from firth.cli import _options as shared
-from firth.cli import _search_options
 from firth.cli._choices_help import WithRankers
-from firth.cli._draw import drawn, drawn_hits, drawn_shares
-from firth.cli._render import Destination, Drawing
+from firth.cli._render import Destination
+from firth.cli._search_drawing import drawing_for
+from firth.cli._search_options import chosen_searcher, search_options
 from firth.cli._terminal import say
 
 if TYPE_CHECKING:
-    from firth._api._search_view import SearchView
     from firth.search._hits import Hits
-    from firth.search._searcher import Ranked
+
+_PAGE_HITS = 10
+_TREC_HITS = 1000
+_MOST_ADDED_TERMS_LISTED = 15
+# The start of a word such as -owl. It is not a long option, nor -o, -h, -k or -k5.
+_EXCLUDED_WORD = r"-(?!-|[oh]$|k\d*$)."
 
 
-class _Command(WithRankers):
+class _SearchCommand(WithRankers):
+    """A command that takes `-owl` as part of the query, where Click would write a file named `wl`."""
+
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
-        """The query -owl must not write a file named wl. After a space, Click leaves it alone."""
-        valued = {name for p in self.params if isinstance(p, click.Option) and not p.is_flag for name in p.opts}
-        spaced = [
-            f" {word}" if before not in valued and re.match(r"-(?!-|[oh]$|k\d*$).", word) else word
-            for before, word in zip(["", *args], args, strict=False)
-        ]
-        return super().parse_args(ctx, spaced)
+        options = [parameter for parameter in self.params if isinstance(parameter, click.Option)]
+        flags_with_values = {flag for option in options if not option.is_flag for flag in option.opts}
+        protected = []
+        previous = ""
+        for argument in args:
+            is_excluded_word = previous not in flags_with_values and re.match(_EXCLUDED_WORD, argument)
+            # After a space, Click leaves it alone.
+            protected.append(f" {argument}" if is_excluded_word else argument)
+            previous = argument
+        return super().parse_args(ctx, protected)
 
 
-@click.command("search", cls=_Command)
+@click.command("search", cls=_SearchCommand)
 @shared.store
 @click.argument("words", nargs=-1, metavar="[QUERY]")
 @click.option("-k", type=shared.COUNT, metavar="N", help="The most hits for a query. Default: 10, or 1000 for trec.")
@@ -47,14 +53,30 @@ class _Command(WithRankers):
 @click.option("--facet", multiple=True, metavar="COLUMN", help="Count its values among all matches. May be repeated.")
 @click.option("--explain", is_flag=True, help="Split each score into shares.")
 @click.option("--queries", type=shared.PATH, metavar="FILE", help="Search for each query in this file.")
-@_search_options.options
+@search_options
 @shared.space
 @shared.encoding
 @shared.sheet
 @shared.threads
 @shared.answers_or("trec")
 def search_command(
-    store: Path, words: tuple[str, ...], queries: Path | None, k: int | None, out: Destination, **options: Any
+    store: Path,
+    words: tuple[str, ...],
+    k: int | None,
+    start: int,
+    sort: tuple[str, ...],
+    where: tuple[str, ...],
+    like: tuple[str, ...],
+    show: tuple[str, ...],
+    facet: tuple[str, ...],
+    explain: bool,
+    queries: Path | None,
+    syntax: str | None,
+    space: str,
+    encoding: str | None,
+    sheet: str | None,
+    out: Destination,
+    **choices: Any,
 ) -> None:
     """Find the documents that suit a query best.
 
@@ -64,74 +86,55 @@ def search_command(
     """
     from firth._api._search_view import SearchView
 
-    _check(words, queries, out, options)
-    corpus, encoding, sheet = firth.Corpus.open(store), options.pop("encoding"), options.pop("sheet")
-    searcher = _search_options.searcher(corpus, _search_options.chosen(options), options.pop("space"), encoding)
-    syntax, texts = options.pop("syntax") or ("plain" if queries else "auto"), {"1": " ".join(words)}
+    if bool(queries) == bool(words or like):
+        raise click.UsageError("Give either a query, or a file of them with --queries. '*' matches everything.")
+    view_flags = _flags_given(show=show, facet=facet, explain=explain)
+    if len(view_flags) > 1:
+        raise click.UsageError(f"Choose one of {' and '.join(view_flags)}.")
+    page_flags = view_flags + _flags_given(start=start, sort=sort, like=like)
+    if out.format == "trec" and page_flags:
+        raise click.UsageError(f"A TREC run has no place for {page_flags[0]}.")
+
+    corpus = firth.Corpus.open(store)
+    searcher = chosen_searcher(corpus, choices, space=space, encoding=encoding)
+    syntax = syntax or ("plain" if queries else "auto")
+    typed_query = " ".join(words)
     if queries:
         from firth.read._queries import read_queries
 
-        texts = read_queries(queries, corpus.store.index().language, encoding, sheet)
+        texts_by_name = read_queries(queries, corpus.store.index().language, encoding, sheet)
+    else:
+        texts_by_name = {"1": typed_query}
+
     if out.format == "trec":
-        return out.write_lines(_trec(searcher.engine.stream(texts, k or 1000, options["where"], syntax)))
-    view = SearchView(corpus, options.pop("show"), options.pop("facet"), options.pop("explain"), k or 10, out.format)
+        from firth.search._trec import trec_lines
+
+        out.write_lines(trec_lines(searcher.engine.stream(texts_by_name, k or _TREC_HITS, where, syntax)))
+        return
+    view = SearchView(corpus, shown=show, facets=facet, explain=explain, k=k or _PAGE_HITS, format_=out.format)
     if queries:
-        del options["like"]
-        pages = searcher.engine.pages(texts, view.k, syntax=syntax, **options)
-        rows = ([id_, *row] for id_, hits in pages for row in view.rows(hits))
-        return out.write(["query", *view.columns], rows, _drawing(view))
-    hits = searcher.search(texts["1"], view.k, syntax=syntax, **options)
-    out.write(view.columns, view.rows(hits), _drawing(view))
-    return _summarise(hits, is_listed=out.format == "table" and not view.facets)
+        pages = searcher.engine.pages(texts_by_name, view.k, start=start, sort=sort, where=where, syntax=syntax)
+        rows = ([name, *row] for name, hits in pages for row in view.rows(hits))
+        out.write(["query", *view.columns], rows, drawing_for(view))
+    else:
+        hits = searcher.search(typed_query, view.k, start=start, sort=sort, where=where, like=like, syntax=syntax)
+        out.write(view.columns, view.rows(hits), drawing_for(view))
+        _summarise(hits, is_listed=out.format == "table" and not facet)
 
 
-def _check(words: Sequence[str], queries: Path | None, out: Destination, options: dict[str, Any]) -> None:
-    if bool(queries) == bool(words or options["like"]):
-        raise click.UsageError("Give either a query, or a file of them with --queries. '*' matches everything.")
-    views = [f"--{name}" for name in ("show", "facet", "explain") if options[name]]
-    if len(views) > 1:
-        raise click.UsageError(f"Choose one of {' and '.join(views)}.")
-    unranked = views + [f"--{name}" for name in ("start", "sort", "like") if options[name]]
-    if out.format == "trec" and unranked:
-        raise click.UsageError(f"A TREC run has no place for {unranked[0]}.")
+def _flags_given(**values: object) -> list[str]:
+    return [f"--{name}" for name, value in values.items() if value]
 
 
-def _drawing(view: "SearchView") -> Drawing:
-    drawing = drawn if view.facets else drawn_shares if view.explain else drawn_hits
-
-    def draw(columns: list[str], rows: Rows) -> Iterable[str]:
-        """A year is no quantity, to be drawn as 1,900."""
-        as_typed = (
-            [
-                str(c) if n in view.values and isinstance(c, int | float) else c
-                for n, c in zip(columns, row, strict=True)
-            ]
-            for row in rows
-        )
-        return drawing(columns, as_typed)
-
-    return draw
-
-
-def _summarise(hits: "Hits", is_listed: bool) -> None:
+def _summarise(hits: "Hits", *, is_listed: bool) -> None:
+    """Say which terms were added to the query; and if the hits were listed for a person, how many there are."""
     for kind, origin in (("neighbour", "the space"), ("feedback", "feedback")):
-        if added := [entry.term for entry in hits.added if entry.kind == kind]:
-            note(f"Added from {origin}: {some(added, 15)}.")
-    if is_listed and hits:
-        direct = int(hits.is_direct_match.sum())
-        related = f", of which {direct:,} match as typed" * (direct < hits.total)
-        say(f"Hits {hits[0].rank:,} to {hits[-1].rank:,} of {hits.total:,}{related}.")
-    elif not hits:
+        added_terms = [entry.term for entry in hits.added if entry.kind == kind]
+        if added_terms:
+            note(f"Added from {origin}: {some(added_terms, _MOST_ADDED_TERMS_LISTED)}.")
+    if not hits:
         say(f"There are only {hits.total:,} hits." if hits.total else "No document matches.")
-
-
-def _trec(hits: Iterable["Ranked"]) -> Iterator[str]:
-    spaced, is_noted = re.compile(r"\s"), False
-    for hit in hits:
-        query, id_ = hit.query, hit.id
-        if spaced.search(query + id_):
-            query, id_ = (spaced.sub(lambda match: quote(match[0]), name) for name in (query, id_))
-            if not is_noted:
-                note("A TREC run cannot have spaces in its ids, so they are written as %20.")
-            is_noted = True
-        yield f"{query} Q0 {id_} {hit.rank} {hit.score!r} firth\n"
+    elif is_listed:
+        direct_count = int(hits.is_direct_match.sum())
+        clause = f", of which {direct_count:,} match as typed" if direct_count < hits.total else ""
+        say(f"Hits {hits[0].rank:,} to {hits[-1].rank:,} of {hits.total:,}{clause}.")

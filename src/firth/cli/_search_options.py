@@ -1,34 +1,36 @@
 """The options that choose a way of searching."""
 
 import re
-from pathlib import Path
 from typing import Any
 
 import click
 
 import firth
 from firth.cli import _options as shared
-from firth.cli._recipe_options import word_list
-
-NAMES = (
-    *("rank", "fields", "terms", "stop_words", "expand", "feedback", "pagerank", "links", "aligned", "query_language"),
-)
+from firth.cli._recipe_options import list_or_switch
 
 
-def _weights(context: click.Context, parameter: click.Parameter, given: tuple[str, ...]) -> dict[str, float] | None:
-    matches = [re.fullmatch(r"(.+?)[=^:](\d+\.?\d*|\.\d+)", spec) for spec in given]
-    if not all(matches):
-        raise click.BadParameter("give a field and its weight, as in title=2")
-    return {match[1]: float(match[2]) for match in matches if match} or None
+def _field_weights(
+    context: click.Context, parameter: click.Parameter, specs: tuple[str, ...]
+) -> dict[str, float] | None:
+    """Return the weights in specs such as `title=2`, `title^2` or `title:2`, or None if there are none."""
+    weights = {}
+    for spec in specs:
+        match = re.fullmatch(r"(?P<field>.+?)[=^:](?P<weight>\d+\.?\d*|\.\d+)", spec)
+        if not match:
+            raise click.BadParameter("give a field and its weight, as in title=2")
+        weights[match["field"]] = float(match["weight"])
+    return weights or None
 
 
-options = shared.together(
+# All but --syntax are keywords of `Corpus.searcher`. Each is None unless the user gives it.
+search_options = shared.together(
     click.option("--rank", metavar="SPEC", help="bm25, best, tfidf, lm or lsi. Default: bm25."),
     click.option(
         "--field",
         "fields",
         multiple=True,
-        callback=_weights,
+        callback=_field_weights,
         metavar="NAME=WEIGHT",
         help="How much a field counts; 0 leaves it out. May be repeated.",
     ),
@@ -48,22 +50,19 @@ options = shared.together(
 )
 
 
-def chosen(given: dict[str, Any]) -> dict[str, Any]:
-    """Those that were given. They are all taken out of `given`."""
-    return {name: value for name in NAMES if (value := given.pop(name)) is not None}
-
-
-def searcher(corpus: "firth.Corpus", choices: dict[str, Any], space: str, encoding: str | None) -> "firth.Searcher":
-    index, settings = corpus.store.index(), dict(choices)
-    if stop_words := settings.get("stop_words"):
-        is_file = stop_words not in ("auto", "none")
-        settings["stop_words"] = (
-            word_list(Path(stop_words), index.language, encoding) if is_file else stop_words == "auto"
-        )
+def chosen_searcher(
+    corpus: "firth.Corpus", choices: dict[str, Any], *, space: str, encoding: str | None
+) -> "firth.Searcher":
+    """Return the searcher for the values of the options above, with any files and stores that they name read."""
+    index = corpus.store.index()
+    settings = {name: value for name, value in choices.items() if value is not None}
+    if settings.get("stop_words"):
+        settings["stop_words"] = list_or_switch(settings["stop_words"], index.language, encoding)
     if "links" in settings:
         from firth.read._links import read_links
 
-        settings["links"] = read_links(settings["links"], {id_ for id_, _ in index.places()}, index.language, encoding)
+        ids = {id_ for id_, _ in index.places()}
+        settings["links"] = read_links(settings["links"], ids, index.language, encoding)
     if "aligned" in settings:
         settings["aligned"] = firth.Corpus.open(settings["aligned"])
     return corpus.searcher(space=space, **settings)

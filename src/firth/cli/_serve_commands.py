@@ -35,12 +35,13 @@ def replicate_command(source: str, store: Path) -> None:
 
     SOURCE is a store, or the URL of firth serve. Only new files are fetched, and the copy changes all at once.
     """
-    before = {path.name for path in store.expanduser().glob("*.pack")}
+    old_names = {path.name for path in store.expanduser().glob("*.pack")}
     copy = firth.Corpus.replicate(source, store, token=_token())
-    new = [path.stat().st_size for path in copy.store.folder.glob("*.pack") if path.name not in before]
-    say(f"{store} is up to date: fetched {plural(len(new), 'file')}, {sum(new) / 1e6:,.1f} MB.")
+    new_packs = [path for path in copy.store.folder.glob("*.pack") if path.name not in old_names]
+    megabytes = sum(path.stat().st_size for path in new_packs) / 1e6
+    say(f"{store} is up to date: fetched {plural(len(new_packs), 'file')}, {megabytes:,.1f} MB.")
 
 
 def _token() -> str | None:
-    """Not an option, which other users of the machine could read."""
+    """Return the token in the environment. It is not an option, which other users of the machine could read."""
     return os.environ.get("FIRTH_TOKEN", "").strip() or None

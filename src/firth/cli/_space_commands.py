@@ -2,17 +2,21 @@
 
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING
 
 import click
 
 import firth
 from firth._base._report import plural
 from firth.cli import _options as shared
-from firth.cli import _recipe_options as recipes
 from firth.cli._choices_help import WithChoices
+from firth.cli._recipe_options import RecipeChanges, recipe_options, word_list
 from firth.cli._render import Destination
+from firth.cli._summaries import report_space
 from firth.cli._terminal import say
+
+if TYPE_CHECKING:
+    from firth.contexts._recipe import RowKind
 
 
 @click.command("space", cls=WithChoices)
@@ -29,6 +33,7 @@ from firth.cli._terminal import say
 @click.option("--measure", metavar="SPEC", help="How rows are compared. Default: cosine.")
 @click.option(
     "--recipe",
+    "base_name",
     metavar="NAME|FILE",
     help="Start from lsa, hal, random-indexing, lin, dependency, or what spaces --show-recipe printed.",
 )
@@ -36,62 +41,53 @@ from firth.cli._terminal import say
 @click.option("--context-words", type=shared.PATH, metavar="FILE", help="Only these words are contexts.")
 @click.option("--counts", type=shared.PATH, metavar="FILE", help="Your own counts: triples or Matrix Market.")
 @shared.where
-@recipes.options
+@recipe_options
 @shared.encoding
 @shared.resources
-def space_command(store: Path, name: str, counts: Path | None, **options: Any) -> None:
+def space_command(
+    store: Path,
+    name: str,
+    rows: "RowKind | None",
+    contexts: tuple[str, ...],
+    weights: tuple[str, ...],
+    reductions: tuple[str, ...],
+    measure: str | None,
+    base_name: str | None,
+    targets: Path | None,
+    context_words: Path | None,
+    counts: Path | None,
+    where: tuple[str, ...],
+    changes: RecipeChanges,
+    encoding: str | None,
+) -> None:
     """Build a named space, replacing any of that name.
 
     With no choices, it is the default space. Any --context, --weight or --reduce starts from
     --context window:2 --weight ppmi --reduce svd instead.
     """
+    from firth.contexts._choices import chosen_recipe, chosen_steps
+    from firth.contexts._recipe_variants import named_or_saved_recipe
+
     corpus = firth.Corpus.open(store)
-    space = (
-        _from_counts(corpus, name, counts, options) if counts else corpus.build_space(name, _recipe(corpus, options))
-    )
-    say(f"The space {name} has {plural(len(space), 'item')} in {plural(space.dimensions, 'dimension')}.")
-
-
-def _recipe(corpus: "firth.Corpus", options: dict[str, Any]) -> "firth.Recipe":
-    from firth.contexts._choices import chosen_recipe
-    from firth.contexts._recipe import NAMED
-
-    index, source = corpus.store.index(), options["recipe"]
-    base: firth.Recipe | firth.Terms = index.terms
-    if source in NAMED:
-        base = replace(firth.Recipe.named(source), terms=index.terms)
-    elif source and not Path(source).exists():
-        raise firth.InputError(f"There is no recipe {source!r}. Give a file, or one of: {', '.join(NAMED)}.")
-    elif source:
-        base = _read_recipe(Path(source))
-    choices = {name: options[name] for name in ("rows", "contexts", "weights", "reductions", "measure")}
-    recipe = recipes.changed(chosen_recipe(base, **choices), index.language, options)
-    lists: dict[str, Any] = {
-        name: recipes.word_list(options[name], index.language, options["encoding"])
-        for name in ("targets", "context_words")
-        if options[name]
-    }
-    return replace(recipe, where=options["where"] or recipe.where, **lists)
-
-
-def _from_counts(corpus: "firth.Corpus", name: str, path: Path, options: dict[str, Any]) -> "firth.Space":
-    from firth._api._outside import read_counts
-    from firth.contexts._choices import chosen_steps
-
-    weights, reductions, measure, encoding = map(options.pop, ("weights", "reductions", "measure", "encoding"))
-    if options.pop("keep_case") is not None or any(options.values()):
-        raise click.UsageError("With --counts, the only choices are --weight, --reduce and --measure.")
-    steps = chosen_steps([firth.weight.PPMI(), firth.reduce.SVD()], weights, reductions)
-    space = read_counts(path, encoding=encoding).fit(*steps, measure=measure or "cosine")
-    corpus.save_space(name, space)
-    return space
-
-
-def _read_recipe(path: Path) -> "firth.Recipe":
-    try:
-        return firth.Recipe.from_json(path.read_bytes())
-    except OSError as error:
-        raise firth.InputError(f"Cannot read the recipe {path}: {error.strerror}.") from error
+    if counts:
+        if rows or contexts or base_name or targets or context_words or where or changes != RecipeChanges():
+            raise click.UsageError("With --counts, the only choices are --weight, --reduce and --measure.")
+        steps = chosen_steps([firth.weight.PPMI(), firth.reduce.SVD()], weights, reductions)
+        space = firth.read_counts(counts, encoding=encoding).fit(*steps, measure=measure or "cosine")
+        corpus.save_space(name, space)
+    else:
+        index = corpus.store.index()
+        base = named_or_saved_recipe(base_name, index.terms) if base_name else index.terms
+        recipe = chosen_recipe(base, rows, contexts=contexts, weights=weights, reductions=reductions, measure=measure)
+        recipe = changes.applied_to(recipe, index.language, encoding)
+        recipe = replace(
+            recipe,
+            targets=word_list(targets, index.language, encoding) if targets else recipe.targets,
+            context_words=word_list(context_words, index.language, encoding) if context_words else recipe.context_words,
+            where=where or recipe.where,
+        )
+        space = corpus.build_space(name, recipe)
+    report_space(name, space)
 
 
 @click.command("spaces")
@@ -112,7 +108,8 @@ def spaces_command(
     if update:
         corpus.update_space(update)
     if refresh:
-        say(f"Refreshed {plural(len(corpus.refresh()), 'space')}.")
+        refreshed = corpus.refresh()
+        say(f"Refreshed {plural(len(refreshed), 'space')}.")
     if recipe:
         out.write_lines([corpus.space(recipe).recipe.to_json() + "\n"])
     else:

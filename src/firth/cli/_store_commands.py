@@ -1,22 +1,22 @@
 """Commands that make, change and describe a store."""
 
-import shlex
 import time
 from dataclasses import asdict
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal
 
 import click
 
 import firth
-from firth._base._report import note, plural, some
+from firth._base._report import plural, some
 from firth.cli import _options as shared
-from firth.cli import _recipe_options as recipes
+from firth.cli._recipe_options import RecipeChanges, recipe_options
 from firth.cli._render import Destination
+from firth.cli._summaries import report_build, report_change, size_of
 from firth.cli._terminal import say
 
 # These are the arguments of `firth.read.Files`.
-_reading = shared.together(
+_input_options = shared.together(
     click.argument("inputs", nargs=-1, required=True, metavar="INPUT..."),
     click.option("--text-column", "text_columns", multiple=True, metavar="COLUMN", help="May be repeated."),
     click.option("--id-column", metavar="COLUMN", help="Default: id or _id."),
@@ -36,7 +36,7 @@ _reading = shared.together(
 
 @click.command("build")
 @shared.store
-@_reading
+@_input_options
 @click.option("--language", default="en", metavar="CODE", help="Such as de, tr or zh. Default: en.")
 @click.option(
     "--tokeniser",
@@ -46,37 +46,58 @@ _reading = shared.together(
 )
 @click.option("--rejoin-hyphens", is_flag=True, help="Rejoin words that are hyphenated across lines.")
 @click.option("--annotate", metavar="MODEL", help="Tag and parse with a spaCy model.")
-@recipes.options
+@recipe_options
 @click.option("--no-space", is_flag=True, help="Index only.")
 @click.option("--force", is_flag=True, help="Replace a store that is already there.")
 @shared.resources
-def build_command(store: Path, language: str, no_space: bool, **options: Any) -> None:
+def build_command(
+    store: Path,
+    language: str,
+    tokeniser: Literal["unicode", "whitespace", "segmenter"],
+    rejoin_hyphens: bool,
+    annotate: str | None,
+    changes: RecipeChanges,
+    no_space: bool,
+    force: bool,
+    **input_options: Any,
+) -> None:
     """Index texts, and build the default word space.
 
     An INPUT is a file, a folder, a glob, a zip archive, or - for standard input.
     """
     started = time.monotonic()
-    recipe = recipes.changed(firth.Recipe(), language, options)
-    settings = {name: options.pop(name) for name in ("tokeniser", "rejoin_hyphens", "annotate", "force")}
-    files = firth.read.Files(**options)
+    recipe = changes.applied_to(firth.Recipe(), language, input_options["encoding"])
+    files = firth.read.Files(**input_options)
     corpus = firth.Corpus.build(
-        store, files, language=language, terms=recipe.terms, space=not no_space and recipe, **settings
+        store,
+        files,
+        language=language,
+        tokeniser=tokeniser,
+        rejoin_hyphens=rejoin_hyphens,
+        annotate=annotate,
+        terms=recipe.terms,
+        space=False if no_space else recipe,
+        force=force,
     )
-    say(f"Built {store} in {time.monotonic() - started:.1f} s: {size_of(corpus)}{_skipped(files)}.")
+    report_build(store, corpus, started, _skipped_clause(files))
     for space in corpus.spaces():
         say(f"The space {space.name} has {plural(space.items, 'word')} in {plural(space.dimensions, 'dimension')}.")
 
 
 @click.command("add")
 @shared.store
-@_reading
+@_input_options
 @click.option("--annotate", metavar="MODEL|none", help="Default: the spaCy model that the store was built with.")
 @shared.resources
-def add_command(store: Path, annotate: str | None, **options: Any) -> None:
+def add_command(store: Path, annotate: str | None, **input_options: Any) -> None:
     """Add texts. A repeated id replaces the earlier document."""
-    corpus, files = firth.Corpus.open(store), firth.read.Files(**options)
-    corpus.add(files, annotate=annotate != "none" and (annotate or True))
-    report_change(store, corpus, _skipped(files))
+    corpus = firth.Corpus.open(store)
+    files = firth.read.Files(**input_options)
+    if annotate == "none":
+        corpus.add(files, annotate=False)
+    else:
+        corpus.add(files, annotate=annotate or True)  # True is the store's own model, if it has one.
+    report_change(store, corpus, _skipped_clause(files))
 
 
 @click.command("remove")
@@ -108,17 +129,6 @@ def info_command(store: Path, where: tuple[str, ...], out: Destination) -> None:
     out.write(list(summary), [list(summary.values())])
 
 
-def size_of(corpus: "firth.Corpus") -> str:
-    index = corpus.store.index()
-    return f"{plural(index.document_count, 'document')}, {plural(index.token_count, 'token')}"
-
-
-def _skipped(files: "firth.read.Files") -> str:
+def _skipped_clause(files: "firth.read.Files") -> str:
     names = [name for name, _ in files.skipped]
     return f"; {plural(len(names), 'file')} skipped ({some(names, 3)})" if names else ""
-
-
-def report_change(store: Path, corpus: "firth.Corpus", skipped: str = "") -> None:
-    say(f"{store} now has {size_of(corpus)}{skipped}.")
-    if names := [space.name for space in corpus.spaces() if space.status == "out of date"]:
-        note(f"Out of date: {some(names)}. To rebuild: firth spaces {shlex.quote(str(store))} --refresh")

@@ -1,4 +1,4 @@
-"""Notes and progress bars on standard error, and text made safe for a terminal."""
+"""Messages, notes and progress bars, which all go to standard error."""
 
 import logging
 import sys
@@ -11,15 +11,16 @@ from firth._base._report import Advance, logger, showing
 
 
 def say(message: str) -> None:
+    """Print a message on standard error, without any characters that could control a terminal."""
     print(harmless(message), file=sys.stderr)
 
 
-class _Notes(logging.Handler):
+class _NotePrinter(logging.Handler):
     def emit(self, record: logging.LogRecord) -> None:
         say(f"Note: {record.getMessage()}")
 
 
-class _Bars:
+class _ProgressBars:
     """One bar for each stage that is under way. Rich is imported only if there is one."""
 
     def __init__(self) -> None:
@@ -27,13 +28,9 @@ class _Bars:
 
     @contextmanager
     def show(self, description: str, total: float | None) -> Iterator[Advance]:
-        from rich import console, progress
-
+        """Show a stage's bar while the context lasts, and yield the function that advances it."""
         if self.progress is None:
-            label = progress.TextColumn("{task.description:20}", markup=False)
-            columns = label, progress.BarColumn(), progress.TaskProgressColumn(), progress.TimeElapsedColumn()
-            terminal = console.Console(stderr=True)
-            self.progress = progress.Progress(*columns, console=terminal, transient=True, redirect_stdout=False)
+            self.progress = _rich_progress()
         task = self.progress.add_task(harmless(description), total=total)
         self.progress.start()
         try:
@@ -44,9 +41,25 @@ class _Bars:
                 self.progress.stop()
 
 
+def _rich_progress() -> Any:
+    from rich import console, progress
+
+    return progress.Progress(
+        progress.TextColumn("{task.description:20}", markup=False),
+        progress.BarColumn(),
+        progress.TaskProgressColumn(),
+        progress.TimeElapsedColumn(),
+        console=console.Console(stderr=True),
+        transient=True,
+        redirect_stdout=False,
+    )
+
+
 @contextmanager
 def reporting() -> Iterator[None]:
-    notes, bars = _Notes(), _Bars()
+    """Print the library's notes while the context lasts, and on a terminal, show its progress."""
+    notes = _NotePrinter()
+    bars = _ProgressBars()
     logger.addHandler(notes)
     try:
         with showing(bars.show if sys.stderr.isatty() else None):

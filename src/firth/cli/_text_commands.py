@@ -14,15 +14,15 @@ from firth.cli import _options as shared
 from firth.cli._draw import drawn_concordance
 from firth.cli._render import Destination
 
-_PREVIEW = 20
-_terms_of = click.option("--space", metavar="NAME", help="Read words as this space does, in its documents.")
+_PREVIEW_LINES = 20
+_space_option = click.option("--space", metavar="NAME", help="Read words as this space does, in its documents.")
 
 
 @click.command("frequency")
 @shared.store
 @click.argument("words", nargs=-1, required=True, metavar="WORD...")
 @shared.where
-@_terms_of
+@_space_option
 @shared.answers
 def frequency_command(store: Path, out: Destination, **options: Any) -> None:
     """Count words or quoted phrases, and say why any has no vector."""
@@ -32,13 +32,15 @@ def frequency_command(store: Path, out: Destination, **options: Any) -> None:
 @click.command("concordance")
 @shared.store
 @click.argument("query", nargs=-1, required=True, metavar="QUERY")
-@click.option("-k", type=shared.COUNT, metavar="N", help=f"The most lines. Default: {_PREVIEW} on screen, else all.")
+@click.option(
+    "-k", type=shared.COUNT, metavar="N", help=f"The most lines. Default: {_PREVIEW_LINES} on screen, else all."
+)
 @click.option("--width", type=click.IntRange(0), default=50, metavar="N", help="Characters each side. Default: 50.")
 @click.option("--context", metavar="NAME", help="Only lines with this context, as explain or collocations names it.")
 @click.option("--window", type=shared.COUNT, metavar="N", help="The context is this near. Default: as in the space.")
 @click.option("--show", multiple=True, metavar="COLUMN", help="Add this metadata, such as date. May be repeated.")
 @shared.where
-@_terms_of
+@_space_option
 @shared.answers
 def concordance_command(
     store: Path, query: tuple[str, ...], k: int | None, show: tuple[str, ...], out: Destination, **options: Any
@@ -47,28 +49,34 @@ def concordance_command(
 
     viol* and wom?n are wildcards, {run} is a lemma, and run/VERB has a tag.
     """
-    is_preview = k is None and out.format == "table" and not out.path
+    is_preview = k is None and out.is_screen
     corpus = firth.Corpus.open(store)
-    lines = corpus.concordance(" ".join(query), _PREVIEW + 1 if is_preview else k, **options)
-    if has_more := is_preview and len(lines) > _PREVIEW:
+    # One line beyond the preview shows whether there are more.
+    lines = corpus.concordance(" ".join(query), _PREVIEW_LINES + 1 if is_preview else k, **options)
+    has_more = is_preview and len(lines) > _PREVIEW_LINES
+    if has_more:
         lines.pop()
     columns, rows = lines.columns_and_rows()
     if show:
         from firth._api._search_view import Shown
 
         shown = Shown(corpus, show, columns)
-        columns, values = columns + shown.columns, cache(shown.of)
-        rows = ([*row, *values(row[0])] for row in rows)
+        columns = columns + shown.columns
+        values_by_id = cache(shown.of)
+        rows = ([*row, *values_by_id(row[0])] for row in rows)
     out.write(columns, rows, _drawn_lines)
     if has_more:
-        note(f"These are the first {_PREVIEW} lines. Use -k for more, or -o FILE for all.")
+        note(f"These are the first {_PREVIEW_LINES} lines. Use -k for more, or -o FILE for all.")
 
 
 def _drawn_lines(columns: list[str], rows: Rows) -> Iterable[str]:
-    """Any metadata stands with the id."""
-    own = columns.index("end") + 1
-    named = ([" ".join(str(cell) for cell in (row[0], *row[own:]) if cell is not None), *row[1:own]] for row in rows)
-    return drawn_concordance(columns[:own], named)
+    """Draw a concordance, with any metadata in the same cell as the id."""
+    metadata_start = columns.index("end") + 1
+    lines = []
+    for row in rows:
+        label = " ".join(str(cell) for cell in (row[0], *row[metadata_start:]) if cell is not None)
+        lines.append([label, *row[1:metadata_start]])
+    return drawn_concordance(columns[:metadata_start], lines)
 
 
 @click.command("collocations")
@@ -78,7 +86,7 @@ def _drawn_lines(columns: list[str], rows: Rows) -> Iterable[str]:
 @click.option("--window", type=shared.COUNT, default=5, metavar="N", help="Words each side. Default: 5.")
 @click.option("--by-relation", is_flag=True, help="Give -k for each grammatical relation, in parsed text.")
 @shared.where
-@_terms_of
+@_space_option
 @shared.answers
 def collocations_command(store: Path, out: Destination, **options: Any) -> None:
     """List the words that occur with a word, by logDice."""

@@ -1,16 +1,20 @@
 """The command that lists every item's neighbours."""
 
 import sys
+from collections.abc import Iterator
 from contextlib import nullcontext
+from itertools import groupby
+from operator import itemgetter
 from pathlib import Path
 from typing import Any
 
 import click
 
 import firth
+from firth._base._formats import Rows
 from firth._base._report import showing
 from firth.cli import _options as shared
-from firth.cli._draw import drawn_thesaurus
+from firth.cli._draw import as_text
 from firth.cli._recipe_options import word_list
 from firth.cli._render import Destination
 
@@ -37,7 +41,16 @@ def thesaurus_command(
     """List the neighbours of every item."""
     vectors = firth.Corpus.open(store).space(space)
     listed = word_list(items, vectors.source.language, encoding) if items else None
-    rows = ((e.item, e.rank, e.neighbour, e.similarity) for e in vectors.thesaurus(items=listed, **options))
+    entries = vectors.thesaurus(items=listed, **options)
+    rows = ((entry.item, entry.rank, entry.neighbour, entry.similarity) for entry in entries)
+    is_on_terminal = not out.path and sys.stdout.isatty()
     # A progress bar would be drawn over the entries.
-    with showing(None) if not out.path and sys.stdout.isatty() else nullcontext():
-        out.write(["item", "rank", "neighbour", "similarity"], rows, drawn_thesaurus)
+    with showing(None) if is_on_terminal else nullcontext():
+        out.write(["item", "rank", "neighbour", "similarity"], rows, _drawn_entries)
+
+
+def _drawn_entries(columns: list[str], rows: Rows) -> Iterator[str]:
+    """Draw a line for each item, so that nothing need wait for the widths of columns."""
+    for item, entries in groupby(rows, key=itemgetter(0)):
+        neighbours = (f"{as_text(neighbour)} {as_text(similarity)}" for _, _, neighbour, similarity in entries)
+        yield f"{as_text(item)}: {', '.join(neighbours)}"

@@ -54,7 +54,7 @@ def similarity_command(
     measure: str | None,
     interval: bool,
     out: Destination,
-    **reading: Any,
+    **file_options: Any,
 ) -> None:
     """Give the similarity of two words, or of each pair in a file."""
     from firth._api._pair_table import scored, scored_file
@@ -65,11 +65,12 @@ def similarity_command(
     corpus = firth.Corpus.open(store)
     intervals = firth.words.intervals if interval else None
     if pairs:
-        file = sheet_file(pairs, corpus, **reading)
+        file = sheet_file(pairs, corpus, **file_options)
         out.write_sheet(scored_file(corpus, file, space=space, measure=measure, intervals=intervals))
     else:
         corpus.space(space).similarity(*words)  # An unknown word is an error here, with close spellings.
-        out.write(*scored(corpus, space, measure, ["a", "b"], [list(words)], intervals=intervals))
+        columns, rows = scored(corpus, space, measure, ["a", "b"], [list(words)], intervals=intervals)
+        out.write(columns, rows)
 
 
 @click.command("analogy")

@@ -114,6 +114,7 @@ THIRD_WORD = ColumnRole("c", patterns=["(word|w|term) ?3"])
 FOURTH_WORD = ColumnRole("d", "target", patterns=["(word|w|term) ?4"])
 EITHER_WORD = ColumnRole("a", "b", "x", "y", "word", "prime", "cue", "target", "first", "second", "left", "right")
 RELATION = ColumnRole("label", "relation", "class")
+PATTERN = ColumnRole("pattern", "patterns")
 ANY_OF_PAIRS = ColumnRole("word1", "word2", "pair", "pair1", "stem", "a", "x", "relation", "label")
 # The members of a relation's pairs, in order. These headers count only together: a head follows a modifier, but
 # comes before a tail.
