@@ -11,7 +11,7 @@ from firth.phrases.grammar._typing import derivation_of
 from firth.phrases.methods import METHODS
 from firth.phrases.syntax._annotations import treebank
 from firth.phrases.syntax._reshaping import parsed_tree
-from firth.text._english import CLOSED
+from firth.text._english import CLOSED_CLASS_TAGS
 
 TAGS = {"D": "DET", "N": "NOUN", "V": "VERB", "A": "ADJ", "P": "ADP", "X": "AUX", "R": "ADV", "C": "CCONJ", "W": "PRON"}
 
@@ -167,7 +167,11 @@ def test_guessed_clauses(phrases, text, expected):
     assert clauses(guessed(phrases, text)) == expected
 
 
-@given(words=st.lists(st.sampled_from([*sorted(CLOSED)[::3], *["dog", "chased", "wild", "peeling"] * 15]), min_size=1))
+@given(
+    words=st.lists(
+        st.sampled_from([*sorted(CLOSED_CLASS_TAGS)[::3], *["dog", "chased", "wild", "peeling"] * 15]), min_size=1
+    )
+)
 def test_any_words_are_guessed_to_be_one_tree(phrases, words):
     parse = guessed(phrases, " ".join(words))
     assert sorted(node.position for node in parse.root.subtree()) == list(range(len(words)))

@@ -74,10 +74,10 @@ def test_lra_is_turneys_algorithm(relations, world_store):
 
 
 def test_alternates_from_wordnet(build):
-    from firth.read._wordnet import _home
+    from firth.read._wordnet import wordnet_folder
 
     try:
-        _home(None)
+        wordnet_folder(None)
     except firth.InputError:
         pytest.skip("WordNet is not installed")
     relations = Relations(build("Korea looks to Nippon. France looks to Spain. Dogs of war. Cats eat fish."))

@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from firth.text import _scan
-from firth.text._fold import each, fold
+from firth.text._fold import change_all, fold
 from firth.text._tokeniser import Tokeniser
 
 
@@ -55,7 +55,7 @@ def test_tokenised_text_is_taken_as_it_stands():
 @pytest.mark.parametrize("wrap", ["-\n", "-\r\n", "- \n  ", "¬\n", "\u00ad\n"])
 def test_words_hyphenated_across_lines_are_rejoined(wrap):
     tokens = words(f"the govern{wrap}ment fell", rejoin_hyphens=True)
-    assert each(fold, tokens, "en") == ["the", "government", "fell"]
+    assert change_all(fold, tokens, "en") == ["the", "government", "fell"]
 
 
 @pytest.mark.parametrize("text", ["Anglo-\nSaxon", "1914-\n18", "pre- war", "end-\n\nnew", "well-known"])
@@ -111,7 +111,7 @@ def test_paragraphs(text, starts):
 def test_spellings_that_look_like_one_word_are_one(language, spellings):
     tokens = [word for spelling in spellings for word in words(spelling, language=language)]
     assert len(tokens) == len(spellings)
-    assert len(set(each(fold, tokens, language))) == 1
+    assert len(set(change_all(fold, tokens, language))) == 1
 
 
 @pytest.mark.parametrize(

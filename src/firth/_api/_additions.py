@@ -6,9 +6,9 @@ from itertools import islice
 import numpy as np
 
 from firth._base._arrays import Strings
-from firth.contexts._count import count_word_rows, listed_terms, restricted_to_contexts, selected, term_of, text_of
+from firth.contexts._count import count_word_rows, listed_terms, restricted_to_contexts, sub_corpus, term_of, text_of
 from firth.contexts._recipe import Recipe
-from firth.contexts._text import TermText
+from firth.contexts._term_text import TermText
 from firth.corpus._index import Index
 from firth.corpus._lexicon import CorpusLexicon
 from firth.space._rows import Rows
@@ -16,7 +16,7 @@ from firth.space._rows import Rows
 
 def added_documents(index: Index, recipe: Recipe, counted: int) -> Index:
     """Return the index of the recipe's documents, other than the first `counted` in the store."""
-    return selected(index, recipe.where).without([place for _, place in islice(index.places(), counted)])
+    return sub_corpus(index, recipe.where).without([place for _, place in islice(index.places(), counted)])
 
 
 @dataclass(frozen=True)
@@ -34,7 +34,7 @@ class Additions:
     @classmethod
     def of(cls, index: Index, added: Index, recipe: Recipe) -> "Additions":
         """Read `added`, which must be the last documents of `index`, as the recipe does."""
-        lexicon = CorpusLexicon(selected(index, recipe.where), recipe.terms)
+        lexicon = CorpusLexicon(sub_corpus(index, recipe.where), recipe.terms)
         return cls(recipe, lexicon, text_of(lexicon, recipe), added)
 
     def count(self) -> Rows:

@@ -6,7 +6,7 @@ from firth._api._commit import Commit
 from firth._api._corpus import Corpus
 from firth._api._word_space import WordSpace
 from firth._base._errors import InputError
-from firth.contexts._count import selected
+from firth.contexts._count import sub_corpus
 from firth.corpus._index import Index, Where
 
 
@@ -27,7 +27,7 @@ def commit_of(corpus: Corpus) -> Commit:
 
 def index_of(corpus: Corpus, where: Where = ()) -> Index:
     """Return the index of the corpus's documents that meet the conditions. There must be at least one."""
-    index = selected(checked_corpus(corpus).store.index(), where)
+    index = sub_corpus(checked_corpus(corpus).store.index(), where)
     if not index.document_count:
         raise InputError("No document meets the conditions." if where else "The store holds no documents.")
     return index

@@ -6,12 +6,12 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from firth._api._fitting import fitted
+from firth._api._fitting import fit_recipe
 from firth._base._arrays import Indexable
 from firth._base._errors import InputError
 from firth._base._report import stage
+from firth.contexts._corpus_source import CorpusSource
 from firth.contexts._recipe import Recipe
-from firth.contexts._source import CorpusSource
 from firth.corpus._index import Index
 from firth.space._model import Model
 from firth.space._source import NoText
@@ -105,7 +105,7 @@ class Commit:
     def with_built_space(self, name: str, recipe: Recipe, change: "Transaction") -> "Commit":
         """Count and fit the recipe, and return this commit with the result as the named space."""
         check_name(name)
-        model, min_count = fitted(self.index, recipe, change.folder)
+        model, min_count = fit_recipe(self.index, recipe, change.folder)
         source = CorpusSource(lambda: self.index, recipe, min_count, self.index.revision)
         return self.with_space(name, Space(model, source, recipe.steps), change)
 

@@ -16,9 +16,9 @@ from firth._base._report import note
 from firth._base._settings import checked_number
 from firth._base._table import Table
 from firth.contexts._context import Context
-from firth.contexts._count import count, selected
+from firth.contexts._corpus_source import CorpusSource
+from firth.contexts._count import count, sub_corpus
 from firth.contexts._recipe import Recipe, RowKind
-from firth.contexts._source import CorpusSource
 from firth.contexts._window import MAX_SIZE
 from firth.corpus._index import Index, Where
 from firth.corpus._lexicon import CorpusLexicon, frequency_of
@@ -459,10 +459,10 @@ class Corpus:
 
     def update_space(self, name: str) -> Space:
         """Take the documents added since into a space, without counting the earlier ones again, and return it."""
-        from firth._api._update import updated
+        from firth._api._update import with_updated_space
 
         with self.store.changing() as (commit, change):
-            updated(commit, name, change).write(change)
+            with_updated_space(commit, name, change).write(change)
         return self.space(name)
 
     def _lexicon(self, where: Where, space: str | None) -> tuple[CorpusLexicon, str | None]:
@@ -476,4 +476,4 @@ class Corpus:
         if space and recipe and recipe.where:
             where = [*recipe.where, *([where] if isinstance(where, str) else where)]
         terms = recipe.terms if recipe else commit.index.terms
-        return CorpusLexicon(selected(commit.index, where), terms), name
+        return CorpusLexicon(sub_corpus(commit.index, where), terms), name

@@ -18,7 +18,7 @@ from firth.store._checkpoints import Checkpoint
 WORTH_SAVING = 20.0
 
 
-def fitted(index: Index, recipe: Recipe, store: Path) -> tuple[Model, int]:
+def fit_recipe(index: Index, recipe: Recipe, store: Path) -> tuple[Model, int]:
     """Count and fit the recipe, keeping checkpoints in `store`. Return the model and the minimum count used."""
     # The counts follow from these alone, whatever steps come after.
     counting = index.basis, replace(recipe, steps=(), measure="cosine").to_json()

@@ -16,7 +16,7 @@ from firth._base._report import note, plural, some, stage
 from firth._base._settings import checked_number
 from firth.read._matrices import is_matrix_market, read_labels, read_matrix_market, read_tally
 from firth.read._source import InputFile, file_source
-from firth.read._vectors import MAX_DIMENSIONS, format_of, read_entries
+from firth.read._vectors import MAX_DIMENSIONS, read_labelled_vectors, vector_format_of
 from firth.space._counts import Counts
 from firth.space._model import Model
 from firth.space._reduction import MAX_NUMBERS
@@ -50,7 +50,7 @@ def read_vectors(
     with ExitStack() as cleanup:
         source = file_source(file, cleanup, encoding, "en")
         if format is None:
-            format = format_of(source)
+            format = vector_format_of(source)
             if labels and format == "glove":
                 format = "projector"
         check_format(format)
@@ -59,7 +59,7 @@ def read_vectors(
             if format == "matrix-market":
                 vectors = _dense(source, read_matrix_market(source), limit)
             else:
-                names, vectors = read_entries(source, format, limit)
+                names, vectors = read_labelled_vectors(source, format, limit)
         if names is not None and labels:
             raise source.error(f"is in the {format} format, which has labels of its own.")
         if names is None:

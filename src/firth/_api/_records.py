@@ -5,7 +5,7 @@ from itertools import compress
 
 from firth._api._commit import Commit
 from firth._api._models import open_model
-from firth.contexts._count import selected
+from firth.contexts._count import sub_corpus
 from firth.corpus._index import Where
 
 
@@ -30,7 +30,7 @@ class Info:
         """Describe those of the commit's documents that meet the conditions."""
         from firth.corpus._metadata import decode
 
-        index = selected(commit.index, where)
+        index = sub_corpus(commit.index, where)
         segments = [segment for segment in index.segments if segment.document_count]
         records = {record for segment in segments for record in compress(segment.metadata, segment.live_mask)}
         return cls(

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from firth._api._commit import Commit
 from firth._base._memo import Memo
 from firth._base._report import note
-from firth.contexts._source import OUT_OF_DATE
+from firth.contexts._corpus_source import OUT_OF_DATE
 from firth.corpus._index import Index
 from firth.space._space import Space
 from firth.store._snapshot import Snapshot, open_snapshot

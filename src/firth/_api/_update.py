@@ -26,7 +26,7 @@ if TYPE_CHECKING:
     from firth.store._transaction import Transaction
 
 
-def updated(commit: Commit, name: str, change: "Transaction") -> Commit:
+def with_updated_space(commit: Commit, name: str, change: "Transaction") -> Commit:
     """Return the commit with the named space brought up to date, and note how. Refuse if it must be rebuilt."""
     pack = commit.space_pack(name)
     recipe = commit.recipe(name)

@@ -7,11 +7,11 @@ import numpy as np
 
 from firth._base._errors import InputError
 from firth.contexts import Dependencies
-from firth.contexts._evidence import Meeting, is_one_line
+from firth.contexts._corpus_source import CorpusSource
+from firth.contexts._event_meetings import EventMeetings
+from firth.contexts._quotations import Meeting, is_one_line
 from firth.contexts._recipe import Recipe
-from firth.contexts._source import CorpusSource
 from firth.contexts._window import Window
-from firth.contexts._witness import Witness
 from firth.corpus._collocations import Collocation, ranked
 from firth.corpus._lexicon import CorpusLexicon, frequency_of
 from firth.corpus._matching import Matches
@@ -26,10 +26,10 @@ def by_relation(lexicon: CorpusLexicon, word: str, k: int, least: int) -> list[C
     """
     if not lexicon.index.token_count:
         return []
-    witness = _witness(lexicon, Recipe(contexts=[Dependencies()], terms=lexicon.terms))
-    stream = witness.text.stream
-    (events,) = witness.events
-    _, (batch,) = witness.counted(word)
+    finder = _event_meetings(lexicon, Recipe(contexts=[Dependencies()], terms=lexicon.terms))
+    stream = finder.text.stream
+    (events,) = finder.events
+    _, (batch,) = finder.counted(word)
     slots, uses = np.unique(batch.slots, return_counts=True)
     uses_of_slot = dict(zip(slots.tolist(), uses, strict=True))
     rows = []
@@ -74,12 +74,12 @@ def _meetings(lexicon: CorpusLexicon, recipe: Recipe, item: str, label: str, *, 
         return source.meetings(item, label, "", is_counted=is_counted)
     if source.is_plain:  # The slot is a grammatical relation, as `by_relation` gives it.
         parses = Recipe(contexts=[Dependencies()], terms=lexicon.terms)
-        return _witness(lexicon, parses).meetings(item, context, slot)
-    witness = _witness(lexicon, recipe)
-    if any(label in numbers for numbers in witness.numbers):  # The bar is part of the context's own name.
-        return witness.meetings(item, label, "")
-    return witness.meetings(item, context, slot)
+        return _event_meetings(lexicon, parses).meetings(item, context, slot)
+    finder = _event_meetings(lexicon, recipe)
+    if any(label in numbers for numbers in finder.numbers):  # The bar is part of the context's own name.
+        return finder.meetings(item, label, "")
+    return finder.meetings(item, context, slot)
 
 
-def _witness(lexicon: CorpusLexicon, recipe: Recipe) -> Witness:
-    return lexicon.index.memo.get((Witness, recipe), lambda: Witness(lexicon, recipe))
+def _event_meetings(lexicon: CorpusLexicon, recipe: Recipe) -> EventMeetings:
+    return lexicon.index.memo.get((EventMeetings, recipe), lambda: EventMeetings(lexicon, recipe))

@@ -12,7 +12,7 @@ from firth.space._model import Model
 from firth.space._rows import Rows
 from firth.space._space import Space
 from firth.space._svd import SVD
-from firth.text._english import CLOSED, key_of
+from firth.text._english import CLOSED_CLASS_TAGS, key_of
 from firth.text._terms import Terms
 
 _REMEMBERED_WORDS = 1 << 16
@@ -79,5 +79,5 @@ class WordSpace:
     def is_content(self, word: str) -> bool:
         """Return whether this is a content word. In English, *have* and *do* are, since they can be main verbs."""
         if self.index.language == "en":
-            return key_of(word) not in CLOSED or "VERB" in CLOSED[key_of(word)]
+            return key_of(word) not in CLOSED_CLASS_TAGS or "VERB" in CLOSED_CLASS_TAGS[key_of(word)]
         return bool(self.text.locator.content_words_in(word))

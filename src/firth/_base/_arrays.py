@@ -128,3 +128,9 @@ def top_labels(weights: Array, labels: Sequence[str], count: int, columns: Array
     places = np.argsort(-weights, kind="stable")[: min(count, np.count_nonzero(weights > 0))]
     label_numbers = places if columns is None else columns[places]
     return [labels[number] for number in label_numbers.tolist()]
+
+
+def ratio(top: Any, bottom: Any) -> Array:
+    """Return `top / bottom` in double precision, with 0 wherever `bottom` is 0."""
+    result: Array = np.divide(top, bottom, out=np.zeros(np.broadcast(top, bottom).shape), where=bottom != 0)
+    return result

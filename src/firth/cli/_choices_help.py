@@ -23,8 +23,8 @@ class WithChoices(click.Command):
 
     def groups(self) -> dict[str, list[type[Settings]]]:
         """Return each option with the kinds that it can name. They are imported only when help is asked for."""
-        from firth.contexts._choices import step_kinds
         from firth.contexts._context import Context
+        from firth.contexts._recipe_specs import step_kinds
         from firth.space._measures import Measure
 
         return {

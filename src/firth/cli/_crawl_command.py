@@ -9,7 +9,7 @@ import click
 import firth
 from firth.cli import _options as shared
 from firth.cli._summaries import report_build, report_change
-from firth.read._crawl._job import Job
+from firth.read._crawl._job import CrawlJob
 
 
 def _limit(flag: str, kind: Any, default: float, metavar: str, meaning: str) -> shared.Decorator:
@@ -19,10 +19,10 @@ def _limit(flag: str, kind: Any, default: float, metavar: str, meaning: str) -> 
 @click.command("crawl")
 @shared.store
 @click.argument("urls", nargs=-1, required=True, metavar="URL...")
-@_limit("--max-pages", shared.COUNT, Job.max_pages, "N", "The most pages to keep.")
-@_limit("--max-depth", click.IntRange(0), Job.max_depth, "N", "The most links between a seed and a page.")
-@_limit("--max-bytes", shared.COUNT, Job.max_bytes, "N", "Skip pages that are larger.")
-@_limit("--delay", click.FloatRange(0), Job.delay, "SECONDS", "The time between requests to one host.")
+@_limit("--max-pages", shared.COUNT, CrawlJob.max_pages, "N", "The most pages to keep.")
+@_limit("--max-depth", click.IntRange(0), CrawlJob.max_depth, "N", "The most links between a seed and a page.")
+@_limit("--max-bytes", shared.COUNT, CrawlJob.max_bytes, "N", "Skip pages that are larger.")
+@_limit("--delay", click.FloatRange(0), CrawlJob.delay, "SECONDS", "The time between requests to one host.")
 @click.option("--language", metavar="CODE", help="Such as de, tr or zh. Default: en, or the store's own.")
 @click.option("--no-space", is_flag=True, help="Index only.")
 @click.option("--force", is_flag=True, help="Replace a store that is already there, instead of adding to it.")

@@ -7,7 +7,7 @@ import click
 
 import firth
 from firth.cli import _options as shared
-from firth.cli._recipe_options import word_list
+from firth.cli._options import word_list
 from firth.read._sheet import Sheet, SheetFile
 from firth.read._text_sheets import read_texts
 
@@ -63,6 +63,6 @@ def chosen_words(
 
 def split_lists(typed: Sequence[str]) -> list[str]:
     """Return the words in arguments that may each list several, with commas between them."""
-    from firth.text._members import split_list
+    from firth.text._typed_lists import split_list
 
     return [word for argument in typed for word in split_list(argument)]

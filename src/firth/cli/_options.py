@@ -96,3 +96,13 @@ sheet = click.option("--sheet", metavar="NAME", help="The sheet to read in a wor
 threads = click.option(
     "--threads", type=COUNT, metavar="N", callback=_use_threads, expose_value=False, help="Default: one for each core."
 )
+
+
+def word_list(path: Path, language: str, encoding: str | None) -> list[str]:
+    """Return the words that a file lists. An empty list is an error."""
+    from firth.read._word_lists import read_words
+
+    words = read_words(path, language=language, encoding=encoding)
+    if not words:
+        raise firth.InputError(f"{path} lists no words.")
+    return words

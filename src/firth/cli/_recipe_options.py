@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 import click
 
 import firth
-from firth.cli._options import COUNT, Function, together
+from firth.cli._options import COUNT, Function, together, word_list
 
 _options = together(
     click.option("--terms", "form", type=click.Choice(["word", "stem", "lemma"]), help="What to count. Default: word."),
@@ -77,13 +77,3 @@ def list_or_switch(value: str | None, language: str, encoding: str | None) -> li
     if value in ("auto", "none"):
         return value == "auto"
     return word_list(Path(value), language, encoding)
-
-
-def word_list(path: Path, language: str, encoding: str | None) -> list[str]:
-    """Return the words that a file lists. An empty list is an error."""
-    from firth.read._word_lists import read_words
-
-    words = read_words(path, language=language, encoding=encoding)
-    if not words:
-        raise firth.InputError(f"{path} lists no words.")
-    return words

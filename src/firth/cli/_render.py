@@ -24,13 +24,13 @@ Drawing = Callable[[list[str], Rows], Iterable[str]]
 
 @dataclass(frozen=True)
 class Destination:
-    """Where a command's answer goes, and in what format. `asked` is the format that the user named, if any.
+    """Where a command's answer goes, and in what format. `asked_format` is the format that the user named, if any.
 
     With no `path`, the answer goes to standard output. A destination is made and checked before any work, so that a
     wrong choice costs nothing.
     """
 
-    asked: str | None = None
+    asked_format: str | None = None
     path: Path | None = None
 
     def __post_init__(self) -> None:
@@ -42,8 +42,8 @@ class Destination:
     @property
     def format(self) -> str:
         """The format that was asked for; or else the one that the file's suffix implies; or else `table`."""
-        if self.asked:
-            return self.asked
+        if self.asked_format:
+            return self.asked_format
         suffix = self.path.suffix.lower().removeprefix(".") if self.path else ""
         return suffix if suffix in FORMATS else "table"
 

@@ -10,7 +10,8 @@ import firth
 from firth._base._report import plural
 from firth.cli import _options as shared
 from firth.cli._choices_help import WithChoices
-from firth.cli._recipe_options import RecipeChanges, recipe_options, word_list
+from firth.cli._options import word_list
+from firth.cli._recipe_options import RecipeChanges, recipe_options
 from firth.cli._render import Destination
 from firth.cli._summaries import report_space
 from firth.cli._terminal import say
@@ -65,7 +66,7 @@ def space_command(
     With no choices, it is the default space. Any --context, --weight or --reduce starts from
     --context window:2 --weight ppmi --reduce svd instead.
     """
-    from firth.contexts._choices import chosen_recipe, chosen_steps
+    from firth.contexts._recipe_specs import chosen_recipe, chosen_steps
     from firth.contexts._recipe_variants import named_or_saved_recipe
 
     corpus = firth.Corpus.open(store)

@@ -11,7 +11,7 @@ from firth._base._report import plural
 from firth.cli import _options as shared
 from firth.cli._draw import drawn
 from firth.cli._file_options import chosen_words, words_option
-from firth.cli._recipe_options import word_list
+from firth.cli._options import word_list
 from firth.cli._render import Destination, check_only_cells
 from firth.cli._terminal import say
 
@@ -70,7 +70,7 @@ def synonyms_command(
         stops = _parsed_stop_words(stop_words, language)
         rule_count = firth.words.export_synonyms(reviewed, export, language=language, stop_words=stops)
         say(f"Wrote {plural(rule_count, 'rule')} to {export}.")
-        if not (out.path or out.asked):
+        if not (out.path or out.asked_format):
             return
 
     pairs = firth.words.synonyms(corpus, words or None, decisions=reviewed, **options)

@@ -15,7 +15,7 @@ from firth._base._formats import Rows
 from firth._base._report import showing
 from firth.cli import _options as shared
 from firth.cli._draw import as_text
-from firth.cli._recipe_options import word_list
+from firth.cli._options import word_list
 from firth.cli._render import Destination
 
 

@@ -8,7 +8,7 @@ import click
 import firth
 from firth.cli import _options as shared
 from firth.cli._draw import drawn_explanation
-from firth.cli._recipe_options import word_list
+from firth.cli._options import word_list
 from firth.cli._render import Destination
 
 

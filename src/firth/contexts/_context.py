@@ -2,7 +2,7 @@
 
 An *event* is one token having one context: in *red fox*, the token *fox* has the context *red*, in the *slot* `L`.
 A kind of context only says what events a token has. `_count_events` adds them up into a column for each context and
-slot, and `_witness` goes through the same events to quote the lines behind a count.
+slot, and `_event_meetings` goes through the same events to quote the lines behind a count.
 
 To add a kind:
 
@@ -22,7 +22,7 @@ import numpy as np
 
 from firth._base._arrays import Array
 from firth._base._settings import Settings
-from firth.contexts._text import TermText
+from firth.contexts._term_text import TermText
 
 
 class EventBatch(NamedTuple):

@@ -17,7 +17,7 @@ from firth.contexts._context import Context
 from firth.contexts._count_events import count_events
 from firth.contexts._count_windows import count_windows
 from firth.contexts._recipe import UNITS, Recipe
-from firth.contexts._text import TermText
+from firth.contexts._term_text import TermText
 from firth.contexts._window import plain_windows
 from firth.contexts.pairs._patterns import Patterns
 from firth.corpus._index import Index
@@ -31,7 +31,7 @@ MAX_TOKEN_ROWS = 2_000_000
 
 def count(index: Index, recipe: Recipe) -> tuple[Rows, int]:
     """Return the recipe's counts, and the minimum count that was used."""
-    index = selected(index, recipe.where)
+    index = sub_corpus(index, recipe.where)
     if not index.token_count:
         where = f" where {' and '.join(recipe.where)}" if recipe.where else ""
         raise InputError(f"There are no words to count{where}.")
@@ -60,7 +60,7 @@ def count(index: Index, recipe: Recipe) -> tuple[Rows, int]:
     return rows, min_count
 
 
-def selected(index: Index, where: str | Sequence[str]) -> Index:
+def sub_corpus(index: Index, where: str | Sequence[str]) -> Index:
     """Return the index of just the documents that meet the conditions, if there are any conditions."""
     if not where:
         return index

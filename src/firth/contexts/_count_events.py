@@ -14,7 +14,7 @@ from firth._base._errors import InputError
 from firth._base._report import stage
 from firth._runtime._tasks import balanced_slices, spread
 from firth.contexts._context import Context, Events
-from firth.contexts._text import TermText
+from firth.contexts._term_text import TermText
 from firth.space._rows import Block
 from firth.space._sparse import Piece, Sparse
 

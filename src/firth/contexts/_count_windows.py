@@ -8,7 +8,7 @@ import numpy as np
 from firth._base._arrays import Array, Strings
 from firth._base._report import Advance, stage
 from firth._runtime._tasks import balanced_slices, slices, spread
-from firth.contexts._text import TermText
+from firth.contexts._term_text import TermText
 from firth.contexts._window import BOUNDARIES, Window
 from firth.corpus._stream import TermStream
 from firth.space._rows import Block

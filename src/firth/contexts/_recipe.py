@@ -41,7 +41,7 @@ class _ClassicMethod(NamedTuple):
     measure: str
 
 
-NAMED = {
+CLASSIC_METHODS = {
     "lsa": _ClassicMethod("document", ["log-entropy", "svd:300,power=1"], "cosine"),
     "hal": _ClassicMethod("window:10,taper,directed,within=document", ["normalise"], "euclidean"),
     "random-indexing": _ClassicMethod("window:2,directed,subsample=1e-4", ["random-indexing"], "cosine"),
@@ -149,9 +149,9 @@ class Recipe:
         >>> firth.Recipe.named("hal").contexts[0].size
         10
         """
-        if name not in NAMED:
-            raise InputError(f"There is no recipe {name!r}. Choose from: {', '.join(NAMED)}.")
-        method = NAMED[name]
+        if name not in CLASSIC_METHODS:
+            raise InputError(f"There is no recipe {name!r}. Choose from: {', '.join(CLASSIC_METHODS)}.")
+        method = CLASSIC_METHODS[name]
         return cls(
             contexts=[parse_spec(method.context, Context.kinds(), "context")],
             steps=[parse_spec(step, Step.kinds(), "step") for step in method.steps],

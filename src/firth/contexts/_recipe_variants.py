@@ -5,18 +5,18 @@ from pathlib import Path
 from typing import Any
 
 from firth._base._errors import InputError
-from firth.contexts._recipe import NAMED, Recipe
+from firth.contexts._recipe import CLASSIC_METHODS, Recipe
 from firth.space._spelling import Spelling
 from firth.text._terms import Terms
 
 
 def named_or_saved_recipe(name_or_path: str, terms: Terms) -> Recipe:
     """Return the classic recipe of this name, with these `terms`; or else the one in this JSON file, with its own."""
-    if name_or_path in NAMED:
+    if name_or_path in CLASSIC_METHODS:
         return replace(Recipe.named(name_or_path), terms=terms)
     path = Path(name_or_path)
     if not path.exists():
-        raise InputError(f"There is no recipe {name_or_path!r}. Give a file, or one of: {', '.join(NAMED)}.")
+        raise InputError(f"There is no recipe {name_or_path!r}. Give a file, or one of: {', '.join(CLASSIC_METHODS)}.")
     try:
         return Recipe.from_json(path.read_bytes())
     except OSError as error:

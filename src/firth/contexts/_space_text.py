@@ -1,6 +1,6 @@
 """A corpus seen through a finished word space: each token's row there, and the places where words stand together.
 
-Methods for phrases use this to learn from the text. Counting a space uses `_text` instead.
+Methods for phrases use this to learn from the text. Counting a space uses `_term_text` instead.
 """
 
 from collections.abc import Sequence

@@ -13,7 +13,7 @@ from firth._base._report import note, some
 from firth.contexts._context import Context, EventBatch, Events
 from firth.contexts._parse import Graph, members_of_runs
 from firth.contexts._parse_scheme import RENAMED
-from firth.contexts._text import TermText
+from firth.contexts._term_text import TermText
 
 MAX_LENGTH = 4
 # Padó and Lapata's ranks, from the obliqueness hierarchy. Other relations have 1.

@@ -8,7 +8,7 @@ import numpy as np
 from firth._base._arrays import Array, offsets_of
 from firth._base._errors import InputError
 from firth.contexts._context import Context, EventBatch, Events
-from firth.contexts._text import TermText
+from firth.contexts._term_text import TermText
 from firth.text import _scan
 from firth.text._tokens import Layer
 

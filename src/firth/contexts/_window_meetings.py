@@ -1,6 +1,6 @@
 """Finding the places behind a plain window's count, straight from the positional index.
 
-This needs no stream of terms, so it is much quicker to start than `_witness`, which serves every other context.
+This needs no stream of terms, so it is much quicker to start than `_event_meetings`, which serves every other context.
 """
 
 from collections.abc import Iterator, Sequence
@@ -9,7 +9,7 @@ from operator import itemgetter
 
 import numpy as np
 
-from firth.contexts._evidence import Meeting
+from firth.contexts._quotations import Meeting
 from firth.contexts._window import BOUNDARIES, STRETCH, Window
 from firth.corpus._matching import Matches
 from firth.text._scan import SPACE

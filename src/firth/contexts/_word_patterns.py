@@ -7,7 +7,7 @@ import numpy as np
 
 from firth._base._arrays import Array
 from firth.contexts._context import Context, EventBatch, Events
-from firth.contexts._text import TermText
+from firth.contexts._term_text import TermText
 from firth.text._scan import SENTENCE
 
 

@@ -10,7 +10,7 @@ import numpy as np
 from firth._base._arrays import Array, Indexable, Strings, offsets_of, prefixed
 from firth.corpus._postings import invert, renumber
 from firth.corpus._segment import Segment
-from firth.text._fold import each, fold
+from firth.text._fold import change_all, fold
 from firth.text._scan import DOCUMENT
 from firth.text._tokens import Layer, Tokens
 
@@ -81,7 +81,7 @@ class DocumentBatch:
         Forms are sorted by key, so that one search finds all spellings of a word.
         """
         tokens = self.tokens
-        keys = each(fold, tokens.forms.values, language)
+        keys = change_all(fold, tokens.forms.values, language)
         by_key = np.array(sorted(range(len(keys)), key=keys.__getitem__), np.int64)
         token_forms = tokens.forms.ids.copy()
         renumber(token_forms, np.argsort(by_key).astype(np.int32))

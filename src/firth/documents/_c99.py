@@ -8,8 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from firth._base._arrays import Array
-from firth.space._weighting import ratio
+from firth._base._arrays import Array, ratio
 
 # A cell is ranked within a square of 11 × 11.
 _RANK_REACH = 5

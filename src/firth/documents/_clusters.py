@@ -8,7 +8,7 @@ import numpy as np
 
 from firth._api._arguments import index_of
 from firth._api._corpus import Corpus
-from firth._base._arrays import Array, top_labels, unit
+from firth._base._arrays import Array, ratio, top_labels, unit
 from firth._base._errors import InputError
 from firth._base._report import note, plural, quiet, stage
 from firth._base._settings import checked_number
@@ -19,10 +19,9 @@ from firth.documents._texts import Texts
 from firth.documents._titles import title_or_opening
 from firth.space._clustering import LINKAGES, hierarchy
 from firth.space._nmf import NMF
-from firth.space._plain_matrix import fitted
+from firth.space._plain_matrix import fit_matrix
 from firth.space._retrieval_weights import TfIdf
 from firth.space._svd import SVD
-from firth.space._weighting import ratio
 
 METHODS = ("kmeans", "soft", *LINKAGES)
 MAX_HIERARCHY = 20_000
@@ -88,7 +87,7 @@ def cluster(
     documents = _documents_with_terms(counts)
     cluster_count = min(count or _default_count(len(documents)), len(documents))
     with stage("Clustering"), repeatably(), quiet():
-        weights = fitted(counts, [TfIdf()]).matrix[documents]
+        weights = fit_matrix(counts, [TfIdf()]).matrix[documents]
         if method == "soft":
             grouping = _soft_clusters(weights, cluster_count)
         else:
@@ -131,7 +130,7 @@ def _hard_clusters(weights: Any, count: int, method: str) -> _DocumentGrouping:
     from sklearn.exceptions import ConvergenceWarning
 
     dimensions = min(_DIMENSIONS_FOR_A_CLUSTER * count, _MOST_DIMENSIONS)
-    vectors = unit(fitted(weights, [SVD(dimensions, power=1)]).matrix)
+    vectors = unit(fit_matrix(weights, [SVD(dimensions, power=1)]).matrix)
     paths: dict[int, str] = {}
     if method == "kmeans" or len(vectors) < 2:
         with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
@@ -145,7 +144,7 @@ def _hard_clusters(weights: Any, count: int, method: str) -> _DocumentGrouping:
 
 def _soft_clusters(weights: Any, count: int) -> _DocumentGrouping:
     """Put each document in its main NMF component, and in any other that has enough of it."""
-    components = fitted(weights, [NMF(count)]).matrix
+    components = fit_matrix(weights, [NMF(count)]).matrix
     shares = ratio(components, components.sum(axis=1, keepdims=True))
     least_shares = np.minimum(shares.max(axis=1, keepdims=True), _LEAST_SOFT_MEMBERSHIP)
     return _DocumentGrouping((shares > 0) & (shares >= least_shares), shares, paths={})

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import regex
 
-from firth.text._english import CLOSED, VERB_BASES
+from firth.text._english import CLOSED_CLASS_TAGS, VERB_BASES
 
 # The words that make a question, and say nothing of its subject.
 ASKING = frozenset(["what", "which", "who", "whom", "whose", "when", "where", "why", "how", "many", "much", "name"])
@@ -133,8 +133,8 @@ def _gap_after(sentence: str, words: Sequence[PassageWord], place: int) -> str:
 def _is_nominal(word: PassageWord) -> bool:
     """Guess from its spelling whether a word belongs in a noun phrase."""
     key = word.text.lower()
-    if key in CLOSED:
-        return "NUM" in CLOSED[key] or word.text == "May"
+    if key in CLOSED_CLASS_TAGS:
+        return "NUM" in CLOSED_CLASS_TAGS[key] or word.text == "May"
     is_verb_or_adverb = (key.endswith(("ed", "ly")) and len(key) > 4) or key in VERB_BASES
     return not is_verb_or_adverb or (word.text[0].isupper() and word.start > 0)
 

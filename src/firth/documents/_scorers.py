@@ -10,9 +10,8 @@ from typing import Any
 
 import numpy as np
 
-from firth._base._arrays import Array, unit
+from firth._base._arrays import Array, ratio, unit
 from firth._runtime._tasks import slices
-from firth.space._weighting import ratio
 
 METHODS = ("linear", "centroid", "neighbours")
 _NEIGHBOURS = 10

@@ -11,7 +11,7 @@ from sklearn.utils.validation import check_is_fitted, check_non_negative, valida
 from firth import reduce, weight  # noqa: F401  They name the steps.
 from firth._base._errors import InputError
 from firth._base._specs import parse_spec
-from firth.space._plain_matrix import fitted, replayed
+from firth.space._plain_matrix import fit_matrix, replay_matrix
 from firth.space._step import Stage, Step, check_steps
 
 
@@ -51,11 +51,11 @@ class Transformer(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimat
         check_steps(steps, 1)
         if any(step.stage == Stage.BLENDING for step in steps):
             raise InputError("Spelling needs words as its rows, so it cannot be in a pipeline.")
-        self.model_ = fitted(self._checked_counts(X, reset=True), steps)
+        self.model_ = fit_matrix(self._checked_counts(X, reset=True), steps)
         self._n_features_out = self.model_.matrix.shape[1]
         return self
 
     def transform(self, X: Any) -> Any:  # noqa: N803
         """Return a vector for each row of the counts `X`, which has the columns that `fit` saw."""
         check_is_fitted(self)
-        return replayed(self.model_, self._checked_counts(X, reset=False))
+        return replay_matrix(self.model_, self._checked_counts(X, reset=False))

@@ -11,9 +11,9 @@ from firth._base._errors import InputError
 from firth._base._report import note
 from firth._base._settings import checked_words
 from firth._base._specs import parse_spec
-from firth.contexts._choices import chosen_recipe, chosen_steps
 from firth.contexts._context import Context
 from firth.contexts._recipe import Recipe
+from firth.contexts._recipe_specs import chosen_recipe, chosen_steps
 from firth.corpus._index import Where
 from firth.space._counts import Counts
 from firth.space._measures import Measure

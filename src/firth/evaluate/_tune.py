@@ -16,7 +16,7 @@ from firth._base._errors import InputError
 from firth._base._report import note, stage
 from firth._base._settings import checked_number, checked_words
 from firth._base._table import Table
-from firth.contexts._count import selected
+from firth.contexts._count import sub_corpus
 from firth.corpus._index import Where
 from firth.evaluate._files import GoldFiles, read_golds
 from firth.evaluate._gold import Gold, Kind, NamedGold
@@ -132,7 +132,7 @@ def tune(
             spaces = [DEFAULT_SPACE]
 
     saved = {name: corpus.space(name) for name in checked_words("spaces", spaces or None) or ()}
-    index = selected(corpus.store.index(), where)
+    index = sub_corpus(corpus.store.index(), where)
     candidates = []
     if contexts or weights or reductions or measures:
         candidates = grid(

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 import numpy as np
 
-from firth._base._arrays import unit
+from firth._base._arrays import ratio, unit
 from firth._base._errors import InputError
 from firth._base._report import note, some, stage
 from firth.phrases._composer import Composer
@@ -12,7 +12,6 @@ from firth.phrases._evidence import PhraseEvidence, UnfitError
 from firth.phrases.methods._method import Meaning
 from firth.space._neighbours import Neighbour, best
 from firth.space._scoring import rounded
-from firth.space._weighting import ratio
 
 # So many more neighbours are fetched for each word of the phrase, since its forms will be left out.
 _SPARE_FOR_A_WORD = 30

@@ -8,7 +8,7 @@ import numpy as np
 
 from firth._base._arrays import Array, offsets_of, unit
 from firth._base._report import note, stage
-from firth.contexts._evidence import quotation
+from firth.contexts._quotations import quotation
 from firth.contexts._space_text import SpaceText, Spans
 from firth.space._ridge import ridge
 from firth.text._scan import PARAGRAPH

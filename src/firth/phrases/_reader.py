@@ -14,7 +14,7 @@ from firth.phrases.syntax._guess import guessed_tree
 from firth.phrases.syntax._tree import MAX_WORDS, TOO_MANY_WORDS, Tree, checked_phrase
 from firth.phrases.syntax._word_classes import WordClasses
 from firth.text._annotators import spacy_model
-from firth.text._english import CLOSED, in_full, key_of
+from firth.text._english import CLOSED_CLASS_TAGS, in_full, key_of
 from firth.text._scan import SPACE, TIGHT
 from firth.text._tokeniser import Tokeniser
 
@@ -90,7 +90,9 @@ class PhraseReader:
 
 def _is_headline(words: list[str]) -> bool:
     """Return whether there are only a few words, with no function word but *by*."""
-    return len(words) <= _LONGEST_HEADLINE and all(key == "by" or key not in CLOSED for key in map(key_of, words))
+    return len(words) <= _LONGEST_HEADLINE and all(
+        key == "by" or key not in CLOSED_CLASS_TAGS for key in map(key_of, words)
+    )
 
 
 class Phrase:

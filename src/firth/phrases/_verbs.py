@@ -12,7 +12,7 @@ import numpy as np
 from firth._base._arrays import Array, offsets_of, unit
 from firth._base._report import stage
 from firth._runtime._tasks import run
-from firth.contexts._evidence import quotation
+from firth.contexts._quotations import quotation
 from firth.contexts._space_text import SpaceText, Spans
 from firth.phrases.syntax._corpus_clauses import guessed_clauses, has_parses, parsed_clauses
 from firth.phrases.syntax._word_classes import WordClasses

@@ -43,7 +43,7 @@ class Unpacker:
                     opener = partial(archive.open, member.filename if member.flag_bits & _ENCRYPTED else member)
                     yield replace(source, name=f"{source.name}/{path}", open_raw=opener, advance=None), str(path)
                 bytes_done += member.compress_size
-                source.reach(bytes_done)
+                source.report_progress(bytes_done)
 
 
 def _open_archive(source: InputFile, cleanup: ExitStack, *, is_nested: bool) -> ZipFile:

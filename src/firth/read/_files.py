@@ -105,7 +105,7 @@ class Files:
                             join.apply(document, _full_path(file_name))
                         count += 1
                         yield document
-                    source.reach(size)
+                    source.report_progress(size)
         if self.skipped and not count:
             name, reason = self.skipped[0]
             raise InputError(f"None of the files could be read. {name}: {reason}")

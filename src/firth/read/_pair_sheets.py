@@ -11,7 +11,7 @@ from firth.read._choices import choice_marks, in_marked_order
 from firth.read._roles import find_column
 from firth.read._sheet import NO_HEADER_ADVICE, Sheet, SheetFile, column_texts
 from firth.read._source import StrPath
-from firth.text._members import Members, clean_members, split_members
+from firth.text._typed_lists import Members, clean_members, split_members
 
 
 class PairQuestion(NamedTuple):

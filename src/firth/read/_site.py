@@ -9,7 +9,7 @@ from urllib.parse import urlsplit
 from firth._base._errors import InputError
 from firth._base._report import note, plural, some
 from firth._base._settings import checked_number
-from firth.read._crawl._job import OTHER_HOST, Job
+from firth.read._crawl._job import OTHER_HOST, CrawlJob
 from firth.text._document import MAX_DOCUMENT_BYTES, Document
 
 
@@ -40,13 +40,13 @@ class Site:
         self,
         urls: str | Iterable[str],
         *,
-        max_pages: int = Job.max_pages,
-        max_depth: int = Job.max_depth,
-        max_bytes: int = Job.max_bytes,
-        delay: float = Job.delay,
+        max_pages: int = CrawlJob.max_pages,
+        max_depth: int = CrawlJob.max_depth,
+        max_bytes: int = CrawlJob.max_bytes,
+        delay: float = CrawlJob.delay,
     ) -> None:
         seeds = [urls] if isinstance(urls, str) else urls
-        self._job = Job(
+        self._job = CrawlJob(
             seeds=[_checked_seed(url) for url in seeds],
             max_pages=checked_number("max_pages", max_pages, 1, whole=True),
             max_depth=checked_number("max_depth", max_depth, 0, whole=True),

@@ -92,7 +92,7 @@ class InputFile:
             while chunk := stream.read(CHUNK_BYTES):
                 total += len(chunk)
                 self.check_expansion(total)
-                self.reach(raw.tell())
+                self.report_progress(raw.tell())
                 yield chunk
 
     def whole(self) -> bytes:
@@ -114,7 +114,7 @@ class InputFile:
         package.seek(0)
         return package
 
-    def reach(self, position: int) -> None:
+    def report_progress(self, position: int) -> None:
         """Report progress up to this position in the raw bytes, unless an earlier pass got as far."""
         if self.advance and position > self._bytes_done:
             self.advance(position - self._bytes_done)

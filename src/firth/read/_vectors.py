@@ -23,7 +23,7 @@ _NUMBER = re.compile(r"[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?")
 _Entry = tuple[str, Array]
 
 
-def format_of(source: InputFile) -> str:
+def vector_format_of(source: InputFile) -> str:
     """Return the name of the format that the start of a file shows."""
     first_line, _, rest = next(source.chunks(), b"").partition(b"\n")
     sizes = _SIZES.fullmatch(first_line)
@@ -42,7 +42,7 @@ def format_of(source: InputFile) -> str:
     return "projector" if is_unlabelled else "glove"
 
 
-def read_entries(source: InputFile, format: str, limit: int | None) -> tuple[list[str] | None, Array]:
+def read_labelled_vectors(source: InputFile, format: str, limit: int | None) -> tuple[list[str] | None, Array]:
     """Return the first `limit` labels, or None if the format has none, and a float32 array with a row for each."""
     entries = _binary_entries(source) if format == "word2vec-binary" else _text_entries(source, format)
     labels = []

@@ -78,7 +78,7 @@ class WordNet:
 
 def read_wordnet(folder: StrPath | None = None, encoding: str | None = None) -> WordNet:
     """Read the database in a folder or in its `dict` folder; by default, the one that is installed."""
-    home = _home(folder)
+    home = wordnet_folder(folder)
     wordnet = WordNet(synsets={}, entries={})
     with stage("Reading WordNet"):
         parts = [part for part in _PARTS_OF_SPEECH if (home / f"data.{part}").exists()]
@@ -93,7 +93,7 @@ def read_wordnet(folder: StrPath | None = None, encoding: str | None = None) -> 
     return wordnet
 
 
-def _home(folder: StrPath | None) -> Path:
+def wordnet_folder(folder: StrPath | None) -> Path:
     """Return the folder that holds `data.noun`: the one named here or by the environment, or a usual one."""
     named = folder or os.environ.get("WNSEARCHDIR") or os.environ.get("WNHOME")
     places = [named] if named else _USUAL_FOLDERS

@@ -6,7 +6,7 @@ from typing import Any
 from firth._base._errors import InputError
 from firth._base._settings import checked_words
 from firth.contexts.pairs._members import Pair, members_of, pair_of
-from firth.text._members import Members
+from firth.text._typed_lists import Members
 
 # As `mason:stone`, or `("mason", "stone")`.
 Typed = str | Sequence[str]

@@ -12,7 +12,7 @@ from firth._runtime._blas import serial_blas
 from firth._runtime._tasks import run, slices
 from firth.contexts._word_vectors import WordVectors, is_filled
 from firth.contexts.pairs._members import Locator, Pair
-from firth.contexts.pairs._mining import mined
+from firth.contexts.pairs._mining import mined_pairs
 from firth.contexts.pairs._patterns import Patterns, pair_rows, with_reverses
 from firth.contexts.pairs._search import PairSearch
 from firth.space._association import PPMI
@@ -84,7 +84,7 @@ def _fitted(words: WordVectors) -> dict[str, Indexable]:
     index = words.index
     with stage("Learning relations"), quiet():
         # Whole words, since their endings decide the patterns.
-        pairs = mined(Locator.of(index, "word"), PATTERNS.mine) if index.token_count else []
+        pairs = mined_pairs(Locator.of(index, "word"), PATTERNS.mine) if index.token_count else []
         search = PATTERNS.search(index, "word", pairs)
         codes, labels = search.commonest(PATTERNS.patterns)
         arrays: dict[str, Indexable] = {"codes": codes, **prefixed("labels", Strings.of(labels).arrays)}

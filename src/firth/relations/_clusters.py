@@ -11,7 +11,7 @@ from firth._base._arrays import Array, top_labels
 from firth._base._errors import InputError
 from firth._base._report import note, some, stage
 from firth.contexts.pairs._members import Pair
-from firth.contexts.pairs._mining import mined
+from firth.contexts.pairs._mining import mined_pairs
 from firth.contexts.pairs._search import reverse
 from firth.relations._evidence import PairEvidence
 from firth.relations._finding import PHRASES
@@ -51,7 +51,7 @@ class _Cluster(NamedTuple):
 def varied_pairs(evidence: PairEvidence, count: int) -> list[Pair]:
     """Return `count` mined pairs. Set phrases, names, and pairs that repeat an earlier pair's word come last."""
     _check_size(count)
-    pool = mined(evidence.locator, _MINED_FOR_EACH_PAIR * count)
+    pool = mined_pairs(evidence.locator, _MINED_FOR_EACH_PAIR * count)
     search = PHRASES.search(evidence.index, None, pool)
     distinct_phrases = np.diff(search.matrix(np.unique(search.occurrences.codes)).indptr)
     varieties = distinct_phrases / search.frequencies.clip(1)

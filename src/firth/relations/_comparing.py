@@ -12,7 +12,7 @@ from firth.relations._evidence import PairEvidence
 from firth.relations._lra import LRA
 from firth.relations._methods import PatternShare, RelationMethod
 from firth.relations._rows import Chosen, ComparedPairs
-from firth.text._members import Members
+from firth.text._typed_lists import Members
 
 _COMPARISONS_AT_ONCE = 10_000
 

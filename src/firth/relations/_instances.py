@@ -6,9 +6,9 @@ from itertools import compress
 import numpy as np
 
 from firth._base._arrays import Array
-from firth.contexts.pairs._meetings import Frame, in_parses
+from firth.contexts.pairs._meetings import Frame, meetings_in_parses
 from firth.contexts.pairs._members import Locator
-from firth.contexts.pairs._search import Occurrences, coded, mixed
+from firth.contexts.pairs._search import Occurrences, mix_hashes, pattern_codes
 from firth.corpus._analyser import Analyser
 from firth.corpus._segment import Segment
 from firth.text._scan import PUNCTUATION
@@ -67,7 +67,7 @@ class Wordings:
         is_passive = ends_in_function_word and (kept[0].lower().endswith(_PARTICIPLE) or kept[-1].lower() == "by")
         code = np.array([has_copula and not is_passive], np.uint64)
         for term in self._locator.analyser.terms(kept):
-            code = mixed(code, term)
+            code = mix_hashes(code, term)
         return code
 
     def instances(self, segment: Segment) -> Iterator[Array]:
@@ -99,7 +99,7 @@ class Wordings:
             in_one_clause = (ends < len(places)) & (clauses.take(ends, mode="clip") == clauses[starts])
             starts = starts[in_one_clause]
             ends = ends[in_one_clause]
-            codes = mixed(codes[:, in_one_clause], terms[ends - 1])
+            codes = mix_hashes(codes[:, in_one_clause], terms[ends - 1])
             has_content = has_content[in_one_clause] | is_content[ends - 1]
             whole = np.flatnonzero(has_content & is_content[ends])
             first = starts[whole]
@@ -129,9 +129,9 @@ class Wordings:
 
 def path_instances(locator: Locator, segment: Segment, labels: dict[int, str]) -> Iterator[Array]:
     """Yield the instances of paths between two arguments of one head. Each new code's label is added to `labels`."""
-    for meetings in in_parses(locator.content_mentions(segment), None):
+    for meetings in meetings_in_parses(locator.content_mentions(segment), None):
         if _is_between_arguments(meetings.frame):
-            codes = coded(meetings, locator.lemma_terms(segment, meetings.words), [True])
+            codes = pattern_codes(meetings, locator.lemma_terms(segment, meetings.words), [True])
             occurrences = Occurrences(codes, codes, [(meetings, (True,))])
             distinct_codes, firsts = np.unique(codes, return_index=True)
             for code, first in zip(distinct_codes.tolist(), firsts.tolist(), strict=True):

@@ -9,7 +9,7 @@ import numpy as np
 
 from firth._base._arrays import Array, Strings, offsets_of, under
 from firth._base._errors import InputError
-from firth.contexts._evidence import quotation
+from firth.contexts._quotations import quotation
 from firth.contexts.pairs._members import Locator, Member
 from firth.contexts.pairs._patterns import require_parses
 from firth.corpus._analyser import places_in

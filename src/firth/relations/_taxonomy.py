@@ -10,7 +10,7 @@ from firth._base._errors import InputError
 from firth._base._output import StrPath, replacing
 from firth._base._report import stage
 from firth._base._table import Table
-from firth.contexts._evidence import quotation
+from firth.contexts._quotations import quotation
 from firth.contexts.pairs._members import Locator, Member
 from firth.relations._hearst import Statement, statements
 

@@ -6,7 +6,7 @@ from itertools import chain, filterfalse, pairwise
 from firth.search._annotated import units_of
 from firth.search._collection import Collection
 from firth.search._query import Node, QueryText, QueryWord, is_character
-from firth.text._fold import each, fold
+from firth.text._fold import change_all, fold
 from firth.text._scan import SPACE, TIGHT
 
 
@@ -102,7 +102,7 @@ class QueryAnalyser:
     def _learn(self, words: list[str]) -> None:
         terms = self.collection.analyser.terms(words).tolist()
         self._term_of_word.update(zip(words, terms, strict=True))
-        for word, key in zip(words, each(fold, words, self.language), strict=True):
+        for word, key in zip(words, change_all(fold, words, self.language), strict=True):
             # In capitals, IT and WHO are names.
             if key in self._stop_words and (len(word) == 1 or not word.isupper()):
                 self._typed_stop_words.add(word)

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from firth._base._arrays import Array
+from firth._base._arrays import Array, ratio
 from firth._runtime._blas import serial_blas
 from firth.corpus._analyser import Analyser, places_in
 from firth.search._collection import Collection
@@ -18,7 +18,7 @@ from firth.space._retrieval_weights import TfIdf
 from firth.space._sparse import Sparse, side_by_side
 from firth.space._svd import svd_state, truncated_svd
 from firth.space._tiles import product
-from firth.space._weighting import Matrix, ratio, rewrite
+from firth.space._weighting import BlockStatistics, rewrite
 
 _MOST_TERMS = 100_000
 _PASSES = 4
@@ -133,7 +133,7 @@ def _document_term_counts(collection: Collection, terms: Array) -> Any:
 
 def _tf_idf_rows(counts: Any, having: Array, height: int) -> Sparse:
     rows = Sparse.of(counts)
-    rewrite(rows, TfIdf("ltc").formula(Matrix(block_of(rows), idf_statistics(having, height))))
+    rewrite(rows, TfIdf("ltc").formula(BlockStatistics(block_of(rows), idf_statistics(having, height))))
     return rows
 
 

@@ -6,8 +6,7 @@ from firth._base._table import Table
 from firth.corpus._index import Index, Where
 from firth.search._choices import Choices
 from firth.search._engine import Engine
-from firth.search._hits import Hits
-from firth.search._hits import Ranked as Ranked
+from firth.search._hits import Hits, Ranked
 
 
 class Searcher:

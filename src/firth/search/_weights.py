@@ -6,12 +6,12 @@ worked out once for each collection, so that a query weighs only the rows of its
 
 import numpy as np
 
-from firth._base._arrays import Array, Indexable, Strings, under
+from firth._base._arrays import Array, Indexable, Strings, ratio, under
 from firth.search._collection import Collection
 from firth.space._retrieval_weights import TfIdf
 from firth.space._rows import Block, Rows
 from firth.space._sparse import Sparse
-from firth.space._weighting import Matrix, Weighting, each_part, ratio
+from firth.space._weighting import BlockStatistics, Weighting, map_cells
 
 _NO_NAMES = Strings.of([])
 _NO_NUMBERS = np.empty(0)
@@ -35,8 +35,8 @@ def cell_weights(
     cells: Sparse, weighting: Weighting, statistics: dict[str, Indexable], lengths: Array | None = None
 ) -> Array:
     """Return a `float32` weight for each cell. `cells` and `lengths` are as in `block_of`."""
-    formula = weighting.formula(Matrix(block_of(cells, lengths), statistics))
-    parts = each_part(cells, lambda part: formula(part).astype(np.float32))
+    formula = weighting.formula(BlockStatistics(block_of(cells, lengths), statistics))
+    parts = map_cells(cells, lambda part: formula(part).astype(np.float32))
     return np.concatenate([np.empty(0, np.float32), *parts])
 
 

@@ -7,14 +7,14 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
-from firth._base._arrays import Array, offsets_of
+from firth._base._arrays import Array, offsets_of, ratio
 from firth._base._errors import InputError
 from firth._base._settings import checked_number
 from firth._runtime._tasks import run, slices
 from firth.space._rows import Block, Rows
 from firth.space._sparse import side_by_side
 from firth.space._step import Size, Stage, State, Step, Values
-from firth.space._weighting import Formula, Matrix, WeightedCells, Weighting, ratio, squared_lengths, squares, sums
+from firth.space._weighting import BlockStatistics, Formula, WeightedCells, Weighting, squared_lengths, squares, sums
 
 _CONTEXTS_AT_ONCE = 256
 # Rounding must not lose a correlation that is exactly the minimum.
@@ -47,7 +47,7 @@ class Threshold(Weighting):
         # Counts are still counts, and nothing negative is left.
         return min(incoming, Values.NON_NEGATIVE)
 
-    def formula(self, matrix: Matrix) -> Formula:
+    def formula(self, matrix: BlockStatistics) -> Formula:
         def weigh(cells: WeightedCells) -> Array:
             is_kept = cells.values > self.minimum
             if self.top:
@@ -84,11 +84,11 @@ class Select(Weighting):
             incoming.require(Values.COUNTS, "Selection by information")
         return incoming
 
-    def formula(self, matrix: Matrix) -> Formula:
+    def formula(self, matrix: BlockStatistics) -> Formula:
         is_kept = matrix.margin("kept", lambda: _is_among_best(self._merits(matrix), self.count), of_rows=False)
         return lambda cells: cells.values * is_kept(cells)
 
-    def _merits(self, matrix: Matrix) -> Array:
+    def _merits(self, matrix: BlockStatistics) -> Array:
         """Return a number for each column that is in proportion to what the columns are ranked by."""
         block = matrix.block
         row_totals = matrix.totals(of_rows=True)
@@ -147,7 +147,7 @@ class Decorrelate(Weighting):
     def memory(self, size: Size) -> int:
         return 32 * size.cells
 
-    def formula(self, matrix: Matrix) -> Formula:
+    def formula(self, matrix: BlockStatistics) -> Formula:
         from scipy import sparse
 
         width = matrix.block.cells.width

@@ -6,9 +6,9 @@ from typing import Literal
 
 import numpy as np
 
-from firth._base._arrays import Array
+from firth._base._arrays import Array, ratio
 from firth.space._step import Values
-from firth.space._weighting import Formula, Matrix, WeightedCells, Weighting, ratio
+from firth.space._weighting import BlockStatistics, Formula, WeightedCells, Weighting
 
 # Rounding must not turn independence into a weight.
 _ROUNDING = 1e-6
@@ -36,7 +36,7 @@ class _Information(Weighting):
     def is_kept(self, pmi: Array) -> Array:
         """Internal: return whether each of these weights stays. The others become zero."""
 
-    def formula(self, matrix: Matrix) -> Formula:
+    def formula(self, matrix: BlockStatistics) -> Formula:
         # O / E is O × (1 / row total) × (1 / p(context)), so a cell takes two products and no division.
         row_totals = matrix.totals(of_rows=True)
         added_to_row = self.laplace * matrix.block.cells.width
@@ -55,7 +55,7 @@ class _Information(Weighting):
 
         return weigh
 
-    def _inverse_probabilities(self, matrix: Matrix) -> Array:
+    def _inverse_probabilities(self, matrix: BlockStatistics) -> Array:
         """Return 1 / p(context) for each column, after smoothing."""
         added_to_column = self.laplace * matrix.block.cells.height
         totals = matrix.block.column_totals[:] + added_to_column
@@ -155,7 +155,7 @@ class _Association(Weighting):
     def score(self, table: _Contingency) -> Array:
         """Internal: return each cell's score. Only its size matters, since it is given the sign of O - E."""
 
-    def formula(self, matrix: Matrix) -> Formula:
+    def formula(self, matrix: BlockStatistics) -> Formula:
         row_totals = matrix.totals(of_rows=True)
         column_totals = matrix.totals(of_rows=False)
         total = matrix.total
@@ -272,7 +272,7 @@ class Dice(Weighting):
     _spec = "dice"
     needs = Values.COUNTS
 
-    def formula(self, matrix: Matrix) -> Formula:
+    def formula(self, matrix: BlockStatistics) -> Formula:
         row_totals = matrix.totals(of_rows=True)
         column_totals = matrix.totals(of_rows=False)
         return lambda cells: ratio(2 * cells.values, row_totals(cells) + column_totals(cells))

@@ -5,7 +5,7 @@ from typing import Literal
 
 import numpy as np
 
-from firth._base._arrays import Array
+from firth._base._arrays import Array, ratio
 from firth._base._errors import InputError
 from firth._base._report import note
 from firth._base._table import Table
@@ -14,7 +14,6 @@ from firth.space._random import RandomReduction
 from firth.space._reduction import recorded_strengths
 from firth.space._step import Stage, State, Step
 from firth.space._topics import TopicModel
-from firth.space._weighting import ratio
 
 
 @dataclass(frozen=True)

@@ -153,7 +153,7 @@ def _batches(rows: Rows) -> list[Sparse]:
     return [Sparse.of(matrix[start::count]) for start in range(count)]
 
 
-def _random_start(generator: np.random.Generator, count: int, rank: int, *, used: Array) -> Array:
+def _random_start(generator: "np.random.Generator", count: int, rank: int, *, used: Array) -> Array:
     """Return `count` short random vectors. Those whose numbers are not in `used` would never learn, so are zero."""
     is_used = np.bincount(used, minlength=count) > 0
     vectors: Array = (generator.normal(0, 0.1 / np.sqrt(rank), (count, rank)) * is_used[:, None]).astype(np.float32)

@@ -6,7 +6,7 @@ from typing import Any, Literal
 
 import numpy as np
 
-from firth._base._arrays import Array, prefixed, under
+from firth._base._arrays import Array, prefixed, ratio, under
 from firth._base._errors import InputError
 from firth._base._report import note, stage
 from firth._runtime._blas import serial_blas
@@ -17,7 +17,7 @@ from firth.space._sparse import Sparse, side_by_side
 from firth.space._step import State
 from firth.space._svd import multiply
 from firth.space._tiles import PANEL, product
-from firth.space._weighting import ratio, row_norms
+from firth.space._weighting import row_norms
 
 MAX_BASIS = 10_000
 _NUMBERS_AT_ONCE = 1 << 25

@@ -27,45 +27,45 @@ _TINY = 1e-30
 
 @dataclass(frozen=True)
 class Measure(Settings):
-    """A way to compare rows. f1 is `_term`, f2 and f3 come from `_side`, and f0 is `_finish(_key(...))`.
+    """A way to compare rows. f1 is `term_kind`, f2 and f3 come from `side`, and f0 is `finish(key(...))`.
 
     - `needs`: what must be known of the values.
-    - `_term`: what a shared context adds to a sum, as one of the kinds in `_terms`.
-    - `_symmetric`: whether x is always as close to y as y is to x.
+    - `term_kind`: what a shared context adds to a sum, as one of the kinds in `_terms`.
+    - `is_symmetric`: whether x is always as close to y as y is to x.
     - `is_distance`: whether it is a negated distance, which cannot be split into shares of contexts.
-    - `_bound`: whether some of x's cells can add to the key at most their `length`, or twice their share of x's `mass`.
+    - `bound`: whether some of x's cells can add to the key at most their `length`, or twice their share of x's `mass`.
       A search for all pairs may then skip cells.
     """
 
     needs: ClassVar[Values] = Values.NON_NEGATIVE
-    _term: ClassVar[int] = PRODUCT
-    _symmetric: ClassVar[bool] = True
+    term_kind: ClassVar[int] = PRODUCT
+    is_symmetric: ClassVar[bool] = True
     is_distance: ClassVar[bool] = False
-    _bound: ClassVar[Literal["length", "mass"] | None] = None
+    bound: ClassVar[Literal["length", "mass"] | None] = None
 
-    def _side(self, cells: RowValues, is_query: bool) -> Side:
+    def side(self, cells: RowValues, is_query: bool) -> Side:
         """Return what these rows bring to each sum, and their sizes: as x if `is_query`, or else as y."""
         return Side([cells.values])
 
-    def _key(self, sums: list[Any], x_size: Any, y_size: Any) -> Any:
+    def key(self, sums: list[Any], x_size: Any, y_size: Any) -> Any:
         """Return a number that ranks rows as the measure does, but is cheap and does not magnify rounding errors.
 
         There is a sum for each array of values in a `Side`. The sums and the sizes are arrays that broadcast together.
         """
         return sums[0]
 
-    def _finish(self, key: Any) -> Any:
+    def finish(self, key: Any) -> Any:
         """Return the similarity that has this key."""
         return key
 
-    def _key_at(self, similarity: float) -> float:
-        """Return the key that has this similarity: the inverse of `_finish`."""
+    def key_at(self, similarity: float) -> float:
+        """Return the key that has this similarity: the inverse of `finish`."""
         return similarity
 
     def share_scale(self, sums: list[Any], x_size: Any, y_size: Any) -> Any:
         """Return what a context's terms are multiplied by to give its share of the similarity, in an explanation.
 
-        The arguments are those of `_key`. A distance has no shares, so it needs no scale.
+        The arguments are those of `key`. A distance has no shares, so it needs no scale.
         """
         return 1
 
@@ -78,13 +78,13 @@ class Cosine(Measure):
 
     _spec = "cosine"
     needs = Values.ANY
-    _bound = "length"
+    bound = "length"
 
-    def _side(self, cells: RowValues, is_query: bool) -> Side:
+    def side(self, cells: RowValues, is_query: bool) -> Side:
         lengths = np.sqrt(cells.total(cells.values**2))
         return Side([cells.divided(lengths)])
 
-    def _finish(self, key: Any) -> Any:
+    def finish(self, key: Any) -> Any:
         return np.clip(key, -1, 1)
 
 
@@ -108,17 +108,17 @@ class Euclidean(Measure):
     needs = Values.ANY
     is_distance = True
 
-    def _side(self, cells: RowValues, is_query: bool) -> Side:
+    def side(self, cells: RowValues, is_query: bool) -> Side:
         return Side([cells.values], cells.total(cells.values**2) / 2)
 
-    def _key(self, sums: list[Any], x_size: Any, y_size: Any) -> Any:
+    def key(self, sums: list[Any], x_size: Any, y_size: Any) -> Any:
         # x·y - (|x|² + |y|²) / 2 is minus half the squared distance.
         return sums[0] - (x_size + y_size)
 
-    def _finish(self, key: Any) -> Any:
+    def finish(self, key: Any) -> Any:
         return -np.sqrt(np.maximum(-2 * key, 0))
 
-    def _key_at(self, similarity: float) -> float:
+    def key_at(self, similarity: float) -> float:
         return similarity * abs(similarity) / 2
 
 
@@ -130,13 +130,13 @@ class Manhattan(Measure):
 
     _spec = "manhattan"
     needs = Values.ANY
-    _term = COMMON
+    term_kind = COMMON
     is_distance = True
 
-    def _side(self, cells: RowValues, is_query: bool) -> Side:
+    def side(self, cells: RowValues, is_query: bool) -> Side:
         return Side([cells.values], cells.total(np.abs(cells.values)))
 
-    def _key(self, sums: list[Any], x_size: Any, y_size: Any) -> Any:
+    def key(self, sums: list[Any], x_size: Any, y_size: Any) -> Any:
         # |a - b| is |a| + |b|, less twice what they have in common.
         return 2 * sums[0] - (x_size + y_size)
 
@@ -148,9 +148,9 @@ class Bhattacharyya(Measure):
     """
 
     _spec = "bhattacharyya"
-    _bound = "length"
+    bound = "length"
 
-    def _side(self, cells: RowValues, is_query: bool) -> Side:
+    def side(self, cells: RowValues, is_query: bool) -> Side:
         return Side([np.sqrt(cells.proportions())])
 
 
@@ -163,11 +163,11 @@ class Hellinger(Bhattacharyya):
     _spec = "hellinger"
     is_distance = True
 
-    def _finish(self, key: Any) -> Any:
+    def finish(self, key: Any) -> Any:
         # The root would magnify the rounding error between equal rows.
         return -np.sqrt(np.where(key < 1 - 1e-12, 1 - key, 0))
 
-    def _key_at(self, similarity: float) -> float:
+    def key_at(self, similarity: float) -> float:
         return 1 + similarity * abs(similarity)
 
 
@@ -179,14 +179,14 @@ class KullbackLeibler(Measure):
     """
 
     _spec = "kullback-leibler"
-    _symmetric = False
+    is_symmetric = False
     is_distance = True
     smoothing: float = 0.01
 
     def __post_init__(self) -> None:
         self.check_number("smoothing", 1e-9, 0.99)
 
-    def _side(self, cells: RowValues, is_query: bool) -> Side:
+    def side(self, cells: RowValues, is_query: bool) -> Side:
         # A smoothed probability is floor + kept. Its logarithm is taken relative to the floor, so as to be 0 in an
         # empty cell, and what the empty cells add goes into the sizes.
         floor = self.smoothing / cells.width
@@ -196,7 +196,7 @@ class KullbackLeibler(Measure):
             return Side([kept], cells.total((kept + floor) * logs))
         return Side([logs], floor * cells.total(logs))
 
-    def _key(self, sums: list[Any], x_size: Any, y_size: Any) -> Any:
+    def key(self, sums: list[Any], x_size: Any, y_size: Any) -> Any:
         return sums[0] + (y_size - x_size)
 
 
@@ -207,16 +207,16 @@ class JensenShannon(Measure):
     """
 
     _spec = "jensen-shannon"
-    _term = MIXTURE
+    term_kind = MIXTURE
     is_distance = True
 
-    def _side(self, cells: RowValues, is_query: bool) -> Side:
+    def side(self, cells: RowValues, is_query: bool) -> Side:
         return Side([cells.proportions()])
 
-    def _finish(self, key: Any) -> Any:
+    def finish(self, key: Any) -> Any:
         return key - math.log(2)
 
-    def _key_at(self, similarity: float) -> float:
+    def key_at(self, similarity: float) -> float:
         return similarity + math.log(2)
 
 
@@ -228,22 +228,22 @@ class SkewDivergence(Measure):
     """
 
     _spec = "skew"
-    _term = SKEW
-    _symmetric = False
+    term_kind = SKEW
+    is_symmetric = False
     is_distance = True
     alpha: float = 0.99
 
     def __post_init__(self) -> None:
         self.check_number("alpha", 0.001, 0.999999)
 
-    def _side(self, cells: RowValues, is_query: bool) -> Side:
+    def side(self, cells: RowValues, is_query: bool) -> Side:
         scale = 1 if is_query else self.alpha / (1 - self.alpha)
         return Side([cells.proportions() * scale])
 
-    def _finish(self, key: Any) -> Any:
+    def finish(self, key: Any) -> Any:
         return key + math.log1p(-self.alpha)
 
-    def _key_at(self, similarity: float) -> float:
+    def key_at(self, similarity: float) -> float:
         return similarity - math.log1p(-self.alpha)
 
 
@@ -251,14 +251,14 @@ class SkewDivergence(Measure):
 class _Intersection(Measure):
     """A measure of Σ min(xᵢ, yᵢ). With `binary`, each positive value counts as 1, so rows are sets of contexts."""
 
-    _term = COMMON
+    term_kind = COMMON
 
     binary: bool = False
 
     def __post_init__(self) -> None:
         self.check_flags("binary")
 
-    def _side(self, cells: RowValues, is_query: bool) -> Side:
+    def side(self, cells: RowValues, is_query: bool) -> Side:
         return _with_mass(cells, _present(cells) if self.binary else cells.values)
 
 
@@ -270,7 +270,7 @@ class OverlapCoefficient(_Intersection):
 
     _spec = "overlap"
 
-    def _key(self, sums: list[Any], x_size: Any, y_size: Any) -> Any:
+    def key(self, sums: list[Any], x_size: Any, y_size: Any) -> Any:
         return sums[0] / np.minimum(x_size, y_size)
 
     def share_scale(self, sums: list[Any], x_size: Any, y_size: Any) -> Any:
@@ -280,10 +280,10 @@ class OverlapCoefficient(_Intersection):
 class _DiceKey(Measure):
     """A measure that ranks rows as Dice's coefficient does."""
 
-    _term = COMMON
-    _bound = "mass"
+    term_kind = COMMON
+    bound = "mass"
 
-    def _key(self, sums: list[Any], x_size: Any, y_size: Any) -> Any:
+    def key(self, sums: list[Any], x_size: Any, y_size: Any) -> Any:
         return sums[0] / (x_size / 2 + y_size / 2)
 
     def share_scale(self, sums: list[Any], x_size: Any, y_size: Any) -> Any:
@@ -293,10 +293,10 @@ class _DiceKey(Measure):
 class _JaccardKey(_DiceKey):
     """Jaccard's coefficient is D / (2 - D), where D is Dice's."""
 
-    def _finish(self, key: Any) -> Any:
+    def finish(self, key: Any) -> Any:
         return key / (2 - key)
 
-    def _key_at(self, similarity: float) -> float:
+    def key_at(self, similarity: float) -> float:
         return 2 * similarity / (1 + abs(similarity))
 
     def share_scale(self, sums: list[Any], x_size: Any, y_size: Any) -> Any:
@@ -331,7 +331,7 @@ class JaccardMI(_JaccardKey):
     _spec = "jaccard-mi"
     needs = Values.ANY
 
-    def _side(self, cells: RowValues, is_query: bool) -> Side:
+    def side(self, cells: RowValues, is_query: bool) -> Side:
         return _with_mass(cells, _present(cells))
 
 
@@ -343,10 +343,10 @@ class LinMeasure(Measure):
 
     _spec = "lin"
 
-    def _side(self, cells: RowValues, is_query: bool) -> Side:
+    def side(self, cells: RowValues, is_query: bool) -> Side:
         return Side(_for_shared_sums(cells, cells.values, is_query), cells.total(cells.values) + _TINY)
 
-    def _key(self, sums: list[Any], x_size: Any, y_size: Any) -> Any:
+    def key(self, sums: list[Any], x_size: Any, y_size: Any) -> Any:
         return (sums[0] + sums[1]) / (x_size + y_size)
 
     def share_scale(self, sums: list[Any], x_size: Any, y_size: Any) -> Any:
@@ -360,9 +360,9 @@ class WeedsPrecision(Measure):
     """
 
     _spec = "precision"
-    _symmetric = False
+    is_symmetric = False
 
-    def _side(self, cells: RowValues, is_query: bool) -> Side:
+    def side(self, cells: RowValues, is_query: bool) -> Side:
         return Side([_present(cells) if is_query else cells.proportions()])
 
 
@@ -373,9 +373,9 @@ class WeedsRecall(Measure):
     """
 
     _spec = "recall"
-    _symmetric = False
+    is_symmetric = False
 
-    def _side(self, cells: RowValues, is_query: bool) -> Side:
+    def side(self, cells: RowValues, is_query: bool) -> Side:
         return Side([cells.proportions() if is_query else _present(cells)])
 
 
@@ -387,10 +387,10 @@ class WeedsHarmonicMean(Measure):
 
     _spec = "harmonic-mean"
 
-    def _side(self, cells: RowValues, is_query: bool) -> Side:
+    def side(self, cells: RowValues, is_query: bool) -> Side:
         return Side(_for_shared_sums(cells, cells.proportions(), is_query))
 
-    def _key(self, sums: list[Any], x_size: Any, y_size: Any) -> Any:
+    def key(self, sums: list[Any], x_size: Any, y_size: Any) -> Any:
         recall, precision = sums
         return 2 * recall * precision / (recall + precision + _TINY)
 

@@ -7,14 +7,14 @@ from typing import Any
 
 import numpy as np
 
-from firth._base._arrays import Array, Indexable, prefixed, under
+from firth._base._arrays import Array, Indexable, prefixed, ratio, under
 from firth._runtime._blas import serial_blas
 from firth._runtime._tasks import release_memory
 from firth.space._measures import Measure, measure_of
 from firth.space._rows import Rows
 from firth.space._sparse import side_by_side
 from firth.space._step import Size, Stage, State, Step, check_steps, require_room
-from firth.space._weighting import ratio, row_norms, squared_lengths
+from firth.space._weighting import row_norms, squared_lengths
 
 # Given the steps so far, and the rows after all but the last of them, it returns the last step's state.
 Learner = Callable[[Sequence[Step], Rows], State]

@@ -9,14 +9,14 @@ from firth.space._rows import Block, Rows
 from firth.space._step import Step
 
 
-def fitted(matrix: Any, steps: Sequence[Step], columns: Sequence[str] | None = None) -> Model:
+def fit_matrix(matrix: Any, steps: Sequence[Step], columns: Sequence[str] | None = None) -> Model:
     """Fit the steps to a copy of the matrix. `columns` names its columns, which by default are numbered."""
     labels = _numbered(matrix.shape[1]) if columns is None else Strings.of(columns)
     return Model.fit(_rows(matrix, labels), steps)
 
 
-def replayed(model: Model, matrix: Any) -> Any:
-    """Return the vectors that a model from `fitted` gives to the rows of another matrix with the same columns."""
+def replay_matrix(model: Model, matrix: Any) -> Any:
+    """Return the vectors that a model from `fit_matrix` gives to the rows of another matrix with the same columns."""
     return model.replay(_rows(matrix, model.rows.blocks[0].contexts))
 
 

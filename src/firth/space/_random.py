@@ -5,14 +5,13 @@ from dataclasses import KW_ONLY, dataclass
 
 import numpy as np
 
-from firth._base._arrays import Array
+from firth._base._arrays import Array, ratio
 from firth._base._report import stage
 from firth._runtime._tasks import slices
 from firth.space._reduction import MAX_SEED, Reduction
 from firth.space._rows import Rows
 from firth.space._step import Size, State
 from firth.space._tiles import tiles_of, transposed_product
-from firth.space._weighting import ratio
 
 _DIMENSIONS_AT_ONCE = 256
 

@@ -11,10 +11,10 @@ from typing import Literal
 
 import numpy as np
 
-from firth._base._arrays import Array
+from firth._base._arrays import Array, ratio
 from firth._base._errors import InputError
 from firth.space._step import Values
-from firth.space._weighting import Formula, Margin, Matrix, WeightedCells, Weighting, ratio, squares
+from firth.space._weighting import BlockStatistics, Formula, Margin, WeightedCells, Weighting, squares
 
 # By SMART's second letter: the weight of a term that is in d documents out of n.
 _IDF: dict[str, Callable[[Array, float], Array]] = {
@@ -32,29 +32,29 @@ def _values(cells: WeightedCells) -> Array:
     return cells.values
 
 
-def _document_count(matrix: Matrix) -> float:
+def _document_count(matrix: BlockStatistics) -> float:
     return matrix.block.cells.width if matrix.block.terms_are_rows else matrix.height
 
 
-def _sums_by_term(matrix: Matrix, name: str, formula: Formula) -> Margin:
+def _sums_by_term(matrix: BlockStatistics, name: str, formula: Formula) -> Margin:
     return matrix.sums(name, formula, of_rows=matrix.block.terms_are_rows)
 
 
-def _sums_by_document(matrix: Matrix, name: str, formula: Formula) -> Margin:
+def _sums_by_document(matrix: BlockStatistics, name: str, formula: Formula) -> Margin:
     return matrix.sums(name, formula, of_rows=not matrix.block.terms_are_rows)
 
 
-def _document_frequencies(matrix: Matrix) -> Margin:
+def _document_frequencies(matrix: BlockStatistics) -> Margin:
     """Return how many documents have each term."""
     return _sums_by_term(matrix, "documents", _ones)
 
 
-def _row_lengths(matrix: Matrix) -> Margin:
+def _row_lengths(matrix: BlockStatistics) -> Margin:
     """Return each row's Euclidean length."""
     return matrix.sums("lengths", squares, of_rows=True).map(np.sqrt)
 
 
-def _pivoted(matrix: Matrix, sizes: Margin, slope: float) -> Margin:
+def _pivoted(matrix: BlockStatistics, sizes: Margin, slope: float) -> Margin:
     """Return (1 - slope) × pivot + slope × size, where the pivot is the mean of the sizes that are not zero."""
     pivot = matrix.number("pivot", lambda: ratio(sizes.numbers.sum(), np.count_nonzero(sizes.numbers)))
     return sizes.map(lambda size: (1 - slope) * pivot + slope * size)
@@ -97,7 +97,7 @@ class TfIdf(Weighting):
             raise InputError(f"A SMART scheme is one letter each of nlbaL, ntpr and ncu, not {self.scheme!r}.")
         self.check_number("slope", 0, 1)
 
-    def formula(self, matrix: Matrix) -> Formula:
+    def formula(self, matrix: BlockStatistics) -> Formula:
         weigh = self._unnormalised(matrix)
         match self.scheme[2]:
             case "c":
@@ -108,7 +108,7 @@ class TfIdf(Weighting):
                 return weigh
         return lambda cells: ratio(weigh(cells), sizes(cells))
 
-    def _unnormalised(self, matrix: Matrix) -> Formula:
+    def _unnormalised(self, matrix: BlockStatistics) -> Formula:
         """Return the formula of the scheme's first two letters."""
         term_frequency = self._term_frequency(matrix)
         if self.scheme[1] == "n":
@@ -117,7 +117,7 @@ class TfIdf(Weighting):
         idf = _document_frequencies(matrix).map(lambda d: _IDF[self.scheme[1]](d, document_count))
         return lambda cells: term_frequency(cells) * idf(cells)
 
-    def _term_frequency(self, matrix: Matrix) -> Formula:
+    def _term_frequency(self, matrix: BlockStatistics) -> Formula:
         """Return the formula of the scheme's first letter."""
         match self.scheme[0]:
             case "l":
@@ -161,7 +161,7 @@ class BM25(Weighting):
         self.check_number("k1", 0, 1e6)
         self.check_number("b", 0, 1)
 
-    def formula(self, matrix: Matrix) -> Formula:
+    def formula(self, matrix: BlockStatistics) -> Formula:
         document_count = _document_count(matrix)
         lengths = matrix.totals(of_rows=not matrix.block.terms_are_rows)
         idf = _document_frequencies(matrix).map(lambda d: np.log1p((document_count - d + 0.5) / (d + 0.5)))
@@ -184,7 +184,7 @@ class LogEntropy(Weighting):
     _spec = "log-entropy"
     needs = Values.COUNTS
 
-    def formula(self, matrix: Matrix) -> Formula:
+    def formula(self, matrix: BlockStatistics) -> Formula:
         greatest_entropy = np.log(max(_document_count(matrix), 2))
         term_totals = _sums_by_term(matrix, "counts", _values)
 
@@ -213,7 +213,7 @@ class Normalise(Weighting):
     def __post_init__(self) -> None:
         self.check_choice("norm", ("l2", "l1", "max"))
 
-    def formula(self, matrix: Matrix) -> Formula:
+    def formula(self, matrix: BlockStatistics) -> Formula:
         if self.norm == "l2":
             sizes = _row_lengths(matrix)
         elif self.norm == "l1":
@@ -237,6 +237,6 @@ class Pivoted(Weighting):
     def __post_init__(self) -> None:
         self.check_number("slope", 0, 1)
 
-    def formula(self, matrix: Matrix) -> Formula:
+    def formula(self, matrix: BlockStatistics) -> Formula:
         sizes = _pivoted(matrix, _row_lengths(matrix), self.slope)
         return lambda cells: ratio(cells.values, sizes(cells))

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from firth._base._arrays import Array
+from firth._base._arrays import Array, ratio
 from firth._base._report import stage
 from firth._runtime._blas import serial_blas
 from firth._runtime._tasks import balanced_slices, run
@@ -14,7 +14,7 @@ from firth.space._rows import Rows
 from firth.space._sparse import side_by_side
 from firth.space._step import State
 from firth.space._svd import signs_of
-from firth.space._weighting import ratio, row_norms
+from firth.space._weighting import row_norms
 
 # With less than this share of its squared length left, a row is fully accounted for.
 _NOTHING_LEFT = 1e-9
@@ -87,7 +87,7 @@ class _Residuals:
         left = at_first - np.einsum("ij,ij->j", self.images, self.images)
         return np.where(left > _NOTHING_LEFT, left, 0)
 
-    def first_left_vector(self, scales: Array, generator: np.random.Generator) -> Array:
+    def first_left_vector(self, scales: Array, generator: "np.random.Generator") -> Array:
         """Return the first left singular vector of R, once each of its rows is multiplied by its scale."""
         from scipy.sparse import linalg
 

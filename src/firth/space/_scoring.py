@@ -58,7 +58,7 @@ class RowScorer:
         cells = cells_of(model, np.array(rows))
         if len(rows) > 1:
             cells = cells.mean()
-        query = measure._side(cells, is_query=True)
+        query = measure.side(cells, is_query=True)
         if cells.columns is not None:
             dense_values = [np.bincount(cells.columns, values, cells.width) for values in query.values]
             query = Side(dense_values, query.sizes)
@@ -66,11 +66,11 @@ class RowScorer:
 
     def terms(self, cells: RowValues) -> tuple[list[Array], Array | None]:
         """Return what each cell adds to each of the measure's sums, and the sizes of the cells' rows."""
-        side = self.measure._side(cells, is_query=False)
+        side = self.measure.side(cells, is_query=False)
         query_values = self.query.values
         if cells.columns is not None:
             query_values = [values.take(cells.columns) for values in query_values]
-        terms = [term(self.measure._term, x, y) for x, y in zip(query_values, side.values, strict=True)]
+        terms = [term(self.measure.term_kind, x, y) for x, y in zip(query_values, side.values, strict=True)]
         return terms, side.sizes
 
     def scores(self, rows: Array) -> tuple[Array, Array]:
@@ -81,8 +81,8 @@ class RowScorer:
             cells = cells_of(self.model, rows[batch])
             terms, sizes = self.terms(cells)
             sums = list(map(cells.total, terms))
-            keys = self.measure._key(sums, self.query.sizes, sizes)
-            scores[batch] = rounded(self.measure._finish(keys))
+            keys = self.measure.key(sums, self.query.sizes, sizes)
+            scores[batch] = rounded(self.measure.finish(keys))
             if cells.columns is not None:
                 is_related[batch] = sums[0] > 0
         return scores, is_related

@@ -12,7 +12,7 @@ from dataclasses import KW_ONLY, dataclass
 
 import numpy as np
 
-from firth._base._arrays import Array, offsets_of
+from firth._base._arrays import Array, offsets_of, ratio
 from firth._base._errors import InputError
 from firth._base._report import stage
 from firth._runtime._tasks import slices
@@ -21,7 +21,6 @@ from firth.space._rows import Rows
 from firth.space._step import State
 from firth.space._svd import leading_axes, multiply, signs_of, truncated_svd
 from firth.space._tiles import product, tiles_of, transposed_product
-from firth.space._weighting import ratio
 
 MAX_CORE = 10_000_000
 _NUMBERS_AT_ONCE = 1 << 22
@@ -175,7 +174,7 @@ def _improved_slots(tensor: _Tensor, by_column: Array, context_factors: Array, s
     return _orthonormal_columns(np.vstack(moved))
 
 
-def _random_axes(generator: np.random.Generator, height: int, wanted: int) -> Array:
+def _random_axes(generator: "np.random.Generator", height: int, wanted: int) -> Array:
     return _orthonormal_columns(generator.standard_normal((height, min(height, wanted)), np.float32))
 
 

@@ -11,7 +11,7 @@ from typing import Any
 
 import numpy as np
 
-from firth._base._arrays import Array
+from firth._base._arrays import Array, ratio
 from firth._base._report import stage
 from firth._runtime._blas import serial_blas
 from firth._runtime._tasks import balanced_slices, run
@@ -19,7 +19,6 @@ from firth.space._reduction import Factorisation
 from firth.space._rows import Rows
 from firth.space._sparse import side_by_side
 from firth.space._step import State, Values
-from firth.space._weighting import ratio
 
 # No probability falls below this, so that a product of two is still a normal number in single precision.
 _FLOOR = 1e-12

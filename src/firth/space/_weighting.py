@@ -5,7 +5,7 @@ To add a weighting:
 1. Derive a frozen dataclass from `Weighting`, beside those like it: `_association.py` compares a count with chance,
    `_retrieval_weights.py` speaks of terms and documents, and `_adjustments.py` drops or scales cells. Its fields are
    its settings, which `__post_init__` checks. The first line of its docstring is shown by `--help`.
-2. Write `formula`. It asks the `Matrix` for the statistics that it needs, and returns a function from cells to their
+2. Write `formula`. It asks its `matrix` for the statistics that it needs, and returns a function from cells to their
    weights. Saving, replaying on new rows, threads and the memory budget then need no more code.
 
        @dataclass(frozen=True)
@@ -15,7 +15,7 @@ To add a weighting:
            _spec = "column-share"  # As in --weight column-share.
            needs = Values.COUNTS
 
-           def formula(self, matrix: Matrix) -> Formula:
+           def formula(self, matrix: BlockStatistics) -> Formula:
                column_totals = matrix.totals(of_rows=False)
                return lambda cells: ratio(cells.values, column_totals(cells))
 
@@ -76,7 +76,7 @@ class Margin:
         return Margin(function(self.numbers), self.of_rows)
 
 
-class Matrix:
+class BlockStatistics:
     """A block, and what a step has learnt of it: the statistics that a formula may ask for.
 
     What is said of columns, or of the whole, is learnt from the first rows and kept by name in `learnt`, for new
@@ -114,7 +114,7 @@ class Matrix:
         def compute() -> Array:
             highest = np.zeros(sparse.height if of_rows else sparse.width, np.float32)
             place_of = Margin(np.arange(len(highest)), of_rows)
-            for places, sizes in each_part(sparse, lambda cells: (place_of(cells), np.abs(cells.values))):
+            for places, sizes in map_cells(sparse, lambda cells: (place_of(cells), np.abs(cells.values))):
                 np.maximum.at(highest, places, sizes)
             return highest
 
@@ -143,7 +143,7 @@ class Weighting(Step):
     stage = Stage.WEIGHTING
 
     @abstractmethod
-    def formula(self, matrix: Matrix) -> Formula:
+    def formula(self, matrix: BlockStatistics) -> Formula:
         """Internal: return the function that weighs the matrix's cells.
 
         Ask `matrix` for every statistic here, and not inside that function: what is asked for here is what is learnt.
@@ -156,7 +156,7 @@ class Weighting(Step):
     def learn(self, rows: Rows) -> State:
         state: dict[str, Indexable] = {}
         for number, block in enumerate(rows.blocks):
-            matrix = Matrix(block, {})
+            matrix = BlockStatistics(block, {})
             self.formula(matrix)  # Making the formula fills `matrix.learnt`.
             state |= prefixed(str(number), matrix.learnt)
         return state
@@ -164,12 +164,12 @@ class Weighting(Step):
     def apply(self, state: State, rows: Rows) -> None:
         with stage("Weighting", len(rows.blocks)) as advance:
             for number, block in enumerate(rows.blocks):
-                matrix = Matrix(block, under(str(number), state))
+                matrix = BlockStatistics(block, under(str(number), state))
                 rewrite(block.cells, self.formula(matrix))
                 advance(1)
 
 
-def each_part(sparse: Sparse, work: Callable[[WeightedCells], Any]) -> Iterator[Any]:
+def map_cells(sparse: Sparse, work: Callable[[WeightedCells], Any]) -> Iterator[Any]:
     """Cut the matrix into runs of rows, and yield in order what `work` returns for each. It runs in parallel."""
     parts = balanced_slices(sparse.offsets[:], _CELLS_AT_ONCE)
     return spread(lambda rows: work(WeightedCells(rows, *sparse.piece(rows))), parts, together=32)
@@ -184,16 +184,16 @@ def rewrite(sparse: Sparse, formula: Formula) -> None:
         row_ends = np.searchsorted(kept, np.cumsum(cells.lengths))
         return np.diff(row_ends, prepend=0), cells.columns[kept], weights[kept]
 
-    sparse.overwrite(each_part(sparse, weigh))
+    sparse.overwrite(map_cells(sparse, weigh))
 
 
 def sums(sparse: Sparse, formula: Formula, *, of_rows: bool) -> Array:
     """Return the formula's sum over the cells of each row or column, in double precision."""
     if of_rows:
-        parts = each_part(sparse, lambda cells: row_sums(cells.lengths, formula(cells).astype(np.float64, copy=False)))
+        parts = map_cells(sparse, lambda cells: row_sums(cells.lengths, formula(cells).astype(np.float64, copy=False)))
         return np.concatenate([np.empty(0), *parts])
     totals = np.zeros(sparse.width)
-    for columns, values in each_part(sparse, lambda cells: (cells.columns, formula(cells))):
+    for columns, values in map_cells(sparse, lambda cells: (cells.columns, formula(cells))):
         np.add.at(totals, columns, values.astype(np.float64, copy=False))
     return totals
 
@@ -213,9 +213,3 @@ def row_norms(blocks: Sequence[Sparse]) -> Array:
     """Return each row's Euclidean length, across blocks that stand side by side."""
     norms: Array = np.sqrt(sum(map(squared_lengths, blocks)))
     return norms
-
-
-def ratio(top: Any, bottom: Any) -> Array:
-    """Return `top / bottom` in double precision, with 0 wherever `bottom` is 0."""
-    result: Array = np.divide(top, bottom, out=np.zeros(np.broadcast(top, bottom).shape), where=bottom != 0)
-    return result

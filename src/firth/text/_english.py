@@ -66,7 +66,7 @@ def _paradigms(listed: str) -> list[list[str]]:
 
 
 # The tags that each closed-class word can have.
-CLOSED = _tags_by_word()
+CLOSED_CLASS_TAGS = _tags_by_word()
 # The base of each irregular form.
 VERB_BASES = {form: base for base, *forms in _paradigms(_VERBS) for form in forms}
 NOUN_BASES = {form: base for base, *forms in _paradigms(_NOUNS) for form in forms}
@@ -104,7 +104,7 @@ def in_full(word: str) -> list[str]:
     host = match[1]
     ending = match[2].lower()
     if ending == "'s":
-        is_verb = host.lower() in CLOSED and not host.lower().endswith(("one", "body"))
+        is_verb = host.lower() in CLOSED_CLASS_TAGS and not host.lower().endswith(("one", "body"))
         return [host, "is" if is_verb else ending]
     if ending == "n't":
         host = _BEFORE_NOT.get(host.lower(), host)

@@ -74,7 +74,7 @@ def fold(text: str, language: str, *, keep_case: bool = False) -> str:
     return unicodedata.normalize("NFC", text)
 
 
-def each(change: Callable[..., str], words: Iterable[str], language: str, keep_case: bool = False) -> list[str]:
+def change_all(change: Callable[..., str], words: Iterable[str], language: str, keep_case: bool = False) -> list[str]:
     """Return every word as `change`, which is `tidy` or `fold`, makes it.
 
     It is called only twice: for the ASCII words, which are the most and need far less work, and for the rest.

@@ -7,7 +7,7 @@ from typing import AnyStr, Literal
 from firth._base._errors import InputError, import_extra
 from firth._base._settings import Settings
 from firth.text._characters import is_unspaced
-from firth.text._fold import each, fold, tidy
+from firth.text._fold import change_all, fold, tidy
 
 # From so many tokens up, the default minimum count.
 _MIN_COUNTS = ((10**7, 10), (10**6, 5), (10**5, 3), (5000, 2))
@@ -83,11 +83,11 @@ class TermMap:
 
     def folded(self, forms: Iterable[str]) -> list[str]:
         """Return each form as it is compared, before any stemming."""
-        return each(fold, forms, self.language, keep_case=self.terms.keep_case)
+        return change_all(fold, forms, self.language, keep_case=self.terms.keep_case)
 
     def tidied(self, forms: Iterable[str]) -> list[str]:
         """Return each form as it is shown."""
-        return each(tidy, forms, self.language, keep_case=self.terms.keep_case)
+        return change_all(tidy, forms, self.language, keep_case=self.terms.keep_case)
 
     def keys(self, forms: Iterable[str]) -> list[str]:
         """Return the key of each form's term. Where terms are lemmas, `forms` must be lemmas already."""
@@ -97,7 +97,7 @@ class TermMap:
 
     def lemmas(self, forms: Iterable[str]) -> list[str]:
         """Return each form's lemma in simplemma's dictionary, which takes no account of context."""
-        words = each(tidy, forms, self.language, keep_case=True)
+        words = change_all(tidy, forms, self.language, keep_case=True)
         simplemma = import_extra("simplemma", "lemmas", "Finding the lemmas of text that is not annotated")
         try:
             return [simplemma.lemmatize(word, self.language) if word else word for word in words]
@@ -125,7 +125,7 @@ class TermMap:
             words = language_stop_words(self.language)
             if not words:
                 raise InputError(f"There is no stop list for the language {self.language}. Give your own words.")
-        return set(each(fold, words or (), self.language))
+        return set(change_all(fold, words or (), self.language))
 
 
 def language_stop_words(language: str) -> list[str]:

@@ -10,9 +10,9 @@ from firth._api._corpus import Corpus
 from firth._base._errors import InputError
 from firth._base._report import quiet, stage
 from firth._base._table import Table
-from firth.contexts._count import count, selected
+from firth.contexts._corpus_source import CorpusSource
+from firth.contexts._count import count, sub_corpus
 from firth.contexts._recipe import Recipe
-from firth.contexts._source import CorpusSource
 from firth.corpus._index import Index
 from firth.space._model import Model
 from firth.space._space import Space
@@ -53,7 +53,7 @@ def intervals(
         raise InputError('Give pairs of words, as in [("cat", "dog")].')
     whole.model.measure_named(measure)  # A wrong one is an error even if no pair is known.
     source = _current_source(whole, space)
-    index = selected(source.current(), source.requested.where)
+    index = sub_corpus(source.current(), source.requested.where)
     if index.document_count < _FEWEST_DOCUMENTS:
         raise InputError(f"An interval needs {_FEWEST_DOCUMENTS} documents. Cut them up: firth build --split paragraph")
 

@@ -15,7 +15,7 @@ from firth._base._report import stage
 from firth._base._table import Table
 from firth._runtime._blas import repeatably
 from firth.corpus._index import Index
-from firth.text._members import split_list
+from firth.text._typed_lists import split_list
 from firth.words._arguments import words_of
 from firth.words._uses import Use, stored_uses, typed_uses
 

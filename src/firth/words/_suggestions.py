@@ -12,7 +12,7 @@ from firth._base._errors import InputError
 from firth._base._report import note, some
 from firth._base._settings import checked_number
 from firth._base._table import Table
-from firth.space._plain_matrix import fitted
+from firth.space._plain_matrix import fit_matrix
 from firth.space._retrieval_weights import TfIdf
 from firth.words._arguments import words_of
 
@@ -109,7 +109,7 @@ class _WeightedLog:
         matrix = sparse.csr_array((np.array(counts, np.float32), cells))
         # An empty row keeps a weight for a context that every item has.
         matrix.resize(len(self.items) + 1, len(self._contexts))
-        self._weights = fitted(matrix, [TfIdf()]).matrix
+        self._weights = fit_matrix(matrix, [TfIdf()]).matrix
         self._by_context = self._weights.T.tocsr()
 
     def suggestions(self, row: int, k: int) -> Iterator[Suggestion]:

@@ -71,7 +71,9 @@ def neighbours(
         yield earlier, earlier + step
 
 
-def in_text(mentions: Mentions, least: int, most: int, wanted: Wanted | None, *, commas: bool) -> Iterator[Meetings]:
+def meetings_in_text(
+    mentions: Mentions, least: int, most: int, wanted: Wanted | None, *, commas: bool
+) -> Iterator[Meetings]:
     """Yield, frame by frame, the meetings in one sentence with from `least` to `most` words between.
 
     With `commas`, any punctuation within a sentence is in the frame as a comma.
@@ -107,7 +109,7 @@ def _text_frame(frame_code: int) -> Frame:
     return tuple(parts)
 
 
-def in_parses(mentions: Mentions, wanted: Wanted | None) -> Iterator[Meetings]:
+def meetings_in_parses(mentions: Mentions, wanted: Wanted | None) -> Iterator[Meetings]:
     """Yield, frame by frame, the meetings in a parse, if the segment has any.
 
     They are paths of one link down from a head (`obj>`), and of two links down from a shared one

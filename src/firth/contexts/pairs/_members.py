@@ -17,9 +17,9 @@ from firth.corpus._analyser import FUNCTION_WORDS, Analyser, places_in
 from firth.corpus._index import Index
 from firth.corpus._segment import Segment
 from firth.text._fold import fold
-from firth.text._members import Members, clean_members, split_members
 from firth.text._scan import PUNCTUATION
 from firth.text._terms import language_stop_words
+from firth.text._typed_lists import Members, clean_members, split_members
 
 Pair = tuple[str, str]
 # A member as it is searched for: the terms of its words.

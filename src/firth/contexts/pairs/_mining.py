@@ -15,7 +15,7 @@ from firth.corpus._segment import Segment
 _MOST_FOR_A_WORD = 60
 
 
-def mined(locator: Locator, most: int) -> list[Pair]:
+def mined_pairs(locator: Locator, most: int) -> list[Pair]:
     """Return up to `most` of the pairs that have one to three words between them most surprisingly often.
 
     The best comes first, and each is in the order that is usual in the text.

@@ -7,9 +7,9 @@ from typing import Any
 from firth._base._arrays import Strings
 from firth._base._errors import InputError
 from firth.contexts._context import Context, Events
-from firth.contexts._text import TermText
+from firth.contexts._term_text import TermText
 from firth.contexts.pairs._members import Locator, Pair, pair_of
-from firth.contexts.pairs._mining import mined
+from firth.contexts.pairs._mining import mined_pairs
 from firth.contexts.pairs._search import PairSearch, PatternShape, reverse
 from firth.corpus._index import Index
 from firth.space._rows import Block, Rows
@@ -77,7 +77,7 @@ class Patterns(Context):
 
     def count_pairs(self, index: Index, form: str) -> Rows:
         """Internal: return a row of counts for each of the pairs, which are mined if none were given."""
-        pairs = self.pairs or _in_both_orders(mined(Locator.of(index, form), self.mine))
+        pairs = self.pairs or _in_both_orders(mined_pairs(Locator.of(index, form), self.mine))
         search = self.search(index, form, pairs)
         codes, labels = search.commonest(self.patterns)
         if not labels:

@@ -16,8 +16,8 @@ from xxhash import xxh3_64_intdigest
 from firth._base._arrays import Array, offsets_of
 from firth._base._report import stage
 from firth._runtime._tasks import run
-from firth.contexts._evidence import quotation
-from firth.contexts.pairs._meetings import Meetings, grouped, in_parses, in_text
+from firth.contexts._quotations import quotation
+from firth.contexts.pairs._meetings import Meetings, grouped, meetings_in_parses, meetings_in_text
 from firth.contexts.pairs._members import Locator, Pair, lemmas_of
 from firth.corpus._analyser import places_in
 from firth.corpus._segment import Segment
@@ -48,21 +48,21 @@ class PatternUses(NamedTuple):
     occurrences: Array
 
 
-def mixed(codes: Array, more: Array | np.uint64) -> Array:
+def mix_hashes(codes: Array, more: Array | np.uint64) -> Array:
     """Return a hash of each code with one more value. A series of values gives another hash in another order."""
     hashes: Array = (codes ^ more) * _MIX
     hashes ^= hashes >> np.uint64(29)
     return hashes
 
 
-def coded(meetings: Meetings, terms: Array, kept: Sequence[bool]) -> Array:
+def pattern_codes(meetings: Meetings, terms: Array, kept: Sequence[bool]) -> Array:
     """Return the code of each meeting's pattern, with the words that are not `kept` made wildcards.
 
     `terms` holds the terms of `meetings.words`, and `kept` has a flag for each of its rows.
     """
     codes = np.full(len(meetings.left), xxh3_64_intdigest(repr(meetings.frame).encode()), np.uint64)
     for blank_terms, is_kept in zip(terms, kept, strict=True):
-        codes = mixed(codes, blank_terms if is_kept else _WILDCARD)
+        codes = mix_hashes(codes, blank_terms if is_kept else _WILDCARD)
     return codes
 
 
@@ -172,9 +172,9 @@ class PairSearch:
         shape = self._shape
         mentions = self._locator.mentions(segment, self._members)
         if shape.paths:
-            by_frame = in_parses(mentions, self._is_link)
+            by_frame = meetings_in_parses(mentions, self._is_link)
         else:
-            by_frame = in_text(mentions, shape.least, shape.most, self._is_link, commas=shape.commas)
+            by_frame = meetings_in_text(mentions, shape.least, shape.most, self._is_link, commas=shape.commas)
         return [
             (meetings, self._link_keys.searchsorted(self._key(meetings.left, meetings.right))) for meetings in by_frame
         ]
@@ -204,7 +204,7 @@ class PairSearch:
             else:
                 terms = unstemmed.terms(segment)[segment.tokens[:][meetings.words]]
             for kept in product(choices, repeat=len(terms)):
-                codes.append(coded(meetings, terms, kept))
+                codes.append(pattern_codes(meetings, terms, kept))
                 links.append(meeting_links.astype(np.int32))
                 sources.append((meetings, kept))
         return Occurrences(np.concatenate(links), np.concatenate(codes), sources)

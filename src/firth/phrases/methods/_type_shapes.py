@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from firth.phrases.grammar._derivation import Reading
 from firth.phrases.grammar._types import LEFT, RIGHT, SimpleType, Type, adjoint
 from firth.phrases.syntax._tree import FUNCTION_TAGS
-from firth.text._english import CLOSED, key_of
+from firth.text._english import CLOSED_CLASS_TAGS, key_of
 
 
 @dataclass(frozen=True)
@@ -65,14 +65,14 @@ def is_content(reading: Reading) -> bool:
     """Return whether it is a content word: by its tag or, if it has none, by the list of English function words."""
     if reading.tag:
         return reading.tag not in FUNCTION_TAGS
-    return key_of(reading.word) not in CLOSED
+    return key_of(reading.word) not in CLOSED_CLASS_TAGS
 
 
 def is_conjunction(reading: Reading) -> bool:
     """Return whether it is a word such as *and*: by its tag or, if it has none, by the English list."""
     if reading.tag:
         return reading.tag == "CCONJ"
-    return "CCONJ" in CLOSED.get(key_of(reading.word), ())
+    return "CCONJ" in CLOSED_CLASS_TAGS.get(key_of(reading.word), ())
 
 
 def verb_roles(reading: Reading) -> dict[int, str]:

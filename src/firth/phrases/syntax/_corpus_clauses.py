@@ -4,11 +4,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from firth._base._arrays import Array
+from firth._base._arrays import Array, ratio
 from firth.contexts._parse import graph_of
 from firth.corpus._segment import Segment
 from firth.phrases.syntax._word_classes import ADJ, ADV, NOUN, PASSIVE, VERB, EnglishForms, WordClasses
-from firth.space._weighting import ratio
 from firth.text import _english
 from firth.text._scan import PUNCTUATION
 from firth.text._tokens import Layer
@@ -100,7 +99,7 @@ class _ClauseGuesser:
         self.forms = forms
         self.tokens = segment.tokens[:]
         self.shares = ratio(uses, uses.sum(axis=1, keepdims=True))
-        self.is_open = ~forms.among(_english.CLOSED)
+        self.is_open = ~forms.among(_english.CLOSED_CLASS_TAGS)
         self.is_noun = self.is_open & (self.shares[:, NOUN] > _NOUN_SHARE)
         self.is_nominal = self.is_open & (self.shares[:, NOUN] + self.shares[:, ADJ] > _NOUN_OR_ADJECTIVE_SHARE)
         self.is_determiner = forms.tagged("DET", "NUM") & ~forms.tagged("REL")

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from itertools import pairwise
 
 from firth.phrases.syntax._word_classes import OPEN_TAGS, WordClasses
-from firth.text._english import BE, CLOSED, MODALS, NOUN_BASES, is_participle
+from firth.text._english import BE, CLOSED_CLASS_TAGS, MODALS, NOUN_BASES, is_participle
 from firth.text._scan import PUNCTUATION, TIGHT
 
 # What it costs for one tag to follow another. An empty tag is an end of the phrase, and a pair not listed costs 0.
@@ -66,16 +66,18 @@ def tags_of(keys: Sequence[str], breaks: Sequence[int], classes: WordClasses) ->
 
 def _is_like_a_sentence(keys: Sequence[str], classes: WordClasses) -> bool:
     """Return whether there are three open-class words, or two in a row that the text does not have as a compound."""
-    if sum(key not in CLOSED for key in keys) > 2:
+    if sum(key not in CLOSED_CLASS_TAGS for key in keys) > 2:
         return True
-    return any(not CLOSED.keys() & pair and not classes.are_seen_together(list(pair)) for pair in pairwise(keys))
+    return any(
+        not CLOSED_CLASS_TAGS.keys() & pair and not classes.are_seen_together(list(pair)) for pair in pairwise(keys)
+    )
 
 
 def _costs_by_word(
     keys: Sequence[str], breaks: Sequence[int], classes: WordClasses, *, is_sentence: bool
 ) -> list[dict[str, float]]:
     """Return, for each word, the tags that it can have and what each costs, whatever the tags around it."""
-    has_function_words = bool(CLOSED.keys() & keys)
+    has_function_words = bool(CLOSED_CLASS_TAGS.keys() & keys)
     last = len(keys) - 1
     costs_by_word = []
     # Adverbs are passed over, so that in *was quickly eaten* the verb still follows *was*.
@@ -84,7 +86,7 @@ def _costs_by_word(
         costs = _tag_costs(key, preceding_key, shares)
         if position < last and breaks[position + 1] == TIGHT:
             costs = {"ADJ": 0.5, "NOUN": 0}
-        elif breaks[position] == TIGHT and key not in CLOSED:
+        elif breaks[position] == TIGHT and key not in CLOSED_CLASS_TAGS:
             costs |= {"ADJ": 0, "VERB": 5}
         if "VERB" in costs and not has_function_words:
             if len(keys) > 2:
@@ -101,15 +103,15 @@ def _costs_by_word(
 
 def _tag_costs(key: str, preceding_key: str, shares: list[float]) -> dict[str, float]:
     """Return the cost of each tag that a word can have. `shares` are those of the open classes in its uses."""
-    if key in CLOSED:
-        return {tag: _function_word_cost(key, tag) for tag in CLOSED[key]}
+    if key in CLOSED_CLASS_TAGS:
+        return {tag: _function_word_cost(key, tag) for tag in CLOSED_CLASS_TAGS[key]}
     if not key[:1].isalpha():
         return {"NUM" if key[:1].isdigit() else "NOUN": 0}
     costs = {tag: -math.log(share + _LEAST_SHARE) for tag, share in zip(OPEN_TAGS, shares, strict=True)}
     follows_be = preceding_key in BE
     if key.endswith("ing"):
         costs["VERB"] = min(costs["VERB"], 1.5)
-        if follows_be or "ADP" in CLOSED.get(preceding_key, ()):
+        if follows_be or "ADP" in CLOSED_CLASS_TAGS.get(preceding_key, ()):
             costs["VERB"] -= 2.5
     elif is_participle(key):
         if follows_be:

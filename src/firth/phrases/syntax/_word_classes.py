@@ -5,14 +5,13 @@ from functools import partial
 
 import numpy as np
 
-from firth._base._arrays import Array
+from firth._base._arrays import Array, ratio
 from firth._base._report import stage
 from firth._runtime._tasks import run
 from firth.corpus._analyser import Analyser, places_in
 from firth.corpus._index import Index
 from firth.corpus._lexicon import CorpusLexicon, frequency_of
 from firth.corpus._segment import Segment
-from firth.space._weighting import ratio
 from firth.text import _english
 from firth.text._scan import PUNCTUATION
 from firth.text._terms import Terms
@@ -56,7 +55,9 @@ class EnglishForms:
 
     def tagged(self, *tags: str) -> Array:
         """Return whether each form is a function word that can have any of these tags."""
-        return self.among([word for word, word_tags in _english.CLOSED.items() if set(word_tags) & set(tags)])
+        return self.among(
+            [word for word, word_tags in _english.CLOSED_CLASS_TAGS.items() if set(word_tags) & set(tags)]
+        )
 
 
 class WordClasses:
@@ -191,7 +192,7 @@ def _uses_by_company(forms: EnglishForms) -> Array:
     verbs[verb_like] += 2 * after_be[verb_like] * is_participle
 
     after_article = count(previous & _ARTICLE > 0)
-    is_nominal = ~forms.among(_english.CLOSED) & (verbs <= 2 * after_article)
+    is_nominal = ~forms.among(_english.CLOSED_CLASS_TAGS) & (verbs <= 2 * after_article)
     phrase_goes_on = np.roll(is_nominal.take(segment.tokens[:]) & is_joined, -1)
     heads = count((previous & _ARTICLE > 0) & ~phrase_goes_on)
     nouns = 2 * heads + count((previous & _PREPOSITION > 0) & (following & _ARTICLE == 0) & ~phrase_goes_on)

@@ -14,7 +14,7 @@ from scrapy.http import Response
 from scrapy.robotstxt import ProtegoRobotParser, RobotParser
 
 from firth import __version__
-from firth.read._crawl._job import Job, SkipError
+from firth.read._crawl._job import CrawlJob, SkipError
 from firth.read._crawl._urls import host_of, web_address
 
 AGENT = "firth"
@@ -30,7 +30,7 @@ _FAILURES = {
 }
 
 
-def scrapy_settings(job: Job) -> dict[str, Any]:
+def scrapy_settings(job: CrawlJob) -> dict[str, Any]:
     """Return all the settings for a job. Scrapy reads a scrapy.cfg only if it is asked for a project's settings."""
     return {
         "USER_AGENT": f"{AGENT}/{__version__}",
@@ -65,7 +65,7 @@ def redirect_target(response: Response) -> str | None:
 class Fetcher:
     """Makes a crawl's requests, to `hosts` and no others, and counts them."""
 
-    def __init__(self, crawler: Crawler, job: Job, hosts: Collection[str]) -> None:
+    def __init__(self, crawler: Crawler, job: CrawlJob, hosts: Collection[str]) -> None:
         self._engine = crawler.engine
         self._job = job
         self._hosts = hosts

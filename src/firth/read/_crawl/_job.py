@@ -11,7 +11,7 @@ OTHER_HOST = "on another host"
 
 
 @dataclass(frozen=True)
-class Job:
+class CrawlJob:
     """What to crawl, and within which limits. `Site` describes them."""
 
     seeds: list[str]

@@ -10,10 +10,10 @@ from pathlib import Path
 
 from firth._base._errors import FirthError, import_extra
 from firth._base._report import note, stage
-from firth.read._crawl._job import JOB_FILE, OUTCOME_FILE, CrawlOutcome, Job
+from firth.read._crawl._job import JOB_FILE, OUTCOME_FILE, CrawlJob, CrawlOutcome
 
 
-def crawl(job: Job, folder: Path) -> CrawlOutcome:
+def crawl(job: CrawlJob, folder: Path) -> CrawlOutcome:
     """Fill `folder` with pages, and return how the crawl went.
 
     The child prints an empty line for each page, and any other line is a note.

@@ -27,8 +27,8 @@ from firth.read._crawl._job import (
     OUTCOME_FILE,
     PAGES_FILE,
     CrawledPage,
+    CrawlJob,
     CrawlOutcome,
-    Job,
     SkipError,
 )
 from firth.read._crawl._urls import host_of, page_id, web_address
@@ -43,7 +43,7 @@ class _BreadthFirstSpider(Spider):
 
     name = "firth"
 
-    def __init__(self, job: Job, folder: Path) -> None:
+    def __init__(self, job: CrawlJob, folder: Path) -> None:
         super().__init__()
         self.job = job
         self.folder = folder
@@ -140,7 +140,7 @@ def main(folder: Path) -> None:
     signal.signal(signal.SIGINT, signal.SIG_DFL)
     # The OpenSSL that Scrapy uses has no certificates of its own on macOS or Windows.
     os.environ.setdefault("SSL_CERT_FILE", ssl.get_default_verify_paths().cafile or certifi.where())
-    job = Job(**json.loads((folder / JOB_FILE).read_text()))
+    job = CrawlJob(**json.loads((folder / JOB_FILE).read_text()))
     process = AsyncCrawlerProcess(scrapy_settings(job))
     process.crawl(_BreadthFirstSpider, job, folder)
     process.start(install_signal_handlers=False)

@@ -88,7 +88,7 @@ class ExactSearch:
         # A heap has some room to spare, for keys that are within the slack of the last that is wanted.
         heap_size = _HEAP_FOR_A_THRESHOLD if wanted.k is None else wanted.k + 8 + wanted.k // 4
         heaps_fit = heap_size <= _LARGEST_HEAP and _BYTES_FOR_A_HEAP_ENTRY * heap_size * len(problem) < working_room()
-        is_mutual = problem.measure._symmetric and np.array_equal(queries, problem.usable)
+        is_mutual = problem.measure.is_symmetric and np.array_equal(queries, problem.usable)
         # Meeting each pair only once halves the work, but its tasks share heaps, and must wait for one another.
         if is_mutual and heaps_fit and not shared_folder():
             return self._search_each_pair_once(wanted, heap_size)
@@ -202,7 +202,7 @@ class ExactSearch:
         """Return the pairs with one tile, from `first_target` on, that pass the sieve. Its heaps take in their keys."""
         measure = self.problem.measure
         cells = RowValues.of(self.problem.matrix[queries])
-        side = measure._side(cells, is_query=True)
+        side = measure.side(cells, is_query=True)
         allowance = pruning_allowance(measure, wanted.threshold)
         if allowance and isinstance(self.index, SparseSums):
             cells, side = pruned(measure, cells, side, context_ranks=self.index.context_ranks, allowance=allowance)
@@ -234,7 +234,7 @@ class ExactSearch:
         target_sizes = None if self._target_sizes is None else self._target_sizes[targets]
         for part in slices(len(keys), _KEYS_IN_THE_CACHE // keys.shape[1] + 1):
             query_sizes = None if query_side.sizes is None else query_side.sizes[part, None].astype(np.float32)
-            keys[part] = self.problem.measure._key([table[part] for table in sums], query_sizes, target_sizes)
+            keys[part] = self.problem.measure.key([table[part] for table in sums], query_sizes, target_sizes)
         return keys
 
     def _slack(self, rows: Array, wanted: Wanted) -> Array:
@@ -255,7 +255,7 @@ class ExactSearch:
         """Return the rough key of each row below which nothing meets the threshold."""
         if wanted.threshold is None:
             return np.full(len(rows), LOWEST_KEY)
-        key = np.clip(self.problem.measure._key_at(wanted.threshold), -1e37, 1e37)  # Within single precision.
+        key = np.clip(self.problem.measure.key_at(wanted.threshold), -1e37, 1e37)  # Within single precision.
         return _lowered(np.full(len(rows), key, np.float32), self._slack(rows, wanted))
 
 

@@ -108,7 +108,7 @@ class Problem:
         return Side(values, np.concatenate(sizes) if sizes else None)
 
     def _as_targets(self, rows: slice | Array) -> Side:
-        return self.measure._side(RowValues.of(self.matrix[rows]), is_query=False)
+        return self.measure.side(RowValues.of(self.matrix[rows]), is_query=False)
 
     def _room_for_values(self) -> Array:
         return allocate(self.matrix.shape, np.float32) if self.is_dense else allocate(self.matrix.nnz, np.float64)
@@ -146,15 +146,15 @@ class Problem:
 
     def _dense_scores(self, queries: Array, owners: Array, targets: Array) -> Array:
         measure = self.measure
-        query_side = measure._side(RowValues.of(self.matrix[queries]), is_query=True)
+        query_side = measure.side(RowValues.of(self.matrix[queries]), is_query=True)
         scores = np.empty(len(targets))
         for part in slices(len(targets), max(_CELLS_SCORED_AT_ONCE // self.matrix.shape[1], 1)):
             target_side = self._as_targets(targets[part])
             sums = [
-                term(measure._term, query_values[owners[part]], target_values).sum(axis=1)
+                term(measure.term_kind, query_values[owners[part]], target_values).sum(axis=1)
                 for query_values, target_values in zip(query_side.values, target_side.values, strict=True)
             ]
-            scores[part] = measure._finish(measure._key(sums, query_side.sizes_at(owners[part]), target_side.sizes))
+            scores[part] = measure.finish(measure.key(sums, query_side.sizes_at(owners[part]), target_side.sizes))
         return rounded(scores)
 
     def _sparse_scores(self, queries: Array, owners: Array, targets: Array) -> tuple[Array, Array]:
@@ -163,11 +163,11 @@ class Problem:
 
         measure = self.measure
         query_rows = self.matrix[queries]
-        query_side = measure._side(RowValues.of(query_rows), is_query=True)
+        query_side = measure.side(RowValues.of(query_rows), is_query=True)
         pair_offsets = offsets_of(np.bincount(owners, minlength=len(queries)))
         sums = [
             exact_sums(
-                measure._term,
+                measure.term_kind,
                 (query_rows.indptr, query_rows.indices, query_values),
                 (self.matrix.indptr, self.matrix.indices, target_values),
                 self.matrix.shape[1],
@@ -176,8 +176,8 @@ class Problem:
             )
             for query_values, target_values in zip(query_side.values, self.targets.values, strict=True)
         ]
-        keys = measure._key(sums, query_side.sizes_at(owners), self.targets.sizes_at(targets))
-        return rounded(measure._finish(keys)), sums[0] > 0
+        keys = measure.key(sums, query_side.sizes_at(owners), self.targets.sizes_at(targets))
+        return rounded(measure.finish(keys)), sums[0] > 0
 
 
 def in_blocks(search: Callable[[Array], RowPairs], queries: Array, block_size: int) -> Iterator[RowPairs]:

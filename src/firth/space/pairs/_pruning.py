@@ -16,9 +16,9 @@ _LEAST_LEFT = 0.25
 
 def pruning_allowance(measure: Measure, threshold: float | None) -> float:
     """Return how much of a key may be lost by pruning. It is 0 if the search cannot be pruned."""
-    if threshold is None or not measure._bound:
+    if threshold is None or not measure.bound:
         return 0.0
-    least_key = min(measure._key_at(threshold), 1)
+    least_key = min(measure.key_at(threshold), 1)
     return max(least_key - _LEAST_LEFT, 0.0)
 
 
@@ -31,7 +31,7 @@ def pruned(
     owners = cells.owners
     (values,) = side.values
     order = np.argsort(owners * cells.width + context_ranks[cells.columns])
-    if measure._bound == "length":
+    if measure.bound == "length":
         # The rows are unit vectors, so by Cauchy and Schwarz some cells add at most their length.
         amounts = values[order] ** 2
         most_skipped = allowance**2

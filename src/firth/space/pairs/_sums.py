@@ -53,7 +53,7 @@ class DenseSums:
     """
 
     def __init__(self, problem: Problem) -> None:
-        self._kind = problem.measure._term
+        self._kind = problem.measure.term_kind
         self._target_values = problem.targets.values
         self.block_size = _QUERIES_FOR_BLAS if self._kind == PRODUCT else LANES
         self.tiles = slices(len(problem), _ROWS_IN_A_DENSE_TILE)
@@ -177,7 +177,7 @@ class SparseSums:
     def __init__(self, problem: Problem) -> None:
         matrix = problem.matrix
         target_values = problem.targets.values
-        self._kind = problem.measure._term
+        self._kind = problem.measure.term_kind
         self.tiles = _sparse_tiles(matrix.indptr)
         self.context_ranks = _context_ranks(matrix)
 

@@ -13,7 +13,7 @@ from firth._base._arrays import Array, offsets_of, unit
 from firth._base._report import note, stage
 from firth._runtime._blas import serial_blas
 from firth.contexts._count import term_of, text_of
-from firth.contexts._evidence import quotation
+from firth.contexts._quotations import quotation
 from firth.contexts._recipe import Recipe
 from firth.contexts._word_vectors import WordVectors
 from firth.corpus._lexicon import CorpusLexicon

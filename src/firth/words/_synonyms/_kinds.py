@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from firth._base._arrays import Array
-from firth.contexts._text import TermText
+from firth.contexts._term_text import TermText
 from firth.corpus._analyser import places_in
 from firth.text._scan import PUNCTUATION, SPACE
 from firth.text._terms import TermMap, Terms

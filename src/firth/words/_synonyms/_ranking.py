@@ -9,8 +9,8 @@ from firth._base._arrays import Array, unit
 from firth._base._errors import InputError
 from firth._runtime._blas import serial_blas
 from firth._runtime._tasks import slices
-from firth.contexts._count import selected, text_of
-from firth.contexts._source import CorpusSource
+from firth.contexts._corpus_source import CorpusSource
+from firth.contexts._count import sub_corpus, text_of
 from firth.corpus._analyser import FUNCTION_WORDS
 from firth.corpus._lexicon import CorpusLexicon
 from firth.space._space import Space
@@ -52,7 +52,7 @@ class SynonymFinder:
         self._labels = space.items
         self._language = source.language
         self.function_words = set(FUNCTION_WORDS.get(self._language, "").split() or language_stop_words(self._language))
-        index = selected(source.current(), source.requested.where)
+        index = sub_corpus(source.current(), source.requested.where)
         self._text = text_of(CorpusLexicon(index, space.recipe.terms), space.recipe)
         self._kinds = CandidateKinds(self._text)
 

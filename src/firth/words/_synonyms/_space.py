@@ -8,9 +8,9 @@ import numpy as np
 
 from firth._base._arrays import Indexable, Strings, prefixed, under
 from firth._base._report import quiet
+from firth.contexts._corpus_source import CorpusSource
 from firth.contexts._count import count
 from firth.contexts._recipe import Recipe
-from firth.contexts._source import CorpusSource
 from firth.corpus._analyser import FUNCTION_WORDS
 from firth.corpus._index import Index
 from firth.corpus._lexicon import CorpusLexicon

@@ -8,12 +8,12 @@ import numpy as np
 from firth._base._arrays import Array
 from firth.contexts._context import EventBatch
 from firth.contexts._count import term_of, text_of, token_places
-from firth.contexts._evidence import Meeting
+from firth.contexts._quotations import Meeting
 from firth.contexts._recipe import UNITS, Recipe
 from firth.corpus._lexicon import CorpusLexicon
 
 
-class Witness:
+class EventMeetings:
     """A recipe's text, made ready to count again. Making one reads the whole corpus, so keep it.
 
     - `events`: those of each of the recipe's contexts.

@@ -7,12 +7,12 @@ from functools import lru_cache
 
 from firth._base._errors import InputError, StoreError
 from firth._base._report import note, plural
-from firth.contexts._count import patterns_of, selected
-from firth.contexts._evidence import Meeting, quotation
+from firth.contexts._count import patterns_of, sub_corpus
+from firth.contexts._event_meetings import EventMeetings
+from firth.contexts._quotations import Meeting, quotation
 from firth.contexts._recipe import UNITS, Recipe
 from firth.contexts._window import plain_windows
 from firth.contexts._window_meetings import window_meetings
-from firth.contexts._witness import Witness
 from firth.corpus._index import Index
 from firth.corpus._lexicon import CorpusLexicon, frequency_of
 from firth.space._source import Quotation
@@ -49,7 +49,7 @@ class CorpusSource:
         self._last_seen_revision = revision
         self._word_keys = lru_cache(_REMEMBERED_WORDS)(CorpusLexicon(current(), recipe.terms).keys)
         self._index_and_lexicon: tuple[Index, CorpusLexicon] | None = None
-        self._witness: Witness | None = None
+        self._event_meetings: EventMeetings | None = None
 
     def keys(self, item: str) -> list[str]:
         """Return the keys that a typed item may have, likeliest first."""
@@ -78,7 +78,7 @@ class CorpusSource:
         index = self.current()
         remembered = self._index_and_lexicon  # Read once, since another thread may replace it.
         if not remembered or remembered[0] is not index:
-            remembered = index, CorpusLexicon(selected(index, self.requested.where), self.requested.terms)
+            remembered = index, CorpusLexicon(sub_corpus(index, self.requested.where), self.requested.terms)
             self._index_and_lexicon = remembered
         return remembered[1]
 
@@ -126,12 +126,12 @@ class CorpusSource:
         if self.is_plain:
             windows = plain_windows(self.requested.contexts)
             return window_meetings(lexicon.find(item), lexicon.find(context), windows, stretched=is_counted)
-        if not self._witness or self._witness.lexicon is not lexicon:
+        if not self._event_meetings or self._event_meetings.lexicon is not lexicon:
             try:
-                self._witness = Witness(lexicon, self.requested)
+                self._event_meetings = EventMeetings(lexicon, self.requested)
             except InputError:  # The documents with the parses or the column have been removed.
                 return ()
-        return self._witness.meetings(item, context, slot) if is_counted else ()
+        return self._event_meetings.meetings(item, context, slot) if is_counted else ()
 
     @property
     def is_plain(self) -> bool:
