@@ -29,7 +29,8 @@ def test_clarks_documents_and_query(build):
 
     def scores(scheme):
         hits = corpus.searcher(f"tfidf:{scheme}").search("Hoggard Australia wickets", 200)
-        return [hit.score for id_ in "12" for hit in hits if hit.id == id_]
+        score_of = {hit.id: hit.score for hit in hits}
+        return [score_of["1"], score_of["2"]]
 
     assert scores("nnn.bnn") == [4, 4]
     assert scores("nrn.bnn") == pytest.approx([0.51, 0.13])  # Figure 2 prints 0.41, but its own terms sum to 0.51.
@@ -41,8 +42,12 @@ def test_clarks_documents_and_query(build):
 def test_clarks_term_term_matrix(build):
     counts = build(" ".join(CLARK)).count(Window(100, within="sentence"), terms=firth.Terms(form="stem"))
     space = counts.fit()
-    contexts = list(map(space.lookup.row, ["wheel", "transport", "passenger", "tournament", "London", "goal", "match"]))
-    automobile, car, soccer, football = (space.vector(w)[contexts] for w in ("automobile", "car", "soccer", "football"))
+    contexts = ["wheel", "transport", "passenger", "tournament", "London", "goal", "match"]
+    columns = [space.lookup.row(word) for word in contexts]  # In a plain window, columns are in the order of the rows.
+    automobile = space.vector("automobile")[columns]
+    car = space.vector("car")[columns]
+    soccer = space.vector("soccer")[columns]
+    football = space.vector("football")[columns]
     assert automobile.tolist() == [1, 1, 1, 0, 0, 0, 0]
     assert car.tolist() == [1, 2, 1, 0, 1, 0, 0]
     assert soccer.tolist() == [0, 0, 0, 1, 1, 1, 1]
@@ -65,6 +70,6 @@ def test_turney_and_pantels_types_and_tokens(build):
         "fail": [0, 0, 2],
         "better": [0, 0, 1],
     }
-    assert {
-        word: [corpus.frequency(word, where=f"id={n}")[0].frequency for n in "123"] for word in expected
-    } == expected
+    for word, frequencies in expected.items():
+        in_each_line = [corpus.frequency(word, where=f"id={line}")[0].frequency for line in (1, 2, 3)]
+        assert in_each_line == frequencies, word

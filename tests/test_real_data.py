@@ -1,3 +1,5 @@
+"""firth's defaults give good answers on real text, in several languages and from real files."""
+
 import json
 
 import numpy as np
@@ -24,22 +26,25 @@ def test_quality(wiki, data):
 @pytest.mark.parametrize("pair", ["violin cello", "car truck", "france germany", "big large", "doctor physician"])
 def test_the_first_fifty_contexts_carry_a_tenth_of_the_score(wiki, pair):
     space = wiki.space()
-    shares = space.explain(*pair.split(), 50)[:50]
+    shares = space.explain(*pair.split(), 50)[:50]  # After these come spelling's share and the remainder.
     assert sum(row.share for row in shares) > space.similarity(*pair.split()) / 10
     assert all(row.line_a or row.line_b for row in shares)
 
 
 def test_the_thread_count_changes_no_byte(data, tmp_path, monkeypatch):
-    for threads in "13":
+    for threads in ("1", "3"):
         monkeypatch.setenv("FIRTH_THREADS", threads)
         firth.Corpus.build(tmp_path / threads, data / "corpora/wiki/part2/0.jsonl.xz")
+    # The manifest has a checksum of every other file.
     assert (tmp_path / "1/firth.json").read_bytes() == (tmp_path / "3/firth.json").read_bytes()
 
 
 def test_fifty_thousand_words_need_no_flags(data, build):
     texts = [document.fields["text"] for document in firth.read.Files(data / "corpora/wiki/part3/0.jsonl.xz")]
-    space = build(" ".join(" ".join(texts).split(" ")[:50_000]), space=True).space()
-    assert len({n.item for n in space.similar("runs")} & {"innings", "wicket", "wickets", "scoring"}) >= 3
+    words = " ".join(texts).split(" ")[:50_000]
+    space = build(" ".join(words), space=True).space()
+    neighbours = {row.item for row in space.similar("runs")}
+    assert len(neighbours & {"innings", "wicket", "wickets", "scoring"}) >= 3
 
 
 @pytest.mark.parametrize(
@@ -56,14 +61,14 @@ def test_fifty_thousand_words_need_no_flags(data, build):
 )
 def test_languages(data, build, language, word, neighbours):
     corpus = build(inputs=data / f"corpora/languages/{language}-*", language=language, space=True)
-    assert set(neighbours.split()) <= {n.item for n in corpus.space().similar(word, 20)}
+    assert set(neighbours.split()) <= {row.item for row in corpus.space().similar(word, 20)}
     assert word in {line.match for line in corpus.concordance(word)}
 
 
 def test_every_sample_file_gives_its_phrase(data, cli, rows, tmp_path):
-    samples = [
-        s for s in json.loads((data / "files/expected.json").read_text()) if not s["file"].endswith(("txt", "bin"))
-    ]
+    listed = json.loads((data / "files/expected.json").read_text())
+    samples = [sample for sample in listed if not sample["file"].endswith(("txt", "bin"))]  # Those hold vectors.
+    assert samples
     for sample in samples:
         options = ["--text-column", "Name"] if sample["file"].endswith("xlsx") else []
         store = tmp_path / sample["file"]
@@ -78,11 +83,10 @@ def test_phrases_keep_order_and_sense(wiki):
     phrases = firth.phrases.Phrases(wiki)
     assert phrases.similarity("house boat", "boat house") < 0.95
     assert phrases.similarity("dog bites man", "man bites dog") < 0.6
-    assert phrases.similarity("man killed dog", "man murdered cat") > phrases.similarity(
-        "man killed dog", "man killed by dog"
-    )
-    sound, nonsense, beside = phrases.plausibility(
-        ["dog chases cat", "apple chases orange", "the man slept by the river"]
-    )
+    same_roles = phrases.similarity("man killed dog", "man murdered cat")
+    same_words = phrases.similarity("man killed dog", "man killed by dog")
+    assert same_roles > same_words
+    sentences = ["dog chases cat", "apple chases orange", "the man slept by the river"]
+    sound, nonsense, intransitive = phrases.plausibility(sentences)
     assert sound.plausibility > 0.5 > nonsense.plausibility
-    assert beside.clause == "man slept _"
+    assert intransitive.clause == "man slept _"
