@@ -9,7 +9,7 @@ table. To add a command:
 2. Import it below and list it in `__all__`. That makes its name, parameters and columns a promise to users.
 3. Add the command to `cli/_word_commands.py`. It only parses, calls the function and shows the table.
 4. Describe it in `docs/words.md`, and test it in `tests/words/`. Then run `docs/reference/generate.py` and
-   `tests/test_surface.py`, which write the reference and record the promise.
+   `python -m tests.test_surface`, which write the reference and record the promise.
 
 This package stands beside `documents`, `phrases` and `relations`, and imports none of them, except that `_facts.py`
 uses relational search.
