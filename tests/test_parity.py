@@ -216,7 +216,7 @@ def command_parameters(name):
 
 
 def test_every_command_has_a_counterpart_in_python():
-    assert set(COMMANDS) - set(VERBS) == COMMANDS_WITHOUT_PYTHON
+    assert set(COMMANDS) - set(VERBS) == COMMANDS_WITHOUT_PYTHON, "Add each new command to VERBS."
 
 
 def test_every_question_in_python_has_a_command():
@@ -229,7 +229,8 @@ def test_every_question_in_python_has_a_command():
     for module in (documents, words, evaluate, plot):
         public |= {f"{module.__name__.removeprefix('firth.')}.{name}": getattr(module, name) for name in module.__all__}
     reached = [function for verb in VERBS.values() for function in verb.python]
-    assert {name for name, function in public.items() if function not in reached} == PYTHON_WITHOUT_COMMANDS
+    unreached = {name for name, function in public.items() if function not in reached}
+    assert unreached == PYTHON_WITHOUT_COMMANDS, "List each new function under its command in VERBS."
 
 
 @pytest.mark.parametrize("name", VERBS)
@@ -241,12 +242,13 @@ def test_a_command_has_the_parameters_of_its_python_counterparts(name):
     in_command = in_command - renamed | names(" ".join(verb.renamed.values())) - COMMON
     parameters = [parameter for function in verb.python for parameter in inspect.signature(function).parameters]
     in_python = names(" ".join(parameters)) - COMMON
-    assert in_command - in_python == names(verb.only_command)
-    assert in_python - in_command == names(verb.only_python)
+    assert in_command - in_python == names(verb.only_command), "Give Python the parameter, or list the exception."
+    assert in_python - in_command == names(verb.only_python), "Give the command the option, or list the exception."
 
 
 def test_the_routes_are_the_commands():
-    assert set(COMMANDS) - set(ROUTES) == set(re.split(r",\s+", COMMANDS_WITHOUT_ROUTES))
+    unserved = set(re.split(r",\s+", COMMANDS_WITHOUT_ROUTES))
+    assert set(COMMANDS) - set(ROUTES) == unserved, "Serve each new command, or add it to COMMANDS_WITHOUT_ROUTES."
     assert set(ROUTES) - set(COMMANDS) == ROUTES_WITHOUT_COMMANDS
 
 

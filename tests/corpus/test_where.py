@@ -27,6 +27,12 @@ def papers(tmp_path_factory):
         (["year>900", "year<1950"], "b"),
         ("year>900 AND paper=War and Peace", "b"),
         ("paper='the times'", "a"),
+        ('paper="The Times"|"War and Peace"', "ab"),
+        ("paper='The Times' | war and peace and year>1000", "b"),
+        ('paper="The Times|War and Peace"', ""),
+        ('paper="x and year=900"', ""),
+        ('paper!="x and y=2" and year<1000', "a"),
+        ('paper="War and Peace" and code="007"', "b"),
         ("paper!=The Times", "bc"),
         ("paper=", "c"),
         ("date=1918", "bc"),
@@ -76,3 +82,8 @@ def test_a_sub_corpus_equals_a_store_of_its_own(corpus, records, build):
 def test_an_empty_selection_cannot_be_counted(corpus):
     with pytest.raises(firth.InputError, match="no words to count where year=1"):
         corpus.count(Window(2), where="year=1")
+
+
+def test_or_between_quoted_values_is_refused(papers):
+    with pytest.raises(firth.InputError, match=r"a\|b for either"):
+        papers.info(where='paper="The Times" or paper="War and Peace"')

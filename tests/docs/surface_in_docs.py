@@ -97,7 +97,7 @@ def _command_reference():
 
 
 def spec_entry(option, usage):
-    """Return the entry for a spec that help shows as, say, `window:SIZE,[taper],within=paragraph`."""
+    """Return the entry for a spec that help shows as, say, `window:SIZE=5,[taper],within=paragraph`."""
     name, _, rest = usage.partition(":")
     settings = [setting.partition("=")[0].strip("[]") for setting in rest.split(",") if setting]
     first = [f"{setting.lower()}=" for setting in settings if setting.isupper()]

@@ -89,7 +89,7 @@ def test_an_interrupted_build_goes_on(texts, reference, same, tmp_path, monkeypa
     assert re.search("Resumed: [1-6] of the 7 parts", caplog.text)
     with pytest.raises(firth.StoreError, match="run it again"):
         firth.Corpus.open(store)
-    for name in ("corpus._indexer._Pending.tokenised", "_api._fitting.count", "space._svd.truncated_svd"):
+    for name in ("corpus._shard.DocumentShard.tokenised", "_api._fitting.count", "space._svd.truncated_svd"):
         monkeypatch.delattr(f"firth.{name}")
     assert same(firth.Corpus.build(store, texts=texts).space(), reference.space())
     assert not (store / "firth.work").exists()

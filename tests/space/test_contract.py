@@ -1,6 +1,7 @@
 """What every step must do."""
 
 import json
+import re
 from dataclasses import MISSING, fields, replace
 
 import numpy as np
@@ -9,7 +10,7 @@ from scipy import sparse
 
 import firth
 from firth import reduce, weight
-from firth._base._specs import parse_spec
+from firth._base._specs import parse_spec, usage
 from firth.contexts import Window
 from firth.space._step import Stage, Step, Values, check_steps
 
@@ -78,3 +79,14 @@ def test_settings_go_to_json_and_to_a_spec_and_are_checked(kind):
 
 def test_every_step_is_public():
     assert set(Step.kinds()) == set(KINDS)
+
+
+@pytest.mark.parametrize("kind", KINDS, ids=lambda kind: kind.__name__)
+def test_the_spec_that_help_shows_gives_the_defaults(kind):
+    if all(field.default is not MISSING for field in fields(kind)):
+        without_flags = re.sub(r"\[[\w-]+\]", "", usage(kind))
+        assert parse_spec(without_flags, KINDS, "step") == kind()
+
+
+def test_a_value_with_no_name_is_the_constructors_first():
+    assert parse_spec("t-score:expected", KINDS, "step") == weight.TScore("expected")

@@ -67,7 +67,7 @@ class Commit:
 
     def drop_other_caches(self, folder: Path) -> None:
         """Delete the caches in the store's `folder` that were made for other commits."""
-        keep_caches(folder, {self.index.basis, *(segment.basis for segment in self.index.segments)})
+        keep_caches(folder, {self.index.fingerprint, *(segment.fingerprint for segment in self.index.segments)})
 
     def space_pack(self, name: str) -> Pack:
         """Return the pack of the named space, or say which spaces there are."""

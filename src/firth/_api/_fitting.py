@@ -21,7 +21,7 @@ WORTH_SAVING = 20.0
 def fit_recipe(index: Index, recipe: Recipe, store: Path) -> tuple[Model, int]:
     """Count and fit the recipe, keeping checkpoints in `store`. Return the model and the minimum count used."""
     # The counts follow from these alone, whatever steps come after.
-    counting = index.basis, replace(recipe, steps=(), measure="cosine").to_json()
+    counting = index.fingerprint, replace(recipe, steps=(), measure="cosine").to_json()
 
     def learn_last(steps: Sequence[Step], rows: Rows) -> State:
         checkpoint = Checkpoint.of(store, counting, [step.to_record() for step in steps])

@@ -48,7 +48,7 @@ def with_updated_space(commit: Commit, name: str, change: "Transaction") -> Comm
     if added.document_count:
         terms = replace(recipe.terms, min_count=pack.details["min_count"])
         model, how = _taking_in(name, model, Additions.of(index, added, replace(recipe, terms=terms)))
-        report = f"The space {name} took in {plural(added.document_count, 'document')}{how}"
+        report = f"The space {name} took in {plural(added.document_count, 'document')} {how}"
     arrays, details = model.packed()
     is_updated = bool(added.document_count or pack.details.get("updated"))
     details = pack.details | details | {"revision": index.revision, "updated": is_updated}
@@ -94,12 +94,14 @@ def _taking_in(name: str, model: Model, additions: Additions) -> tuple[Model, st
     unknown = {words[column] for column in np.unique(new.cells[0].columns[:])}.difference(old.column_labels())
     model, how = _adding_rows(model, old, aligned(new, old))
     left_out = f", and {plural(len(unknown), 'new word')} left out" if unknown else ""
-    return model, f" {how}, with the weights that it had{left_out}."
+    return model, f"{how}, with the weights that it had{left_out}."
 
 
 def _adding_counts(model: Model, old: Rows, new: Rows, recipe: Recipe) -> tuple[Model, str]:
-    least = [_least_total(context, recipe) for context in recipe.contexts]
-    pairs = list(map(in_common_columns, old.blocks, new.blocks, least))
+    pairs = [
+        in_common_columns(old_block, new_block, _least_total(context, recipe))
+        for old_block, new_block, context in zip(old.blocks, new.blocks, recipe.contexts, strict=True)
+    ]
     widened = replace(old, blocks=[old_block for old_block, _ in pairs])
     new = replace(new, blocks=[new_block for _, new_block in pairs])
     if recipe.rows == "words":
@@ -108,14 +110,14 @@ def _adding_counts(model: Model, old: Rows, new: Rows, recipe: Recipe) -> tuple[
     else:
         rows = stacked(widened, new)
         new_words = widened.width - old.width
-    how = f" by adding their counts, with {plural(new_words, 'new word')}."
+    how = f"by adding their counts, with {plural(new_words, 'new word')}."
     if new_words and recipe.terms.min_count != 1:
         how += " A word that was too rare before is counted only in the new text."
     return Model.fit(rows, model.steps, model.measure), how
 
 
 def _least_total(context: Context, recipe: Recipe) -> int:
-    """Return the uses that a new column needs. As in a fresh count, a word in a slot needs the minimum count."""
+    """Return the uses that a new column needs. As in a fresh count, one such as `dog|obj` needs the minimum count."""
     is_plain = not context.is_word or (isinstance(context, Window) and context.is_plain)
     return 0 if is_plain else recipe.terms.min_count or 0
 

@@ -24,7 +24,7 @@ class WordSpace:
     - `space`: the space as it was saved, and `recipe` its recipe, or None if it was imported.
     - `words`: dense unit vectors for typed words.
     - `text`: the corpus as rows of the space.
-    - `basis`: what tells this space from any other, for the keys of caches.
+    - `fingerprint`: what tells this space from any other, for the keys of caches.
 
     Each part is made when it is first needed, and kept until the store changes.
     """
@@ -37,7 +37,7 @@ class WordSpace:
         self.index = commit.index
         self.space = commit.space(name)
         self.terms = self.recipe.terms if self.recipe else Terms()
-        self.basis: str = commit.space_pack(name).seal["checksum"]
+        self.fingerprint: str = commit.space_pack(name).seal["checksum"]
         self._remembered_row = lru_cache(_REMEMBERED_WORDS)(lambda word: int(self.words.rows([word])[0]))
 
     @classmethod
@@ -57,15 +57,15 @@ class WordSpace:
         """Unit vectors for typed words. If the space has no reduction, they come from its SVD."""
         model = self.space.model
         if not self.is_reduced:
-            vectors = self.index.cached(("reduced for phrases", self.basis), self._svd)[""]
+            vectors = self.index.cached(("stand-in svd", self.fingerprint), self._svd)["vectors"]
             rows = Rows(model.rows.labels, model.rows.keys, model.rows.frequencies, vectors=vectors)
             model = Model.of(rows, (), (), "cosine")
-        return WordVectors(self.index, Space(model, self.space.source, ()), self.basis)
+        return WordVectors(self.index, Space(model, self.space.source, ()), self.fingerprint)
 
     def _svd(self) -> dict[str, Array]:
         note("This space has no reduction, so most methods use its SVD.")
         with quiet():
-            return {"": Model.fit(self.space.model.rows.copy(), [SVD()]).matrix}
+            return {"vectors": Model.fit(self.space.model.rows.copy(), [SVD()]).matrix}
 
     @cached_property
     def text(self) -> SpaceText:

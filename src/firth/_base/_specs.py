@@ -1,7 +1,7 @@
 """Specs: settings written in a few characters, as in `window:5,taper,within=sentence`.
 
 A spec is a kind's name and then, after a colon and between commas, the first setting's value, any flags, and any
-settings as `name=value`. A list is written `a+b`.
+settings as `name=value`. A setting that is annotated as a `Sequence` is written `a+b`.
 """
 
 from collections.abc import Iterable
@@ -52,7 +52,14 @@ def _field_and_text(kind: type[Settings], part: str, *, is_first: bool) -> tuple
         return field, text.strip()
     if field and field.type is bool:
         return field, "true"
-    return fields(kind)[0] if is_first and by_name else None, part
+    if is_first and by_name:
+        return _in_order(kind)[0], part
+    return None, part
+
+
+def _in_order(kind: type[Settings]) -> list[Field[Any]]:
+    """Return the fields as the constructor takes them: those that are keyword-only come last."""
+    return sorted(fields(kind), key=lambda field: field.kw_only is True)
 
 
 def _value(text: str, field: Field[Any]) -> object:
@@ -71,16 +78,22 @@ def _scalar(text: str) -> object:
 
 
 def usage(kind: type[Settings]) -> str:
-    """Return the kind's spec with every setting at its default. A flag that is off stands in brackets."""
+    """Return the kind's spec with each setting at its default, as in `window:SIZE=5,[taper]`.
+
+    The setting whose name may be left out is in capitals, and a flag that is off stands in brackets.
+    """
     parts = []
-    for place, field in enumerate(fields(kind)):
+    for place, field in enumerate(_in_order(kind)):
         name = field.name.replace("_", "-")
+        if place == 0 and not isinstance(field.default, bool):
+            name = name.upper()
         if field.default is False:
             parts.append(f"[{name}]")
-        elif place == 0 and field.default is not True:
-            parts.append(name.upper())
+        elif field.default is MISSING:
+            parts.append(name)
         else:
-            parts.append(f"{name}={str(field.default).lower()}")
+            defaults = field.default if isinstance(field.default, tuple) else [field.default]
+            parts.append(f"{name}={'+'.join(map(str, defaults)).lower()}")
     return f"{kind.spec_name()}:{','.join(parts)}" if parts else kind.spec_name()
 
 

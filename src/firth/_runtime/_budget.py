@@ -29,8 +29,8 @@ class Cluster(Protocol):
     def sharing(self, parent: Path) -> AbstractContextManager[Path]:
         """Make a folder in `parent` that every worker can use, for as long as the block lasts."""
 
-    def results(self, folder: Path, work: Callable[[Any], Any], tasks: Iterable[Any], together: int) -> Iterator[Any]:
-        """Yield each task's result in order, sending tasks `together` at a time through the shared `folder`."""
+    def results(self, folder: Path, work: Callable[[Any], Any], tasks: Iterable[Any], batch_size: int) -> Iterator[Any]:
+        """Yield each task's result in order, sending `batch_size` tasks at a time through the shared `folder`."""
 
 
 @dataclass(frozen=True)

@@ -72,7 +72,7 @@ class DaskCluster:
             with suppress(OSError):
                 parent.rmdir()
 
-    def results(self, folder: Path, work: Callable[[Any], Any], tasks: Iterable[Any], together: int) -> Iterator[Any]:
+    def results(self, folder: Path, work: Callable[[Any], Any], tasks: Iterable[Any], batch_size: int) -> Iterator[Any]:
         """Yield each task's result in order. Only a few tasks are out at a time, so the folder never holds many."""
         client = self._client
         with self._blaming_the_scheduler():
@@ -81,7 +81,7 @@ class DaskCluster:
             work_file = write_parcel(work, folder, is_local=is_local)
             waiting: deque[tuple[Any, Path]] = deque()
             try:
-                for batch in _batches(tasks, together):
+                for batch in _batches(tasks, batch_size):
                     batch_file = write_parcel(batch, folder, is_local=is_local)
                     future = client.submit(_perform, work_file, batch_file, pure=False, retries=_RETRIES)
                     waiting.append((future, batch_file))

@@ -34,10 +34,12 @@ def thread_count() -> int:
     return int(setting)
 
 
-def run(work: Callable[[Task], Result], tasks: Iterable[Task], *, most: int = 64, memory: int = 0) -> Iterator[Result]:
+def run(
+    work: Callable[[Task], Result], tasks: Iterable[Task], *, max_threads: int = 64, memory: int = 0
+) -> Iterator[Result]:
     """Yield `work(task)` for each task in order, drawing only a few tasks ahead so that memory stays bounded.
 
-    There are at `most` so many threads, and fewer if the budget has no room for tasks of `memory` bytes each.
+    It uses up to `max_threads`, and fewer if the budget has no room for that many tasks of `memory` bytes each.
     A task sees its caller's context, such as the budget. Its notes are given with its result, so their order repeats.
     The pool lives for one call, so other callers and forked children share nothing.
     """
@@ -46,7 +48,7 @@ def run(work: Callable[[Task], Result], tasks: Iterable[Task], *, most: int = 64
         return
     from concurrent.futures import Future, ThreadPoolExecutor
 
-    threads = min(thread_count(), most)
+    threads = min(thread_count(), max_threads)
     if memory or current().memory:
         affordable = working_room() // (memory or _USUAL_TASK_MEMORY)
         threads = max(1, min(threads, affordable))
@@ -84,14 +86,19 @@ def run_all(work: Callable[[Task], object], tasks: Iterable[Task]) -> None:
 
 
 def spread(
-    work: Callable[[Task], Result], tasks: Iterable[Task], *, most: int = 64, memory: int = 0, together: int = 1
+    work: Callable[[Task], Result],
+    tasks: Iterable[Task],
+    *,
+    max_threads: int = 64,
+    memory: int = 0,
+    batch_size: int = 1,
 ) -> Iterator[Result]:
-    """Like `run`, for work that changes nothing and so may go to a cluster. Short tasks go there `together`."""
+    """Like `run`, for work that changes nothing and so may go to a cluster. It is sent `batch_size` tasks at a time."""
     cluster = current().cluster
     folder = shared_folder()
     if cluster and folder:
-        return cluster.results(folder, work, tasks, together)
-    return run(work, tasks, most=most, memory=memory)
+        return cluster.results(folder, work, tasks, batch_size)
+    return run(work, tasks, max_threads=max_threads, memory=memory)
 
 
 @contextmanager

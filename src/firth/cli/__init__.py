@@ -17,7 +17,9 @@ To add a command:
    simple look-ups must not load Numba or SciPy.
 4. Raise `click.UsageError` for options that do not go together. `_main.run` prints that, or a `FirthError`, in a line
    or two.
-5. Run `docs/reference/generate.py`, which writes the reference page from the help.
+5. In `tests/test_parity.py`, add it to `VERBS`, and to `COMMANDS_WITHOUT_ROUTES` unless `web` serves it.
+6. Describe it in the manual. Then run `python docs/reference/generate.py` and `python -m tests.test_surface`, which
+   write the reference from the help and record the promise.
 
 What the commands share:
 

@@ -39,7 +39,7 @@ class WithChoices(click.Command):
         formatter.write_paragraph()
         formatter.write_text(
             f"A SPEC is a name and, after a colon, any of its settings: {self.example}. "
-            "The defaults are shown. A flag in brackets is off. A list is a+b."
+            "The defaults are shown. A name in capitals may be left out. A flag in brackets is off. A list is a+b."
         )
         for option, kinds in self.groups().items():
             with formatter.section(f"Choices for {option}"):

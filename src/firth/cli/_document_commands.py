@@ -108,7 +108,7 @@ def classify_command(
     classify = partial(firth.documents.classify, corpus, name)
     if file:
         sheet, texts = chosen_texts(file, corpus, **file_options)
-        out.write_sheet(with_answers(sheet, texts, classify, echoed=2))
+        out.write_sheet(with_answers(sheet, texts, classify, echoed_columns=2))
     else:
         out.show(classify(typed or None, where=where))
 
@@ -136,7 +136,7 @@ def route_command(
     route = partial(firth.documents.route, corpus, name, confidence=confidence)
     if file:
         sheet, requests = chosen_texts(file, corpus, **file_options)
-        out.write_sheet(with_answers(sheet, requests, route, echoed=1))
+        out.write_sheet(with_answers(sheet, requests, route, echoed_columns=1))
     else:
         out.show(route(typed))
 
@@ -185,7 +185,7 @@ def grade_command(
         corpus, texts.answers, texts.references, texts.questions, model=calibrate or model, space=space
     )
     # No row is faulty, so the grades of all the answers are the ones that are asked for.
-    out.write_sheet(with_answers(sheet, texts.answers, lambda answers: grades, echoed=0))
+    out.write_sheet(with_answers(sheet, texts.answers, lambda answers: grades, echoed_columns=0))
 
 
 @documents_command.command("segment")

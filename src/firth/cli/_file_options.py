@@ -20,7 +20,9 @@ texts_options = shared.together(
     click.option("--text-column", multiple=True, metavar="COLUMN", help="A column of texts. May be repeated."),
     reading,
 )
-words_option = click.option("--words", "listed", type=shared.PATH, metavar="FILE", help="A list of words, one a line.")
+words_option = click.option(
+    "--words", "words_file", type=shared.PATH, metavar="FILE", help="A list of words, one a line."
+)
 save_option = click.option("--save", metavar="NAME", help="Keep what is learned in the store, under this name.")
 label_option = click.option(
     "--label-column", "label", metavar="COLUMN", help="The examples' labels. Default: label, class or the like."
@@ -51,13 +53,13 @@ def chosen_texts(
 
 
 def chosen_words(
-    corpus: "firth.Corpus", typed: tuple[str, ...], listed: Path | None, encoding: str | None
+    corpus: "firth.Corpus", typed: tuple[str, ...], words_file: Path | None, encoding: str | None
 ) -> list[str]:
     """Return the words that were typed, or those in the file of `--words`."""
-    if typed and listed:
+    if typed and words_file:
         raise click.UsageError("Give either words, or a file with --words.")
-    if listed:
-        return word_list(listed, corpus.store.index().language, encoding)
+    if words_file:
+        return word_list(words_file, corpus.store.index().language, encoding)
     return split_lists(typed)
 
 

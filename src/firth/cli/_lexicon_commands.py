@@ -41,7 +41,7 @@ _FRAMES_SHOWN = 3
 def expand_command(
     store: Path,
     typed: tuple[str, ...],
-    listed: Path | None,
+    words_file: Path | None,
     negatives: tuple[str, ...],
     facts: str | None,
     thesaurus: Path | None,
@@ -50,11 +50,11 @@ def expand_command(
     k: int | None,
     space: str,
     out: Destination,
-    **how: Any,
+    **file_options: Any,
 ) -> None:
     """Grow a class from a few seeds, or place words in a thesaurus."""
     corpus = firth.Corpus.open(store)
-    words = chosen_words(corpus, typed, listed, how["encoding"])
+    words = chosen_words(corpus, typed, words_file, file_options["encoding"])
     is_growing = words and not (thesaurus or blend)
     is_using_thesaurus = thesaurus and bool(words) != bool(blend) and not (negatives or facts)
     if not (is_growing or is_using_thesaurus):
@@ -63,7 +63,7 @@ def expand_command(
         raise click.UsageError(f"Give the blend another name than {space}, which it would replace.")
 
     if thesaurus:
-        entries = labelled_words(sheet_file(thesaurus, corpus, **how).read(), label)
+        entries = labelled_words(sheet_file(thesaurus, corpus, **file_options).read(), label)
         if blend:
             corpus.save_space(blend, firth.words.blend(corpus, entries, space=space))
             say(f"Saved the space {blend}.")
@@ -98,7 +98,7 @@ def roles_command(
     file: Path | None,
     space: str,
     out: Destination,
-    **how: Any,
+    **file_options: Any,
 ) -> None:
     """Give the likely role of a verb's argument. For a verb alone, give its likely frames."""
     has_one_source = bool(examples) != bool(model)
@@ -109,7 +109,7 @@ def roles_command(
         if not examples or save:
             raise click.UsageError("Frames are read from the column frame of --examples, and are not saved.")
         corpus = firth.Corpus.open(store)
-        frames = complete_rows(rows_by_name(sheet_file(examples, corpus, **how).read(), ("verb", "frame")))
+        frames = complete_rows(rows_by_name(sheet_file(examples, corpus, **file_options).read(), ("verb", "frame")))
         # A table of roles repeats a verb's frame for each argument, and it should vote only once.
         out.show(
             firth.words.place(
@@ -121,7 +121,7 @@ def roles_command(
     corpus = firth.Corpus.open(store)
     examples_or_name: Any = model
     if examples:
-        examples_sheet = sheet_file(examples, corpus, **how).read()
+        examples_sheet = sheet_file(examples, corpus, **file_options).read()
         examples_or_name = complete_rows(rows_by_name(examples_sheet, ("verb", "argument", "role")))
     if save:
         firth.words.train_roles(corpus, save, examples_or_name, space=space)
@@ -130,7 +130,7 @@ def roles_command(
         pairs = [(verb, argument) for argument in arguments]
         out.show(firth.words.roles(corpus, examples_or_name, pairs, space=space))
     elif file:
-        sheet = sheet_file(file, corpus, **how).read()
+        sheet = sheet_file(file, corpus, **file_options).read()
         asked = [pair if all(pair) else None for pair in rows_by_name(sheet, ("verb", "argument"))]
         label_pairs = partial(firth.words.roles, corpus, examples_or_name, space=space)
-        out.write_sheet(with_answers(sheet, asked, label_pairs, echoed=2))
+        out.write_sheet(with_answers(sheet, asked, label_pairs, echoed_columns=2))

@@ -104,7 +104,7 @@ def similarity_command(
     if pairs:
         sheet = read_phrase_table(sheet_file(pairs, phrases.corpus, **file_options))
         comparisons = compared_phrases(sheet, columns, _check_phrase)
-        out.write_sheet(with_answers(sheet, comparisons, compare, echoed=2))
+        out.write_sheet(with_answers(sheet, comparisons, compare, echoed_columns=2))
     else:
         table = compare([typed])
         if table[0].similarity is None:
@@ -191,7 +191,7 @@ def compositionality_command(
     if file:
         sheet = read_phrase_sheet(sheet_file(file, phrases.corpus, **file_options), columns)
         listed = row_phrases(sheet, columns, _check_phrase)
-        out.write_sheet(with_answers(sheet, listed, compositionality, echoed=1))
+        out.write_sheet(with_answers(sheet, listed, compositionality, echoed_columns=1))
     else:
         out.show(compositionality(typed or k))
 
@@ -221,7 +221,7 @@ def plausibility_command(
         sheet = read_phrase_sheet(sheet_file(file, phrases.corpus, **file_options), columns)
         triples = None if columns else row_triples(sheet)
         sentences = triples or row_phrases(sheet, columns, _check_phrase)
-        out.write_sheet(with_answers(sheet, sentences, phrases.plausibility, echoed=1))
+        out.write_sheet(with_answers(sheet, sentences, phrases.plausibility, echoed_columns=1))
     else:
         out.show(phrases.plausibility(typed))
 

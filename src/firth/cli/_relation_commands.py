@@ -89,7 +89,7 @@ def similarity_command(
     compare = partial(relations.compare, method=method)
     if pairs:
         sheet = read_pair_sheet(sheet_file(pairs, corpus, **file_options))
-        out.write_sheet(with_answers(sheet, compared_pairs(sheet), compare, echoed=2))
+        out.write_sheet(with_answers(sheet, compared_pairs(sheet), compare, echoed_columns=2))
     else:
         out.show(compare([(typed[0], typed[1])]))
 
@@ -228,7 +228,7 @@ def paraphrases_command(
     compare = partial(relations.compare_patterns, paths=paths)
     if pairs:
         sheet = read_pair_sheet(sheet_file(pairs, corpus, **file_options))
-        out.write_sheet(with_answers(sheet, compared_patterns(sheet), compare, echoed=2))
+        out.write_sheet(with_answers(sheet, compared_patterns(sheet), compare, echoed_columns=2))
     elif len(typed) == 2:
         out.show(compare([(typed[0], typed[1])]))
     else:
@@ -274,7 +274,7 @@ def classify_command(
     classify = partial(relations.classify, name)
     if pairs:
         sheet = read_pair_sheet(sheet_file(pairs, corpus, **file_options))
-        out.write_sheet(with_answers(sheet, row_pairs(sheet), classify, echoed=1))
+        out.write_sheet(with_answers(sheet, row_pairs(sheet), classify, echoed_columns=1))
     else:
         out.show(classify(typed))
 

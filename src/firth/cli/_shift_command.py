@@ -34,7 +34,7 @@ _MOST_PLOTTED = 6
 def shift_command(
     store: Path,
     typed: tuple[str, ...],
-    listed: Path | None,
+    words_file: Path | None,
     k: int,
     min_frequency: int,
     timeline: bool,
@@ -49,7 +49,7 @@ def shift_command(
 
         check_destination(plot)
     corpus = firth.Corpus.open(store)
-    words = chosen_words(corpus, typed, listed, encoding)
+    words = chosen_words(corpus, typed, words_file, encoding)
     if not (timeline and words):
         shifts = firth.words.shift(corpus, k=k, words=words or None, min_frequency=min_frequency, **options)
         words = [row.word for row in shifts if row.period_a]  # The others are not in the text, so have no timeline.

@@ -36,7 +36,7 @@ _COLUMNS_DRAWN = 8
 def synonyms_command(
     store: Path,
     typed: tuple[str, ...],
-    listed: Path | None,
+    words_file: Path | None,
     decisions: Path | None,
     export: Path | None,
     stop_words: str | None,
@@ -48,7 +48,7 @@ def synonyms_command(
     """Offer synonyms for review. With -o review.csv, the decisions and notes in that file are kept."""
     corpus = firth.Corpus.open(store)
     language = corpus.store.index().language
-    words = chosen_words(corpus, typed, listed, encoding)
+    words = chosen_words(corpus, typed, words_file, encoding)
     earlier = _sheet_to_renew(out)
     reviewed: list[Any] = []
     if decisions:

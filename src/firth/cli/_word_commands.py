@@ -58,7 +58,7 @@ def words_command() -> None:
 def cluster_command(
     store: Path,
     typed: tuple[str, ...],
-    listed: Path | None,
+    words_file: Path | None,
     k: int,
     clusters: int | None,
     encoding: str | None,
@@ -67,7 +67,7 @@ def cluster_command(
 ) -> None:
     """Group words."""
     corpus = firth.Corpus.open(store)
-    words = chosen_words(corpus, typed, listed, encoding)
+    words = chosen_words(corpus, typed, words_file, encoding)
     out.show(firth.words.cluster(corpus, words or k, clusters, **options), _drawn_clusters)
 
 
@@ -75,7 +75,8 @@ def _drawn_clusters(columns: list[str], rows: Iterable[Sequence[Any]]) -> Iterat
     """Draw a line for each cluster, with its most central words first, and one for each reason for having none."""
 
     def heading(row: dict[str, Any]) -> tuple[int | None, str]:
-        return row["cluster"], row["path"] if row["cluster"] else row["status"]
+        remark = row["path"] if row["cluster"] else row["status"]
+        return row["cluster"], remark
 
     named_rows = (dict(zip(columns, row, strict=True)) for row in rows)
     lines = []
@@ -100,7 +101,7 @@ def _drawn_clusters(columns: list[str], rows: Iterable[Sequence[Any]]) -> Iterat
 def classify_command(
     store: Path,
     typed: tuple[str, ...],
-    listed: Path | None,
+    words_file: Path | None,
     seeds: tuple[str, ...],
     examples: Path | None,
     label: str | None,
@@ -109,18 +110,20 @@ def classify_command(
     k: int,
     space: str,
     out: Destination,
-    **how: Any,
+    **file_options: Any,
 ) -> None:
     """Label words from seeds or examples. With no words, list the surest of the 5,000 commonest."""
     sources = [source for source in (seeds, examples, model) if source]
     if len(sources) != 1 or (model and save) or not all("=" in option for option in seeds):
         raise click.UsageError("Give --seeds good=fine,nice --seeds bad=poor,nasty; or --examples; or a saved --model.")
     corpus = firth.Corpus.open(store)
-    labelled = labelled_words(sheet_file(examples, corpus, **how).read(), label) if examples else _parsed_seeds(seeds)
+    labelled = (
+        labelled_words(sheet_file(examples, corpus, **file_options).read(), label) if examples else _parsed_seeds(seeds)
+    )
     if save:
         firth.words.train(corpus, save, labelled, space=space)
     examples_or_name = save or model or labelled
-    words = chosen_words(corpus, typed, listed, how["encoding"])
+    words = chosen_words(corpus, typed, words_file, file_options["encoding"])
     if words:
         out.show(firth.words.classify(corpus, examples_or_name, words, space=space))
     else:
@@ -180,7 +183,7 @@ def disambiguate_command(
     label: str | None,
     space: str,
     out: Destination,
-    **how: Any,
+    **file_options: Any,
 ) -> None:
     """Tag a word's uses with the senses saved as NAME. With no texts, tag those in the store."""
     if (typed and file) or (train and not file):
@@ -189,11 +192,13 @@ def disambiguate_command(
     if not file:
         out.show(firth.words.disambiguate(corpus, name, typed or None))
         return
-    sheet, asked = chosen_texts(file, corpus, **how)
+    sheet, asked = chosen_texts(file, corpus, **file_options)
     if train:
         firth.words.train_senses(corpus, name, train, with_labels(sheet, asked, label), space=space)
         say(f"Saved {name}.")
-    out.write_sheet(with_answers(sheet, asked, lambda texts: firth.words.disambiguate(corpus, name, texts), echoed=2))
+    out.write_sheet(
+        with_answers(sheet, asked, lambda texts: firth.words.disambiguate(corpus, name, texts), echoed_columns=2)
+    )
 
 
 @words_command.command("spell")
@@ -243,8 +248,8 @@ def suggest_command(
     count: str | None,
     k: int,
     out: Destination,
-    **how: Any,
+    **file_options: Any,
 ) -> None:
     """Suggest related queries, from a table of queries with their sessions, clicks or advertisers. Needs no store."""
-    entries = read_log(sheet_file(log, None, **how), item_name=item, context_name=context, count_name=count)
+    entries = read_log(sheet_file(log, None, **file_options), item_name=item, context_name=context, count_name=count)
     out.show(firth.words.suggest(entries, typed or None, k))

@@ -65,7 +65,7 @@ def _count_window(
     context_count = min(term_count, window.max_contexts or term_count)
     slots = ["L", "R"] if window.directed else [""]
     width = context_count * len(slots)
-    right_shift = context_count if window.directed else 0
+    right_offset = context_count if window.directed else 0
     kept_shares = window.kept_shares(stream)
     # The row after the last term's stands for all the rare words, and counts only towards the totals.
     row_totals = np.empty(term_count + 1)
@@ -86,7 +86,7 @@ def _count_window(
             positions=positions,
             kept_shares=kept_shares,
             row_shares=kept_shares[rows],
-            shape=(context_count, right_shift, window.reach, BOUNDARIES[window.within]),
+            shape=(context_count, right_offset, window.reach, BOUNDARIES[window.within]),
             size=float(window.size),
             slope=window.slope,
             lengths=lengths,
@@ -103,7 +103,7 @@ def _count_window(
     def pieces() -> Iterator[Piece]:
         """Yield each task's cells, and add its totals to the block's."""
         tasks = balanced_slices(offsets, _NEIGHBOURS_AT_ONCE // (2 * window.reach))
-        for part in spread(count_rows, tasks, together=_TASKS_TOGETHER):
+        for part in spread(count_rows, tasks, batch_size=_TASKS_TOGETHER):
             row_totals[part.rows] = part.row_totals
             np.add(column_totals, part.column_totals, out=column_totals)
             advance(int(offsets[part.rows.stop] - offsets[part.rows.start]) * window.size)

@@ -65,7 +65,7 @@ def count_windows(
     Each row is summed in a dense array, and a bitmap of the columns that were touched reads it out in order.
     """
     # Indices are unsigned, so that Numba does not test each for being negative.
-    context_count, right_shift, reach, boundary = shape
+    context_count, right_offset, reach, boundary = shape
     width = len(column_totals)
     sums = np.zeros(width + 1)  # The last takes the words that are not contexts.
     touched = np.zeros(width // 64 + 1, np.uint64)
@@ -78,7 +78,7 @@ def count_windows(
             for is_right in range(2):
                 place = np.int64(positions[i])
                 step = 2 * is_right - 1
-                shift = is_right * right_shift
+                shift = is_right * right_offset
                 room = size
                 # On the left, the stream's first break stops the window. On the right, its length must.
                 for _ in range(min(reach, len(stream) - is_right * int(place + 1))):

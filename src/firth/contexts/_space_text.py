@@ -92,7 +92,7 @@ class SpaceText:
             unit_ids = [segment.tokens[:] for segment in self.index.segments]
         else:
             unit_ids = [self._lexicon.units(segment).ids for segment in self.index.segments]
-        rows = self.index.cached(("rows of units", self.words.basis), self._find_rows_of_units)
+        rows = self.index.cached(("rows of units", self.words.fingerprint), self._find_rows_of_units)
         return [_UnitRows(ids, rows[str(number)]) for number, ids in enumerate(unit_ids)]
 
     def _find_rows_of_units(self) -> dict[str, Array]:
@@ -119,7 +119,7 @@ class SpaceText:
     @cached_property
     def shares(self) -> Array:
         """Each row's share of the text's tokens."""
-        counts = self.index.cached(("frequencies of rows", self.words.basis), self._count_rows)[""]
+        counts = self.index.cached(("frequencies of rows", self.words.fingerprint), self._count_rows)[""]
         return counts / max(self.index.token_count, 1)
 
     def _count_rows(self) -> dict[str, Array]:

@@ -25,12 +25,12 @@ def is_filled(vectors: Array) -> Array:
 
 
 class WordVectors:
-    """Unit vectors from a word space, which must have a reduction. `basis` tells that space from any other."""
+    """Unit vectors from a word space, which must have a reduction. `fingerprint` tells that space from any other."""
 
-    def __init__(self, index: Index, space: Space, basis: str) -> None:
+    def __init__(self, index: Index, space: Space, fingerprint: str) -> None:
         self.index = index
         self.space = space
-        self.basis = basis
+        self.fingerprint = fingerprint
         self._remembered: dict[str, Array] = {}
 
     @cached_property
@@ -109,12 +109,14 @@ class WordVectors:
         sums: Array = counts @ self.units(self.rows(list(content.labels.reordered(words))))
         return sums
 
-    def _neighbours(self, locator: Locator, stems: Array) -> Array:
-        """Return a column for each token near a stem's mention: the stem's index, and its own content number or -1."""
+    def _neighbours(self, locator: Locator, stems: Array) -> tuple[Array, Array]:
+        """Return, for each token near a mention, the number of that stem, and its number as a content word or -1."""
         columns = [np.empty((2, 0), np.int64)]
         for segment in self.index.segments:
             mentions = locator.mentions(segment, [(stem,) for stem in stems.tolist()])
-            numbers = segment.pack.memo.get(("content", self.index.basis), partial(locator.content_numbers, segment))
+            numbers = segment.pack.memo.get(
+                ("content", self.index.fingerprint), partial(locator.content_numbers, segment)
+            )
             for step in (-1, 1):
                 here = mentions.starts
                 owners = mentions.members
@@ -123,4 +125,5 @@ class WordVectors:
                     here = here[goes_on] + step
                     owners = owners[goes_on]
                     columns.append(np.vstack([owners, numbers[segment.tokens[:][here]]]))
-        return np.hstack(columns)
+        stem_numbers, content_numbers = np.hstack(columns)
+        return stem_numbers, content_numbers

@@ -82,9 +82,9 @@ class Index:
         return {segment.pack.path.name: segment.live for segment in self.segments if segment.live is not None}
 
     @cached_property
-    def basis(self) -> str:
+    def fingerprint(self) -> str:
         """A checksum of the live documents, for the keys of caches."""
-        contents = b"".join(segment.basis.encode() + segment.live_mask.tobytes() for segment in self.segments)
+        contents = b"".join(segment.fingerprint.encode() + segment.live_mask.tobytes() for segment in self.segments)
         return xxh3_64_hexdigest(contents)
 
     def cached(self, settings: Hashable, derive: Callable[[], Mapping[str, Indexable]]) -> dict[str, Array]:
@@ -94,7 +94,9 @@ class Index:
         """
         if not self.segments:
             return {name: array[:] for name, array in derive().items()}
-        return self.memo.get(settings, lambda: cached(self.segments[0].pack.path.parent, self.basis, settings, derive))
+        return self.memo.get(
+            settings, lambda: cached(self.segments[0].pack.path.parent, self.fingerprint, settings, derive)
+        )
 
     @property
     def language(self) -> str:

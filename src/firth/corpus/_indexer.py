@@ -142,7 +142,7 @@ def _written_segments(
 
     # An annotator need not be safe for two threads.
     threads = 1 if annotate else _MOST_THREADS
-    paths = spread(write, tasks(), most=threads, memory=shard_bytes * WORK_FOR_A_BYTE)
+    paths = spread(write, tasks(), max_threads=threads, memory=shard_bytes * WORK_FOR_A_BYTE)
     segments = tuple(Segment(change.adopt("segment", path)) for path in paths)
     if resumed:
         note(f"Resumed: {resumed:,} of the {plural(len(segments), 'part')} had been indexed already.")

@@ -47,7 +47,7 @@ class Segment:
         self.layer_names: list[str] = pack.details["layers"]
 
     @property
-    def basis(self) -> str:
+    def fingerprint(self) -> str:
         """The pack's checksum, for the keys of caches."""
         return self.pack.seal["checksum"]
 
@@ -56,7 +56,7 @@ class Segment:
 
         They must follow from the pack and the settings alone, whichever documents are live.
         """
-        return self.pack.memo.get(settings, lambda: cached(self.pack.path.parent, self.basis, settings, derive))
+        return self.pack.memo.get(settings, lambda: cached(self.pack.path.parent, self.fingerprint, settings, derive))
 
     def passages_of(self, document: int) -> dict[str, int]:
         """Return the document's passage for each of its fields, in order."""

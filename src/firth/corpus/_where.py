@@ -3,7 +3,8 @@
 import operator
 import re
 from dataclasses import dataclass, replace
-from itertools import compress
+from itertools import compress, pairwise
+from typing import NamedTuple
 
 from firth._base._arrays import Array
 from firth._base._errors import InputError
@@ -16,6 +17,11 @@ from firth.text._document import Scalar
 _CONDITION = re.compile(r"\s*(?P<column>.+?)\s*(?P<sign><=|>=|!=|==|=|<|>)\s*(?P<wanted>.*?)\s*", re.DOTALL)
 _ORDERS = {"<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge}
 _AND = " and "
+# A quote opens a value only after a sign or a bar, and closes it only before a bar, another condition or the end.
+_QUOTED_VALUE = re.compile(rf"""(?is)[=<>|]\s*(["']).*?\1(?=\s*(\||$|{_AND}[^"'=<>]+[=<>]))""")
+# As in `title="Emma" or title="Persuasion"`, which would pass for one quoted value.
+_QUOTED_OR = re.compile(r"""(?i)["'] or [^"']*[<>=]""")
+_BAR_AND_VALUE = re.compile(r"""(?s)\|\s*(?:(?P<quote>["'])(?P<quoted>.*?)(?P=quote)\s*(?=\||$)|(?P<plain>[^|]*))""")
 
 
 def conditions_of(where: Where) -> tuple[str, ...]:
@@ -61,8 +67,11 @@ def _parts_of(condition: object) -> re.Match[str]:
 
 
 def _split_at_and(text: str) -> list[str]:
-    """Split at each `and` that another condition follows, which leaves `title=War and Peace` whole."""
-    first, *pieces = re.split(f"(?={_AND})", text, flags=re.IGNORECASE)
+    """Split at each `and` that is outside quotes and that a condition follows. `title=War and Peace` stays whole."""
+    quoted_spans = [range(*value.span()) for value in _QUOTED_VALUE.finditer(text)]
+    ands = [word.start() for word in re.finditer(f"(?={_AND})", text, re.IGNORECASE)]
+    cuts = [place for place in ands if not any(place in span for span in quoted_spans)]
+    first, *pieces = [text[start:end] for start, end in pairwise([0, *cuts, len(text)])]
     conditions = [first]
     for piece in pieces:
         after_and = piece[len(_AND) :]
@@ -73,43 +82,57 @@ def _split_at_and(text: str) -> list[str]:
     return conditions
 
 
+class _WantedValue(NamedTuple):
+    """One of the values between the bars of a condition. In one that `is_quoted`, `|` and `..` are plain text."""
+
+    text: str
+    is_quoted: bool
+
+
+def _wanted_values(wanted: str) -> list[_WantedValue]:
+    return [
+        _WantedValue(value["quoted"], is_quoted=True)
+        if value["quote"]
+        else _WantedValue(value["plain"].strip(), is_quoted=False)
+        for value in _BAR_AND_VALUE.finditer("|" + wanted)
+    ]
+
+
 @dataclass(frozen=True)
 class _Condition:
-    """A test of one column against any of some `options`. In one that `is_quoted`, `|` and `..` are plain text."""
+    """A test of one column against any of some `options`."""
 
     column: str
     sign: str
-    options: list[str]
-    is_quoted: bool
+    options: list[_WantedValue]
 
     @classmethod
     def of(cls, text: str, index: Index) -> "_Condition":
         parts = _parts_of(text)
         column = known_column(parts["column"], index)
-        wanted = parts["wanted"]
-        if len(wanted) > 1 and wanted[0] == wanted[-1] and wanted[0] in "\"'":
-            return cls(column, parts["sign"], [wanted[1:-1]], is_quoted=True)
-        if wanted.startswith(("<", ">", "=")) or re.search(r"(?i) or .*[<>=]", wanted):
+        options = _wanted_values(parts["wanted"])
+        unquoted = "|".join("" if option.is_quoted else option.text for option in options)
+        has_second_test = re.search(r"(?i) or .*[<>=]", unquoted) or _QUOTED_OR.search(parts["wanted"])
+        if unquoted.startswith(("<", ">", "=")) or has_second_test:
             raise InputError(f"Cannot read {text!r}. Use one of = != < <= > >=, and a|b for either value.")
-        options = [option.strip() for option in wanted.split("|")]
-        return cls(column, parts["sign"], options, is_quoted=False)
+        return cls(column, parts["sign"], options)
 
     def mask(self, segment: Segment) -> Array:
         """Return whether each of the segment's live documents meets it. `paper=` asks for those with no value."""
         entries = column_of(segment, self.column)
         meets = entries.having(self._fits_any_option, segment.live_mask)
-        if self.options == [""]:
+        if [option.text for option in self.options] == [""]:
             meets |= ~entries.having(lambda _: True, segment.live_mask)
         return ~meets if self.sign == "!=" else meets
 
     def _fits_any_option(self, value: Scalar) -> bool:
         return any(self._fits(value, option) for option in self.options)
 
-    def _fits(self, value: Scalar, option: str) -> bool:
+    def _fits(self, value: Scalar, option: _WantedValue) -> bool:
         """Test one value, taking `!=` as `=`, since `mask` turns the answer round."""
         if self.sign in _ORDERS:
-            return compare(self.column, value, _ORDERS[self.sign], option)
-        low, _, high = option.partition("..")
-        if low and high and not self.is_quoted:
+            return compare(self.column, value, _ORDERS[self.sign], option.text)
+        low, _, high = option.text.partition("..")
+        if low and high and not option.is_quoted:
             return compare(self.column, value, operator.ge, low) and compare(self.column, value, operator.le, high)
-        return bool(option) and compare(self.column, value, operator.eq, option)
+        return bool(option.text) and compare(self.column, value, operator.eq, option.text)

@@ -61,7 +61,7 @@ class ArgumentSlot:
 
     @cached_property
     def _learned(self) -> dict[str, Array]:
-        return self._verbs.index.cached(("plausibility", self._slot, self._words.basis), self._learn)
+        return self._verbs.index.cached(("plausibility", self._slot, self._words.fingerprint), self._learn)
 
     @cached_property
     def _random_vectors(self) -> Array:

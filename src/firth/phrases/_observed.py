@@ -110,7 +110,7 @@ class ObservedPhrases:
 
         The map is linear, and was fitted to give single words their vectors from the text around them (Khodak et al.).
         """
-        fitted = self.text.index.cached(("observed map", self.words.basis), self._fit_map)
+        fitted = self.text.index.cached(("observed map", self.words.fingerprint), self._fit_map)
         return unit((around - fitted["centre"]) @ fitted["matrix"] + fitted["target"])
 
     def _fit_map(self) -> dict[str, Array]:
@@ -140,7 +140,7 @@ class ObservedPhrases:
     @cached_property
     def common_pairs(self) -> Array:
         """The commonest two content words in a row, from the top. The columns are their two rows and the frequency."""
-        pairs = self.text.index.cached(("common pairs", self.words.basis), self._find_common_pairs)[""]
+        pairs = self.text.index.cached(("common pairs", self.words.fingerprint), self._find_common_pairs)[""]
         if not len(pairs):
             note(f"No two content words stand together {LEAST_FREQUENCY} times in the text.")
         return pairs

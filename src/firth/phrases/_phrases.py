@@ -72,16 +72,16 @@ class Phrases:
     def _reader(self) -> PhraseReader:
         index = self.corpus.store.index()
         triples = index if self._triples is self.corpus else self._triples.store.index()
-        indexes = (index,) if triples.basis == index.basis else (index, triples)
+        indexes = (index,) if triples.fingerprint == index.fingerprint else (index, triples)
         return PhraseReader(indexes, self._parser, self._lexicon)
 
     def _evidence(self) -> PhraseEvidence:
         """Return the evidence of the latest commit, which all callers share until the store changes."""
         word_space = WordSpace.of(self.corpus.store.commit(), self._space)
         triples = self._triples.store.index()
-        if triples.basis == word_space.index.basis:
+        if triples.fingerprint == word_space.index.fingerprint:
             triples = word_space.index
-        key = PhraseEvidence, self._space, triples.basis
+        key = PhraseEvidence, self._space, triples.fingerprint
         return word_space.index.memo.get(key, lambda: PhraseEvidence(word_space, triples))
 
     @contextmanager

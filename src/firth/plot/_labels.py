@@ -16,7 +16,7 @@ _TO_EDGES = _DIRECTIONS / np.abs(_DIRECTIONS).max(axis=1, keepdims=True)
 def label_centres(dots: Array, sizes: Array, frame: Array) -> Array | None:
     """Return where to centre each dot's label, or None if one has no room. Earlier labels choose first.
 
-    `dots` has a row of x and y for each, and `sizes` the label's width and height. `frame` is those of the picture.
+    `dots` has a row of x and y for each, and `sizes` its label's width and height. `frame` is the picture's size.
     """
     # What must not be covered, as boxes: the dots, and then the labels so far.
     centres = dots.copy()

@@ -4,9 +4,11 @@ To add a format:
 
 1. Write a `Reader` in a new module of this package. `_plain.py` is the shortest example. Take text from
    `_decode.whole_text` or `_decode.text_lines`, and bytes from `source.whole()`. Raise `source.error(...)` for a bad
-   file. Load a library that comes with an extra by `import_extra`.
+   file. Load a library that comes with an extra by `import_extra`. In the text that it gives, a blank line ends a
+   paragraph, and a single line end is only a space. `--split` is each reader's own job: see `_plain.split_lines`.
 2. Add a line to `_KINDS`. Folders, archives, compression, `--kind` and `--metadata` then work with it.
-3. Add a row to the table of formats in `docs/inputs.md`.
+3. Add a row to the table of formats in `docs/inputs.md`, and a test with a small file in `tests/read/`.
+4. Run `python docs/reference/generate.py` and `python -m tests.test_surface`, since `--kind` has a new choice.
 """
 
 from collections.abc import Callable, Iterator

@@ -141,17 +141,17 @@ def numbers_by_row(sheet: Sheet, texts: list[str], meaning: str) -> dict[int, fl
 
 
 def with_answers(
-    sheet: Sheet, questions: Sequence[Any], answer: Callable[[list[Any]], Table[Any]], *, echoed: int
+    sheet: Sheet, questions: Sequence[Any], answer: Callable[[list[Any]], Table[Any]], *, echoed_columns: int
 ) -> Sheet:
     """Return the sheet with each row's answer in more columns.
 
     - `questions`: what each row asks, or None if the row is faulty.
     - `answer`: takes the sound questions, and gives a row for each, whose last field is its status.
-    - `echoed`: how many of an answer's first fields only repeat the question. They are left out.
+    - `echoed_columns`: how many of an answer's first fields only repeat the question. They are left out.
     """
     table = answer([question for question in questions if question is not None])
-    added_columns = table.columns[echoed:]
-    answers = (astuple(row)[echoed:] for row in table)
+    added_columns = table.columns[echoed_columns:]
+    answers = (astuple(row)[echoed_columns:] for row in table)
     no_answer = [None] * (len(added_columns) - 1) + ["empty or faulty cell"]
     rows = [
         [*row, *(no_answer if question is None else next(answers))]

@@ -46,7 +46,7 @@ class Background:
 
     def __init__(self, words: WordVectors) -> None:
         self._words = words
-        arrays = words.index.cached(("background", words.basis, PATTERNS, _STEPS), lambda: _fitted(words))
+        arrays = words.index.cached(("background", words.fingerprint, PATTERNS, _STEPS), lambda: _fitted(words))
         self.codes = arrays["codes"]
         self.labels = list(Strings(under("labels", arrays)))
         self._centre = arrays["centre"]

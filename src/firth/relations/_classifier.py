@@ -69,7 +69,7 @@ class RelationClassifier:
         """Return the model as a store keeps it."""
         members = Strings.of(member for pair in self.examples for member in pair)
         arrays = {"classes": self.classes, **prefixed("examples", members.arrays), **prefixed("fitted", self.networks)}
-        return SavedModel(KIND, self.evidence.space_name, self.labels, arrays, {"basis": _basis(self.evidence)})
+        return SavedModel(KIND, self.evidence.space_name, self.labels, arrays, {"basis": _fingerprint(self.evidence)})
 
     @classmethod
     def opened(cls, commit: Commit, name: str) -> "RelationClassifier":
@@ -87,8 +87,8 @@ class RelationClassifier:
             return cls.trained(evidence, examples, [saved.labels[number] for number in classes.tolist()]).networks
 
         networks: Mapping[str, Indexable] = under("fitted", saved.arrays)
-        if saved.details["basis"] != _basis(evidence):
-            networks = evidence.index.cached((saved.checksum, _basis(evidence)), train_again)
+        if saved.details["basis"] != _fingerprint(evidence):
+            networks = evidence.index.cached((saved.checksum, _fingerprint(evidence)), train_again)
         return cls(evidence, examples, classes, saved.labels, networks)
 
     def classified(self, pairs: Sequence[Pair]) -> Iterator[ClassifiedPair]:
@@ -102,9 +102,9 @@ class RelationClassifier:
                     yield ClassifiedPair(":".join(pair), None, None, self.evidence.why_unknown(pair))
 
 
-def _basis(evidence: PairEvidence) -> str:
+def _fingerprint(evidence: PairEvidence) -> str:
     """Return what tells these documents and this space from any others."""
-    return f"{evidence.index.basis} {evidence.words.basis}"
+    return f"{evidence.index.fingerprint} {evidence.words.fingerprint}"
 
 
 def _features(evidence: PairEvidence, pairs: Sequence[Pair]) -> tuple[Array, Array]:

@@ -30,11 +30,14 @@ _WORDS_AT_ONCE = 256
 class LRA(RelationMethod):
     """Latent relational analysis, fitted to the pairs that are given.
 
-    Each member is swapped in turn for its `alternates` nearest words in the `thesaurus`, and the `kept` commonest of
-    those pairs join the original. Their phrases, with `least` to `most` words between, give patterns with wildcards.
-    The `patterns` that most pairs have are columns, in both orders; each pair has a row in both orders too. After
-    log-entropy and SVD, the similarity is the mean of those cosines between two pairs' versions that are at least
-    the originals' cosine.
+    A pair's versions are itself and some alternates, in which one member is swapped for a similar word. Each version
+    has a row in both orders, and each pattern with wildcards a column in both orders. After log-entropy and SVD, the
+    similarity is the mean of those cosines between two pairs' versions that are at least the originals' cosine.
+
+    - `alternates`: how many similar words to try for each member, from the `thesaurus`.
+    - `kept`: how many of the alternate pairs to keep, commonest first.
+    - `least`, `most`: the fewest and the most words between the members of a pair.
+    - `patterns`: how many patterns to keep, by the number of pairs that have them.
     """
 
     _spec = "lra"
@@ -67,7 +70,11 @@ class LRA(RelationMethod):
         if not self.alternates or not self.kept:
             return [[pair] for pair in pairs]
         similar = self._similar_words(evidence, list(dict.fromkeys(member for pair in pairs for member in pair)))
-        offers = [[*((word, b) for word in similar[a]), *((a, word) for word in similar[b])] for a, b in pairs]
+        offers = []
+        for a, b in pairs:
+            with_other_first = [(word, b) for word in similar[a]]
+            with_other_second = [(a, word) for word in similar[b]]
+            offers.append(with_other_first + with_other_second)
         all_pairs = list(dict.fromkeys([*pairs, *chain.from_iterable(offers)]))
         search = self._patterns().search(evidence.index, None, all_pairs)
         frequencies = dict(zip(all_pairs, search.frequencies.tolist(), strict=True))
@@ -134,6 +141,7 @@ class _Analysis(PairScorer):
         # Only the versions that have patterns are fitted. This is each one's row among those.
         self._fitted_rows = np.cumsum(has_patterns) - 1
         self._vectors = np.zeros((len(distinct) + 1, 1), np.float32)
+        self._weights = counts[:0]
         if has_patterns.any():
             fitted = np.flatnonzero(has_patterns)
             rows = pair_rows(with_reverses(counts[fitted]), self._labels)

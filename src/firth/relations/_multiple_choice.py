@@ -37,7 +37,7 @@ def answer_sheet(relations: Relations, sheet: Sheet, *, method: str) -> tuple[Sh
     The accuracy is None unless the table gives some right answers.
     """
     questions, right_choices = pair_questions(sheet)
-    answered_sheet = with_answers(sheet, questions, partial(relations.choose, method=method), echoed=1)
+    answered_sheet = with_answers(sheet, questions, partial(relations.choose, method=method), echoed_columns=1)
     choice_column = len(sheet.columns)
     choices = [row[choice_column] for row in answered_sheet.rows]
     return answered_sheet, choice_accuracy(questions, choices, right_choices)

@@ -64,7 +64,7 @@ def _instances_by_segment(locator: Locator, *, paths: bool) -> tuple[list[Array]
     parts = []
     all_labels: dict[int, str] = {}
     tokens_before = 0
-    for segment, (instances, labels) in zip(segments, run(find, segments, most=2), strict=True):
+    for segment, (instances, labels) in zip(segments, run(find, segments, max_threads=2), strict=True):
         instances["place"] += tokens_before
         tokens_before += len(segment.tokens)
         parts.append(instances)

@@ -122,7 +122,9 @@ class Choices:
     def _prior(self, collection: Collection) -> Array | None:
         if not self.pagerank or not collection.size:
             return None
-        return self._priors.get(collection.index.basis, lambda: self.pagerank * pagerank_prior(collection, self.links))
+        return self._priors.get(
+            collection.index.fingerprint, lambda: self.pagerank * pagerank_prior(collection, self.links)
+        )
 
     def _translations(self, aligned: Index, analyser: Analyser) -> Translations:
         """Return the aligned store's fields for the language of the documents and for that of the queries."""

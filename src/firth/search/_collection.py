@@ -83,7 +83,7 @@ class Collection:
     def postings(self) -> list[Postings]:
         """The postings of each segment."""
         with stage("Preparing to search"):
-            return list(run(lambda segment: Postings.of(segment, self.analyser), list(self.segments), most=4))
+            return list(run(lambda segment: Postings.of(segment, self.analyser), list(self.segments), max_threads=4))
 
     def rows(self, terms: Array) -> Sparse:
         """Return the weighted counts of these terms, with a row for each and a column for each document."""

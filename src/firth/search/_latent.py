@@ -57,7 +57,7 @@ class LatentSpace:
     def of(cls, collection: Collection, dimensions: int, translations: Translations | None) -> "LatentSpace":
         """Return the collection's space, fitted on the translations if there are any and else on itself."""
         training = [translations.of_documents, translations.of_queries] if translations else [collection]
-        training_settings = [(texts.index.basis, texts.settings) for texts in training]
+        training_settings = [(texts.index.fingerprint, texts.settings) for texts in training]
         settings = ("lsi", dimensions, collection.settings, *training_settings)
         arrays = collection.index.cached(settings, lambda: _fitted(collection, training, dimensions))
         analyser = translations.of_queries.analyser if translations else collection.analyser

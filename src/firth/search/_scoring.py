@@ -1,6 +1,6 @@
 """Scoring every match of a query: expansion, the ranker, feedback and the prior."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -20,7 +20,7 @@ _FEEDBACK_SHARE = 0.8
 # A document that scores a tenth less than the first is trusted half as much.
 _TRUST_POWER = 6
 # A document matches by latent similarity alone if that adds more than this.
-_LEAST_COSINE = 1e-4
+_LEAST_LATENT_SCORE = 1e-4
 
 
 @dataclass(frozen=True)
@@ -72,31 +72,33 @@ def scores_of(collection: Collection, query: Node, method: ScoringMethod) -> Sco
 
     exclusions = exclusions_if_open(query)
 
-    def widen(parts: list[ScorePart]) -> None:
-        """Let an open query match through its added clauses, and through latent similarity among these parts."""
-        if exclusions is None:
-            return
-        for clause in evidence.clauses[len(typed) :]:
-            matched[clause.documents] = True
-        for part in parts:
-            if isinstance(part, LatentPart):
-                matched[part.values > _LEAST_COSINE] = True
+    def widened(matched: Array, parts: Sequence[ScorePart] = ()) -> Array:
+        """Return the matches, with those that an open query gains by its added clauses and its latent parts."""
+        added_clauses = evidence.clauses[len(typed) :]
+        latent_parts = [part for part in parts if isinstance(part, LatentPart)]
+        if exclusions is None or not (added_clauses or latent_parts):
+            return matched
+        wider = matched.copy()
+        for clause in added_clauses:
+            wider[clause.documents] = True
+        for part in latent_parts:
+            wider[part.values > _LEAST_LATENT_SCORE] = True
         if exclusions.should:
-            matched[matcher.mask(exclusions)] = False
+            wider[matcher.mask(exclusions)] = False
+        return wider
 
-    widen([])
-    may_widen_further = ranker.is_latent or method.feedback
-    direct = matched.copy() if may_widen_further else matched
+    matched = widened(matched)
+    direct = matched
 
     if method.feedback and typed:
         parts = ranker.first_pass(evidence)
-        widen(parts)
+        matched = widened(matched, parts)
         evidence.trusted = _trusted_documents(collection, parts, matched, method.feedback)
         if evidence.trusted:
             evidence.clauses += matcher.added(_feedback_boosts(collection, evidence.trusted, typed), "feedback")
 
     parts = ranker.parts(evidence) if typed else []
-    widen(parts)
+    matched = widened(matched, parts)
     totals = totals_of(parts, collection.size)
     if method.prior is not None and matched.any():
         top_score = abs(totals[matched].max()) or 1

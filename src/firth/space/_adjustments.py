@@ -14,7 +14,7 @@ from firth._runtime._tasks import run, slices
 from firth.space._rows import Block, Rows
 from firth.space._sparse import side_by_side
 from firth.space._step import Size, Stage, State, Step, Values
-from firth.space._weighting import BlockStatistics, Formula, WeightedCells, Weighting, squared_lengths, squares, sums
+from firth.space._weighting import BlockStatistics, CellRun, Formula, Weighting, squared_lengths, squares, sums
 
 _CONTEXTS_AT_ONCE = 256
 # Rounding must not lose a correlation that is exactly the minimum.
@@ -47,8 +47,8 @@ class Threshold(Weighting):
         # Counts are still counts, and nothing negative is left.
         return min(incoming, Values.NON_NEGATIVE)
 
-    def formula(self, matrix: BlockStatistics) -> Formula:
-        def weigh(cells: WeightedCells) -> Array:
+    def formula(self, statistics: BlockStatistics) -> Formula:
+        def weigh(cells: CellRun) -> Array:
             is_kept = cells.values > self.minimum
             if self.top:
                 row_starts = np.repeat(offsets_of(cells.lengths)[:-1], cells.lengths)
@@ -62,7 +62,7 @@ class Threshold(Weighting):
 
 @dataclass(frozen=True)
 class Select(Weighting):
-    """Feature selection: keep the `count` best contexts of each block.
+    """Feature selection: keep the `count` best columns from each kind of context.
 
     They are ranked `by` their `frequency`, the number of `rows` that have them, the `variance` of their values,
     or the `information` that they give about the rows, Σ p(row, context) PMI(row, context). The last needs raw counts.
@@ -84,20 +84,20 @@ class Select(Weighting):
             incoming.require(Values.COUNTS, "Selection by information")
         return incoming
 
-    def formula(self, matrix: BlockStatistics) -> Formula:
-        is_kept = matrix.margin("kept", lambda: _is_among_best(self._merits(matrix), self.count), of_rows=False)
+    def formula(self, statistics: BlockStatistics) -> Formula:
+        is_kept = statistics.margin("kept", lambda: _is_among_best(self._merits(statistics), self.count), of_rows=False)
         return lambda cells: cells.values * is_kept(cells)
 
-    def _merits(self, matrix: BlockStatistics) -> Array:
+    def _merits(self, statistics: BlockStatistics) -> Array:
         """Return a number for each column that is in proportion to what the columns are ranked by."""
-        block = matrix.block
-        row_totals = matrix.totals(of_rows=True)
+        block = statistics.block
+        row_totals = statistics.totals(of_rows=True)
         column_totals: Array = block.column_totals[:]
 
         def column_sums(formula: Formula) -> Array:
             return sums(block.cells, formula, of_rows=False)
 
-        def information(cells: WeightedCells) -> Array:
+        def information(cells: CellRun) -> Array:
             pmi = np.log(cells.values / row_totals(cells) * block.total / column_totals[cells.columns])
             weighted: Array = cells.values * pmi
             return weighted
@@ -147,16 +147,16 @@ class Decorrelate(Weighting):
     def memory(self, size: Size) -> int:
         return 32 * size.cells
 
-    def formula(self, matrix: BlockStatistics) -> Formula:
+    def formula(self, statistics: BlockStatistics) -> Formula:
         from scipy import sparse
 
-        width = matrix.block.cells.width
-        computed = cache(lambda: self._strong_correlations(matrix.block))
-        pairs = matrix.learn("pairs", lambda: computed().pairs)
-        values = matrix.learn("correlations", lambda: computed().values)
+        width = statistics.block.cells.width
+        computed = cache(lambda: self._strong_correlations(statistics.block))
+        pairs = statistics.learn("pairs", lambda: computed().pairs)
+        values = statistics.learn("correlations", lambda: computed().values)
         correlations = sparse.csr_array((values, tuple(pairs)), shape=(width, width))
 
-        def weigh(cells: WeightedCells) -> Array:
+        def weigh(cells: CellRun) -> Array:
             present = sparse.csr_array(
                 (np.ones(len(cells.values)), cells.columns.astype(np.int64), offsets_of(cells.lengths)),
                 shape=(len(cells.lengths), width),
@@ -192,7 +192,7 @@ class Decorrelate(Weighting):
 
 @dataclass(frozen=True)
 class Balance(Step):
-    """Scale the blocks of contexts so that their Frobenius norms stand in the ratio `shares`.
+    """Scale each kind of context, so that their Frobenius norms stand in the ratio `shares`.
 
     A block is the columns of one kind of context, and `shares` has a number for each, in the order in which they were
     counted. Otherwise the block with the most cells would outweigh the rest. The first block keeps its size.

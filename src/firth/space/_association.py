@@ -8,7 +8,7 @@ import numpy as np
 
 from firth._base._arrays import Array, ratio
 from firth.space._step import Values
-from firth.space._weighting import BlockStatistics, Formula, WeightedCells, Weighting
+from firth.space._weighting import BlockStatistics, CellRun, Formula, Weighting
 
 # Rounding must not turn independence into a weight.
 _ROUNDING = 1e-6
@@ -36,15 +36,15 @@ class _Information(Weighting):
     def is_kept(self, pmi: Array) -> Array:
         """Internal: return whether each of these weights stays. The others become zero."""
 
-    def formula(self, matrix: BlockStatistics) -> Formula:
+    def formula(self, statistics: BlockStatistics) -> Formula:
         # O / E is O × (1 / row total) × (1 / p(context)), so a cell takes two products and no division.
-        row_totals = matrix.totals(of_rows=True)
-        added_to_row = self.laplace * matrix.block.cells.width
+        row_totals = statistics.totals(of_rows=True)
+        added_to_row = self.laplace * statistics.block.cells.width
         row_factors = row_totals.map(lambda totals: ratio(1 / self.shift, totals + added_to_row).astype(np.float32))
-        column_factors = matrix.margin("inverses", lambda: self._inverse_probabilities(matrix), of_rows=False)
-        column_totals = matrix.totals(of_rows=False) if self.discount else None
+        column_factors = statistics.margin("inverses", lambda: self._inverse_probabilities(statistics), of_rows=False)
+        column_totals = statistics.totals(of_rows=False) if self.discount else None
 
-        def weigh(cells: WeightedCells) -> Array:
+        def weigh(cells: CellRun) -> Array:
             ratios = (cells.values + np.float32(self.laplace)) * row_factors(cells) * column_factors(cells)
             pmi: Array = np.log(ratios, out=np.zeros_like(ratios), where=ratios > 0)
             if column_totals is not None:
@@ -55,13 +55,13 @@ class _Information(Weighting):
 
         return weigh
 
-    def _inverse_probabilities(self, matrix: BlockStatistics) -> Array:
+    def _inverse_probabilities(self, statistics: BlockStatistics) -> Array:
         """Return 1 / p(context) for each column, after smoothing."""
-        added_to_column = self.laplace * matrix.block.cells.height
-        totals = matrix.block.column_totals[:] + added_to_column
+        added_to_column = self.laplace * statistics.block.cells.height
+        totals = statistics.block.column_totals[:] + added_to_column
         smoothed = np.where(totals > 0, totals**self.smoothing, 0)
         # Contexts that were left out keep their share of the probability.
-        kept_share = ratio(totals.sum(), matrix.block.total + added_to_column * len(totals))
+        kept_share = ratio(totals.sum(), statistics.block.total + added_to_column * len(totals))
         return ratio(smoothed.sum(), smoothed * kept_share).astype(np.float32)
 
 
@@ -155,12 +155,12 @@ class _Association(Weighting):
     def score(self, table: _Contingency) -> Array:
         """Internal: return each cell's score. Only its size matters, since it is given the sign of O - E."""
 
-    def formula(self, matrix: BlockStatistics) -> Formula:
-        row_totals = matrix.totals(of_rows=True)
-        column_totals = matrix.totals(of_rows=False)
-        total = matrix.total
+    def formula(self, statistics: BlockStatistics) -> Formula:
+        row_totals = statistics.totals(of_rows=True)
+        column_totals = statistics.totals(of_rows=False)
+        total = statistics.total
 
-        def weigh(cells: WeightedCells) -> Array:
+        def weigh(cells: CellRun) -> Array:
             observed = cells.values.astype(np.float64)
             in_row = row_totals(cells)
             in_column = column_totals(cells)
@@ -272,7 +272,7 @@ class Dice(Weighting):
     _spec = "dice"
     needs = Values.COUNTS
 
-    def formula(self, matrix: BlockStatistics) -> Formula:
-        row_totals = matrix.totals(of_rows=True)
-        column_totals = matrix.totals(of_rows=False)
+    def formula(self, statistics: BlockStatistics) -> Formula:
+        row_totals = statistics.totals(of_rows=True)
+        column_totals = statistics.totals(of_rows=False)
         return lambda cells: ratio(2 * cells.values, row_totals(cells) + column_totals(cells))

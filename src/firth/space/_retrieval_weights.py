@@ -14,7 +14,7 @@ import numpy as np
 from firth._base._arrays import Array, ratio
 from firth._base._errors import InputError
 from firth.space._step import Values
-from firth.space._weighting import BlockStatistics, Formula, Margin, WeightedCells, Weighting, squares
+from firth.space._weighting import BlockStatistics, CellRun, Formula, Margin, Weighting, squares
 
 # By SMART's second letter: the weight of a term that is in d documents out of n.
 _IDF: dict[str, Callable[[Array, float], Array]] = {
@@ -24,39 +24,39 @@ _IDF: dict[str, Callable[[Array, float], Array]] = {
 }
 
 
-def _ones(cells: WeightedCells) -> Array:
+def _ones(cells: CellRun) -> Array:
     return np.ones(len(cells.values))
 
 
-def _values(cells: WeightedCells) -> Array:
+def _values(cells: CellRun) -> Array:
     return cells.values
 
 
-def _document_count(matrix: BlockStatistics) -> float:
-    return matrix.block.cells.width if matrix.block.terms_are_rows else matrix.height
+def _document_count(statistics: BlockStatistics) -> float:
+    return statistics.block.cells.width if statistics.block.terms_are_rows else statistics.height
 
 
-def _sums_by_term(matrix: BlockStatistics, name: str, formula: Formula) -> Margin:
-    return matrix.sums(name, formula, of_rows=matrix.block.terms_are_rows)
+def _sums_by_term(statistics: BlockStatistics, name: str, formula: Formula) -> Margin:
+    return statistics.sums(name, formula, of_rows=statistics.block.terms_are_rows)
 
 
-def _sums_by_document(matrix: BlockStatistics, name: str, formula: Formula) -> Margin:
-    return matrix.sums(name, formula, of_rows=not matrix.block.terms_are_rows)
+def _sums_by_document(statistics: BlockStatistics, name: str, formula: Formula) -> Margin:
+    return statistics.sums(name, formula, of_rows=not statistics.block.terms_are_rows)
 
 
-def _document_frequencies(matrix: BlockStatistics) -> Margin:
+def _document_frequencies(statistics: BlockStatistics) -> Margin:
     """Return how many documents have each term."""
-    return _sums_by_term(matrix, "documents", _ones)
+    return _sums_by_term(statistics, "documents", _ones)
 
 
-def _row_lengths(matrix: BlockStatistics) -> Margin:
+def _row_lengths(statistics: BlockStatistics) -> Margin:
     """Return each row's Euclidean length."""
-    return matrix.sums("lengths", squares, of_rows=True).map(np.sqrt)
+    return statistics.sums("lengths", squares, of_rows=True).map(np.sqrt)
 
 
-def _pivoted(matrix: BlockStatistics, sizes: Margin, slope: float) -> Margin:
+def _pivoted(statistics: BlockStatistics, sizes: Margin, slope: float) -> Margin:
     """Return (1 - slope) × pivot + slope × size, where the pivot is the mean of the sizes that are not zero."""
-    pivot = matrix.number("pivot", lambda: ratio(sizes.numbers.sum(), np.count_nonzero(sizes.numbers)))
+    pivot = statistics.number("pivot", lambda: ratio(sizes.numbers.sum(), np.count_nonzero(sizes.numbers)))
     return sizes.map(lambda size: (1 - slope) * pivot + slope * size)
 
 
@@ -97,27 +97,27 @@ class TfIdf(Weighting):
             raise InputError(f"A SMART scheme is one letter each of nlbaL, ntpr and ncu, not {self.scheme!r}.")
         self.check_number("slope", 0, 1)
 
-    def formula(self, matrix: BlockStatistics) -> Formula:
-        weigh = self._unnormalised(matrix)
+    def formula(self, statistics: BlockStatistics) -> Formula:
+        weigh = self._unnormalised(statistics)
         match self.scheme[2]:
             case "c":
-                sizes = _sums_by_document(matrix, "lengths", lambda cells: weigh(cells) ** 2).map(np.sqrt)
+                sizes = _sums_by_document(statistics, "lengths", lambda cells: weigh(cells) ** 2).map(np.sqrt)
             case "u":
-                sizes = _pivoted(matrix, _sums_by_document(matrix, "terms", _ones), self.slope)
+                sizes = _pivoted(statistics, _sums_by_document(statistics, "terms", _ones), self.slope)
             case _:
                 return weigh
         return lambda cells: ratio(weigh(cells), sizes(cells))
 
-    def _unnormalised(self, matrix: BlockStatistics) -> Formula:
+    def _unnormalised(self, statistics: BlockStatistics) -> Formula:
         """Return the formula of the scheme's first two letters."""
-        term_frequency = self._term_frequency(matrix)
+        term_frequency = self._term_frequency(statistics)
         if self.scheme[1] == "n":
             return term_frequency
-        document_count = _document_count(matrix)
-        idf = _document_frequencies(matrix).map(lambda d: _IDF[self.scheme[1]](d, document_count))
+        document_count = _document_count(statistics)
+        idf = _document_frequencies(statistics).map(lambda d: _IDF[self.scheme[1]](d, document_count))
         return lambda cells: term_frequency(cells) * idf(cells)
 
-    def _term_frequency(self, matrix: BlockStatistics) -> Formula:
+    def _term_frequency(self, statistics: BlockStatistics) -> Formula:
         """Return the formula of the scheme's first letter."""
         match self.scheme[0]:
             case "l":
@@ -125,11 +125,11 @@ class TfIdf(Weighting):
             case "b":
                 return _ones
             case "a":
-                highest = matrix.maxima(of_rows=not matrix.block.terms_are_rows)
+                highest = statistics.maxima(of_rows=not statistics.block.terms_are_rows)
                 return lambda cells: 0.5 + 0.5 * ratio(cells.values, highest(cells))
             case "L":
-                term_counts = _sums_by_document(matrix, "terms", _ones).numbers
-                token_counts = _sums_by_document(matrix, "counts", _values)
+                term_counts = _sums_by_document(statistics, "terms", _ones).numbers
+                token_counts = _sums_by_document(statistics, "counts", _values)
                 damped_means = token_counts.map(lambda tokens: _damped(ratio(tokens, term_counts)))
                 return lambda cells: ratio(_damped(cells.values), damped_means(cells))
         return _values
@@ -161,12 +161,12 @@ class BM25(Weighting):
         self.check_number("k1", 0, 1e6)
         self.check_number("b", 0, 1)
 
-    def formula(self, matrix: BlockStatistics) -> Formula:
-        document_count = _document_count(matrix)
-        lengths = matrix.totals(of_rows=not matrix.block.terms_are_rows)
-        idf = _document_frequencies(matrix).map(lambda d: np.log1p((document_count - d + 0.5) / (d + 0.5)))
-        mean_length = matrix.number("mean", lambda: ratio(lengths.numbers.sum(), document_count))
-        saturation = matrix.margin(
+    def formula(self, statistics: BlockStatistics) -> Formula:
+        document_count = _document_count(statistics)
+        lengths = statistics.totals(of_rows=not statistics.block.terms_are_rows)
+        idf = _document_frequencies(statistics).map(lambda d: np.log1p((document_count - d + 0.5) / (d + 0.5)))
+        mean_length = statistics.number("mean", lambda: ratio(lengths.numbers.sum(), document_count))
+        saturation = statistics.margin(
             "saturation",
             lambda: self.k1 * (1 - self.b + self.b * ratio(lengths.numbers, mean_length)),
             of_rows=lengths.of_rows,
@@ -184,16 +184,16 @@ class LogEntropy(Weighting):
     _spec = "log-entropy"
     needs = Values.COUNTS
 
-    def formula(self, matrix: BlockStatistics) -> Formula:
-        greatest_entropy = np.log(max(_document_count(matrix), 2))
-        term_totals = _sums_by_term(matrix, "counts", _values)
+    def formula(self, statistics: BlockStatistics) -> Formula:
+        greatest_entropy = np.log(max(_document_count(statistics), 2))
+        term_totals = _sums_by_term(statistics, "counts", _values)
 
-        def entropy_terms(cells: WeightedCells) -> Array:
+        def entropy_terms(cells: CellRun) -> Array:
             shares = cells.values / term_totals(cells)
             terms: Array = -shares * np.log(shares)
             return terms
 
-        entropies = _sums_by_term(matrix, "entropies", entropy_terms)
+        entropies = _sums_by_term(statistics, "entropies", entropy_terms)
         # Rounded, so that an even spread comes to exactly zero.
         term_weights = entropies.map(lambda entropy: (1 - entropy / greatest_entropy).round(9).clip(0))
         return lambda cells: np.log1p(cells.values) * term_weights(cells)
@@ -201,7 +201,7 @@ class LogEntropy(Weighting):
 
 @dataclass(frozen=True)
 class Normalise(Weighting):
-    """Divide each row by its length (`l2`), its sum (`l1`) or its highest value (`max`), within each block.
+    """Divide each row by its length (`l2`), its sum (`l1`) or its highest value (`max`), for each kind of context.
 
     `norm` says which. The sum and the highest value ignore signs.
     """
@@ -213,13 +213,13 @@ class Normalise(Weighting):
     def __post_init__(self) -> None:
         self.check_choice("norm", ("l2", "l1", "max"))
 
-    def formula(self, matrix: BlockStatistics) -> Formula:
+    def formula(self, statistics: BlockStatistics) -> Formula:
         if self.norm == "l2":
-            sizes = _row_lengths(matrix)
+            sizes = _row_lengths(statistics)
         elif self.norm == "l1":
-            sizes = matrix.sums("sums", lambda cells: np.abs(cells.values), of_rows=True)
+            sizes = statistics.sums("sums", lambda cells: np.abs(cells.values), of_rows=True)
         else:
-            sizes = matrix.maxima(of_rows=True)
+            sizes = statistics.maxima(of_rows=True)
         return lambda cells: ratio(cells.values, sizes(cells))
 
 
@@ -237,6 +237,6 @@ class Pivoted(Weighting):
     def __post_init__(self) -> None:
         self.check_number("slope", 0, 1)
 
-    def formula(self, matrix: BlockStatistics) -> Formula:
-        sizes = _pivoted(matrix, _row_lengths(matrix), self.slope)
+    def formula(self, statistics: BlockStatistics) -> Formula:
+        sizes = _pivoted(statistics, _row_lengths(statistics), self.slope)
         return lambda cells: ratio(cells.values, sizes(cells))

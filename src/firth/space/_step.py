@@ -43,7 +43,7 @@ class Stage(IntEnum):
 
 
 class Values(IntEnum):
-    """What is known of some values. Each kind is also of the kinds after it: counts are never negative."""
+    """What a matrix's values are guaranteed to be, from the strictest guarantee down."""
 
     COUNTS = 0
     NON_NEGATIVE = 1

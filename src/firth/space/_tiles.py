@@ -133,7 +133,7 @@ def product(blocks: Sequence[Sparse], dense: Array) -> Array:
     # A row's result takes room too, however few cells it has.
     work = sum(block.offsets[:] for block in blocks) + np.arange(height + 1) * (PANEL + dimensions) // 2
     tasks = balanced_slices(work, _CELLS_AT_ONCE)
-    for rows, part in zip(tasks, spread(multiply, tasks, together=2), strict=True):
+    for rows, part in zip(tasks, spread(multiply, tasks, batch_size=2), strict=True):
         result[rows] = part
     return result
 

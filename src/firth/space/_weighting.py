@@ -5,7 +5,7 @@ To add a weighting:
 1. Derive a frozen dataclass from `Weighting`, beside those like it: `_association.py` compares a count with chance,
    `_retrieval_weights.py` speaks of terms and documents, and `_adjustments.py` drops or scales cells. Its fields are
    its settings, which `__post_init__` checks. The first line of its docstring is shown by `--help`.
-2. Write `formula`. It asks its `matrix` for the statistics that it needs, and returns a function from cells to their
+2. Write `formula`. It asks for the `statistics` that it needs, and returns a function from cells to their
    weights. Saving, replaying on new rows, threads and the memory budget then need no more code.
 
        @dataclass(frozen=True)
@@ -15,13 +15,16 @@ To add a weighting:
            _spec = "column-share"  # As in --weight column-share.
            needs = Values.COUNTS
 
-           def formula(self, matrix: BlockStatistics) -> Formula:
-               column_totals = matrix.totals(of_rows=False)
+           def formula(self, statistics: BlockStatistics) -> Formula:
+               column_totals = statistics.totals(of_rows=False)
                return lambda cells: ratio(cells.values, column_totals(cells))
 
-   If it can make a negative weight out of positive values, override `gives`. `_step.py` lists the other hooks.
+   `ratio` is from `_base._arrays`. To build on another weighting, derive from it and wrap `super().formula`. If it
+   can make a negative weight out of positive values, override `gives`. `_step.py` lists the other hooks.
 3. Import it in `firth/weight.py` and list it in `__all__` there. The command line and the contract test then have it.
+   Try it: `firth space STORE NAME --weight column-share`.
 4. Add its textbook formula to `tests/space/test_weights.py`, and a line to the table in `docs/spaces.md`.
+5. Run `python docs/reference/generate.py` and `python -m tests.test_surface`, to renew the reference and record it.
 """
 
 from abc import abstractmethod
@@ -42,7 +45,7 @@ _CELLS_AT_ONCE = 1 << 18
 
 
 @dataclass
-class WeightedCells:
+class CellRun:
     """The cells of a run of `rows`, laid end to end.
 
     `lengths` says how many cells each row has. `columns` and `values` have an entry for each cell.
@@ -55,7 +58,7 @@ class WeightedCells:
 
 
 # A function that returns one number for each of the cells.
-Formula = Callable[[WeightedCells], Array]
+Formula = Callable[[CellRun], Array]
 
 
 @dataclass
@@ -65,7 +68,7 @@ class Margin:
     numbers: Array
     of_rows: bool
 
-    def __call__(self, cells: WeightedCells) -> Array:
+    def __call__(self, cells: CellRun) -> Array:
         """Return, for each cell, the number of its row or column."""
         if self.of_rows:
             return np.repeat(self.numbers[cells.rows], cells.lengths)
@@ -77,10 +80,10 @@ class Margin:
 
 
 class BlockStatistics:
-    """A block, and what a step has learnt of it: the statistics that a formula may ask for.
+    """The statistics that a formula may ask of one block, which is the columns from one kind of context.
 
-    What is said of columns, or of the whole, is learnt from the first rows and kept by name in `learnt`, for new
-    ones. What is said of a row always comes from that row. The names are saved in stores, so they must not change.
+    Those of columns, or of the whole, are computed when the step is fitted, and kept by name in `learnt` for any later
+    rows. Those of a row always come from that row. The names are saved in stores, so they must not change.
     """
 
     def __init__(self, block: Block, learnt: dict[str, Indexable]) -> None:
@@ -143,42 +146,42 @@ class Weighting(Step):
     stage = Stage.WEIGHTING
 
     @abstractmethod
-    def formula(self, matrix: BlockStatistics) -> Formula:
+    def formula(self, statistics: BlockStatistics) -> Formula:
         """Internal: return the function that weighs the matrix's cells.
 
-        Ask `matrix` for every statistic here, and not inside that function: what is asked for here is what is learnt.
+        Ask for every statistic here, and not inside that function: what is asked for here is what is learnt.
         """
 
     def gives(self, incoming: Values) -> Values:
-        # Weights are no longer counts, but most are negative only if the values were.
+        # Weights are no longer counts, but most weightings keep non-negative values non-negative.
         return max(incoming, Values.NON_NEGATIVE)
 
     def learn(self, rows: Rows) -> State:
         state: dict[str, Indexable] = {}
         for number, block in enumerate(rows.blocks):
-            matrix = BlockStatistics(block, {})
-            self.formula(matrix)  # Making the formula fills `matrix.learnt`.
-            state |= prefixed(str(number), matrix.learnt)
+            statistics = BlockStatistics(block, {})
+            self.formula(statistics)  # Making the formula fills `statistics.learnt`.
+            state |= prefixed(str(number), statistics.learnt)
         return state
 
     def apply(self, state: State, rows: Rows) -> None:
         with stage("Weighting", len(rows.blocks)) as advance:
             for number, block in enumerate(rows.blocks):
-                matrix = BlockStatistics(block, under(str(number), state))
-                rewrite(block.cells, self.formula(matrix))
+                statistics = BlockStatistics(block, under(str(number), state))
+                rewrite(block.cells, self.formula(statistics))
                 advance(1)
 
 
-def map_cells(sparse: Sparse, work: Callable[[WeightedCells], Any]) -> Iterator[Any]:
+def map_cells(sparse: Sparse, work: Callable[[CellRun], Any]) -> Iterator[Any]:
     """Cut the matrix into runs of rows, and yield in order what `work` returns for each. It runs in parallel."""
     parts = balanced_slices(sparse.offsets[:], _CELLS_AT_ONCE)
-    return spread(lambda rows: work(WeightedCells(rows, *sparse.piece(rows))), parts, together=32)
+    return spread(lambda rows: work(CellRun(rows, *sparse.piece(rows))), parts, batch_size=32)
 
 
 def rewrite(sparse: Sparse, formula: Formula) -> None:
     """Replace each value by the formula's, in place, and drop the zeros."""
 
-    def weigh(cells: WeightedCells) -> Piece:
+    def weigh(cells: CellRun) -> Piece:
         weights = formula(cells).astype(np.float32, copy=False)
         kept = np.flatnonzero(weights != 0)
         row_ends = np.searchsorted(kept, np.cumsum(cells.lengths))
@@ -198,7 +201,7 @@ def sums(sparse: Sparse, formula: Formula, *, of_rows: bool) -> Array:
     return totals
 
 
-def squares(cells: WeightedCells) -> Array:
+def squares(cells: CellRun) -> Array:
     """Return the square of each cell's value, in double precision."""
     result: Array = np.square(cells.values, dtype=np.float64)
     return result

@@ -1,7 +1,7 @@
 """Arrays that are derived on first use. They are saved beside the store's packs if that is possible.
 
 A cache takes no lock and is in no manifest, so making one never holds up a writer. Its file's name says what it was
-derived from, its `basis`, and carries its seal.
+derived from, its `fingerprint`, and carries its seal.
 """
 
 import os
@@ -21,19 +21,19 @@ from firth.store._pack import Pack, Seal, write_pack
 from firth.store._snapshot import MANIFEST
 
 FOLDER = "cache"
-_MOST_FOR_ONE_BASIS = 48
-_NAME = re.compile(r"(?P<basis>[0-9a-f]{16})-[0-9a-f]{16}-(?P<footer>\d+)-(?P<checksum>[0-9a-f]+)\.(pack|part)")
+_MOST_FOR_ONE_FINGERPRINT = 48
+_NAME = re.compile(r"(?P<fingerprint>[0-9a-f]{16})-[0-9a-f]{16}-(?P<footer>\d+)-(?P<checksum>[0-9a-f]+)\.(pack|part)")
 
 
 def cached(
-    store: Path, basis: str, settings: object, derive: Callable[[], Mapping[str, Indexable]]
+    store: Path, fingerprint: str, settings: object, derive: Callable[[], Mapping[str, Indexable]]
 ) -> dict[str, Array]:
     """Return the arrays that `derive` gives, from a cache if there is one.
 
-    They must follow wholly from the `basis`, a checksum of the data, and the `repr` of the `settings`.
+    They must follow wholly from the `fingerprint`, a checksum of the data, and the `repr` of the `settings`.
     """
     folder = store / FOLDER
-    stem = f"{basis}-{xxh3_64_hexdigest(repr((VERSION, settings)).encode())}"
+    stem = f"{fingerprint}-{xxh3_64_hexdigest(repr((VERSION, settings)).encode())}"
     for path in _files(folder):
         if path.name.startswith(stem) and path.suffix == ".pack":
             # One that is damaged, empty or just deleted is derived again.
@@ -43,20 +43,20 @@ def cached(
     if (store / MANIFEST).exists():
         with suppress(OSError):  # The store may be read-only.
             save_sealed(folder, stem, arrays, {})
-            _drop_oldest(folder, basis)
+            _drop_oldest(folder, fingerprint)
     return arrays
 
 
-def _drop_oldest(folder: Path, basis: str) -> None:
-    by_age = sorted((path for path in _files(folder) if path.name.startswith(basis)), key=os.path.getmtime)
-    for path in by_age[:-_MOST_FOR_ONE_BASIS]:
+def _drop_oldest(folder: Path, fingerprint: str) -> None:
+    by_age = sorted((path for path in _files(folder) if path.name.startswith(fingerprint)), key=os.path.getmtime)
+    for path in by_age[:-_MOST_FOR_ONE_FINGERPRINT]:
         path.unlink()
 
 
-def keep_caches(store: Path, bases: Collection[str]) -> None:
-    """Delete the caches of every basis but these."""
+def keep_caches(store: Path, fingerprints: Collection[str]) -> None:
+    """Delete the caches of every fingerprint but these."""
     for path in _files(store / FOLDER):
-        if path.name.partition("-")[0] not in bases:
+        if path.name.partition("-")[0] not in fingerprints:
             with suppress(OSError):
                 path.unlink()
 

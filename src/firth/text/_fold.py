@@ -83,15 +83,19 @@ def change_all(change: Callable[..., str], words: Iterable[str], language: str, 
     def change_together(batch: Iterable[str]) -> list[str]:
         return change("\0".join(batch), language, keep_case=keep_case).split("\0")
 
-    ascii_words = list(words)
-    if not ascii_words:
+    words = list(words)
+    if not words:
         return []
-    # This finds the places of the other words with no Python loop over a whole vocabulary.
-    other_places = compress(count(), map(not_, map(str.isascii, ascii_words)))
-    other_words = {place: ascii_words[place] for place in other_places}
+    other_words = {place: words[place] for place in _places_beyond_ascii(words)}
     for place in other_words:
-        ascii_words[place] = ""
-    changed = change_together(ascii_words)
+        words[place] = ""
+    changed = change_together(words)
     for place, word in zip(other_words, change_together(other_words.values()), strict=False):
         changed[place] = word
     return changed
+
+
+def _places_beyond_ascii(words: list[str]) -> Iterable[int]:
+    """Return the places of the words that are not ASCII, with no Python loop over a whole vocabulary."""
+    are_ascii = map(str.isascii, words)
+    return compress(count(), map(not_, are_ascii))

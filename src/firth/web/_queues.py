@@ -34,7 +34,7 @@ class Lane(Enum):
 class Queue:
     """Lets so many requests run at once, and makes the others wait.
 
-    Next is the one that has waited longest for the usual cost of its route (highest response ratio next).
+    Next is the one with the highest ratio of time waited to its route's usual time (highest response ratio next).
     """
 
     def __init__(self, places: int) -> None:

@@ -3,11 +3,12 @@
 Each function is what a `firth words` command calls. Most take a `Corpus` and the name of a word `space`, and return a
 table. To add a command:
 
-1. Write the function, and a frozen dataclass for its rows, in a new module here. `_expansion.py` is a short one to
-   copy. `word_space_of` opens the space, `_arguments.py` checks words and examples, and `_vectors.py` gives vectors.
-   To keep what it learns in the store, see `_examples.py`.
+1. Write the function, and a frozen dataclass for its rows, in a new module here. `expand`, in `_expansion.py`,
+   is a model. `word_space_of` opens the space, `_arguments.py` checks words and examples, and `_vectors.py` gives
+   vectors. To keep what it learns in the store, see `_examples.py`.
 2. Import it below and list it in `__all__`. That makes its name, parameters and columns a promise to users.
-3. Add the command to `cli/_word_commands.py`. It only parses, calls the function and shows the table.
+3. Add the command to `cli/_word_commands.py`, where `cluster` is a model. It only parses, calls the function and
+   shows the table. In `tests/test_parity.py`, add it to `VERBS`, and to `COMMANDS_WITHOUT_ROUTES` unless you serve it.
 4. Describe it in `docs/words.md`, and test it in `tests/words/`. Then run `docs/reference/generate.py` and
    `python -m tests.test_surface`, which write the reference and record the promise.
 

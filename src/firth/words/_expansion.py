@@ -43,8 +43,10 @@ def expand(
 ) -> Table[Member]:
     """Return the `k` words most like the `seeds` as a whole, other than the seeds' own forms.
 
-    `negatives` are words that do not belong. A word's `score` is its mean cosine with the seeds, less as much as it
-    is nearer to a negative than the seeds are. Each row also has the `word`, its `frequency` (None in an imported
+    `negatives` are words that do not belong. A word's `score` is its mean cosine with the seeds, less a penalty:
+    the most by which its cosine with a negative exceeds the seeds' mean cosine with that negative.
+
+    Each row also has the `word`, its `frequency` (None in an imported
     space) and the `nearest` seeds.
 
     >>> import firth

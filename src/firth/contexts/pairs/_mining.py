@@ -70,7 +70,7 @@ def _count_neighbours(locator: Locator) -> Any:
     segments = list(locator.index.segments)
     counts = sparse.csr_array((size, size), dtype=np.int32)
     with stage("Mining pairs", len(segments)) as advance:
-        for keys, key_counts in run(count_in, segments, most=2):
+        for keys, key_counts in run(count_in, segments, max_threads=2):
             counts += sparse.csr_array((key_counts.astype(np.int32), _members_of_keys(keys)), shape=(size, size))
             advance(1)
     return counts

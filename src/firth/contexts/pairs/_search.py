@@ -163,7 +163,7 @@ class PairSearch:
         segments = list(self._locator.index.segments)
         everywhere = []
         with stage("Finding pairs", len(segments)) as advance:
-            for in_segment in run(self._search_segment, segments, most=4):
+            for in_segment in run(self._search_segment, segments, max_threads=4):
                 everywhere += in_segment
                 advance(1)
         return everywhere

@@ -93,7 +93,7 @@ class FullAdditive(CompositionMethod):
         """
         word_space = evidence.word_space
         index = word_space.index if kind == _MODIFIER else evidence.triples
-        key = "full additive", kind, self.penalty, word_space.basis, word_space.index.basis
+        key = "full additive", kind, self.penalty, word_space.fingerprint, word_space.index.fingerprint
         matrix = index.cached(key, partial(self._fit, evidence, kind))[""]
         predicted: Array = (functions + arguments) / 2 + np.hstack([functions, arguments]) @ matrix
         return predicted

@@ -184,7 +184,7 @@ def in_blocks(search: Callable[[Array], RowPairs], queries: Array, block_size: i
     """Yield the result of `search` for each block of the queries, in order, from threads or a cluster."""
     blocks = [queries[part] for part in slices(len(queries), block_size)]
     if shared_folder():
-        yield from spread(search, blocks, together=max(1, _QUERIES_SENT_TOGETHER // block_size))
+        yield from spread(search, blocks, batch_size=max(1, _QUERIES_SENT_TOGETHER // block_size))
         return
     # Results come in waves, so that BLAS is never left on one thread while the caller's code runs.
     for wave in slices(len(blocks), _BLOCKS_FOR_A_THREAD * thread_count()):
