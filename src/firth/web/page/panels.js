@@ -1,133 +1,118 @@
+// Panels that fill themselves from the API, and the parts that most views put in them.
 import { ask } from "./api.js";
-import { decimal, fill, found, here, link, make, soft, url, word } from "./dom.js";
+import { fill, link, make, soft, word } from "./dom.js";
+import { currentUrl, url } from "./urls.js";
 
 const PATIENCE = " The first question of a kind may have to study the whole corpus, which is done only once.";
+const GROWTH = 3; // "Show more" asks for this many times the rows.
 
-// The shares that are no context's.
-const PARTS = {
-  remainder: "all the rest",
-  spelling: "alike in spelling",
-  latent: "similar patterns",
-  expected: "predicted patterns",
-  offset: "parallel vectors",
-  members: "similar members",
-  overlap: "what members share",
-  association: "equally close",
-};
-
-/** An error's message. Where it offers close spellings of a word in the URL, they are links. */
-export function fault(error) {
-  const [, cause, close] = error.message.match(/^(.*?)(?: Close spellings: (.*)\.)?$/s);
-  const [name] = [...new URLSearchParams(location.search)].find(([, value]) => cause.includes(`'${value}'`)) ?? [];
-  const offers = close?.split(", ").map((own, at) => [at ? ", " : "", name ? link(here({ [name]: own }), word(own)) : own]);
-  return make("p.fault", { role: "alert" }, cause, offers && [" Did you mean ", offers, "?"]);
-}
-
-/** Stands in for what `promise` gives. */
-export function later(promise) {
-  const place = make("div", { "aria-busy": "true" }, make("p.waiting", {}, "Working…", make("span", {}, PATIENCE)));
-  promise
-    .then((content) => fill(place, content), (error) => error.name === "AbortError" || fill(place, fault(error)))
-    .then(() => place.removeAttribute("aria-busy"));
-  return place;
-}
-
-export function box(title, hint, ...content) {
-  return make("section.panel", {}, make("header", {}, make("h2", {}, title), make("span.soft.small", {}, hint)), content);
-}
-
-/** The rows of one route, as `draw` shows them, with their notes and a link to them as CSV, which has `saved` rows if that is given. */
-export function panel({ title, hint, route, parameters, draw, saved, empty = "Nothing was found." }) {
-  const href = url(`/api/${route}`, { ...parameters, k: saved ?? parameters?.k, format: "csv" });
-  const content = ask(route, parameters).then(({ rows, notes, total }) => {
-    if (rows.length) whole.firstChild.append(make("a.download", { href, download: "", title: saved ? `Download up to ${saved} rows` : "Download these rows" }, "CSV"));
-    // A space that is out of date is named once, above the view.
-    const own = notes.filter((note) => !note.includes("out of date")).map((note) => make("p.note", {}, note.replace(/ See --\S+$/, "")));
-    return [own, rows.length ? draw(rows, total) : soft(empty)];
-  });
-  const whole = box(title, hint, later(content));
-  return whole;
-}
-
-/** `columns` maps each heading to a function of a row. Those in `numbers` stand at the right. */
-export function table(rows, columns, { numbers = [], ruled = true } = {}) {
-  const cell = (tag, heading, content) => make(numbers.includes(heading) ? `${tag}.end` : tag, {}, content);
-  const head = make("tr", {}, Object.keys(columns).map((heading) => cell("th", heading, heading)));
-  const body = rows.map((row) => make("tr", {}, Object.entries(columns).map(([heading, of]) => cell("td", heading, of(row)))));
-  return make("div.scrolls", {}, make(ruled ? "table.ruled" : "table", {}, make("thead", {}, head), make("tbody", {}, body)));
-}
-
-/** A bar from zero to `value`, on a scale from `low` to `high`. */
-export function gauge(value, { low = 0, high = 1, kind = "", label = decimal(value) } = {}) {
-  const percent = (length) => `${(100 * Math.max(0, length)) / (high - low || 1)}%`;
-  const [from, to] = [Math.max(low, Math.min(0, value)), Math.min(high, Math.max(0, value))];
-  const name = ["span.fill", value < 0 ? "negative" : kind].filter(Boolean).join(".");
-  const bar = make(name, { style: { left: percent(from - low), width: percent(to - from) } });
-  return make("span.gauge", {}, make("span.track", { "aria-hidden": "true" }, bar), label);
-}
-
-/** Shares as bars. One with a line of text is a link that chooses it. The remainder may run off the scale. */
-export function shares(rows, chosen) {
-  const values = rows.filter((row) => row.kind !== "remainder" || rows.length < 2).map((row) => row.share ?? 0);
-  const scale = { low: Math.min(0, ...values), high: Math.max(0, ...values) };
-  return rows.map((row) => {
-    const hasText = Boolean(row.line_a || row.line_b);
-    const kind = row.kind === "indirect" ? "faint" : !row.context || row.kind in PARTS ? "other" : "";
-    const bar = row.share == null ? "" : row.kind === "remainder" && row.share > scale.high
-      ? make("span.gauge", {}, make("span.track"), decimal(row.share))
-      : gauge(row.share, { ...scale, kind });
-    const name = make("bdi", {}, row.context || (PARTS[row.kind] ?? row.kind));
-    const choosing = { href: here({ context: row.context }), "aria-current": row === chosen && "true", "data-stays": "" };
-    return hasText ? make("a.share", choosing, name, bar) : make("div.share", {}, name, bar);
-  });
-}
-
-export function chosenShare(rows, query) {
-  const quoted = rows.filter((row) => row.line_a || row.line_b);
-  return quoted.find((row) => row.context === query.get("context")) ?? quoted[0];
-}
-
-let untitled = [];
-
-/** A document's id, which gives way to its title. Those of one drawing are asked for together. */
-export function source(id) {
-  const label = make("bdi.source", {}, id);
-  if (untitled.push(label) === 1) queueMicrotask(entitle);
-  return label;
-}
-
-function entitle() {
-  const byId = Map.groupBy(untitled, (label) => label.textContent);
-  untitled = [];
-  for (const ids = [...byId.keys()]; ids.length;) {
-    const retitle = (row) => row.title && byId.get(row.id).forEach((label) => fill(label, row.title.replace(/^(.{60}).+/su, "$1…")));
-    ask("titles", { id: ids.splice(0, 20) }).then(({ rows }) => rows.forEach(retitle), () => {});
+/** Returns the name of the URL's parameter whose value a message quotes, if there is one. */
+function quotedParameter(message) {
+  for (const [name, value] of new URLSearchParams(location.search)) {
+    if (message.includes(`'${value}'`)) return name;
   }
+  return null;
 }
 
-export const lineUrl = (line) => url("/document", { id: line.id, field: line.field, start: line.start, end: line.end });
-
-/** A line that leads to its place in its document, with some words marked. */
-export function quotation(id, line, words = []) {
-  const href = url("/document", { id, find: line.split(" … ") });
-  return line && make("a.text", { href, dir: "auto" }, found(line, words), " ", source(id));
+function didYouMean(spellings, parameter) {
+  const offer = (spelling) => (parameter ? link(currentUrl({ [parameter]: spelling }), word(spelling)) : spelling);
+  const offers = spellings.map((spelling, index) => [index ? ", " : "", offer(spelling)]);
+  return [" Did you mean ", offers, "?"];
 }
 
-export const list = (items) => make("ul.quotes", {}, items.map((item) => make("li", { dir: "auto" }, item)));
-
-export function lines(rows) {
-  return list(rows.map((row) => make("a.text", { href: lineUrl(row) }, row.left, make("mark", {}, row.match), row.right, " ", source(row.id))));
+/** Shows an error's message. Where it offers close spellings of a word in the URL, they are links. */
+export function errorMessage(error) {
+  const [, cause, spellings] = error.message.match(/^(.*?)(?: Close spellings: (.*)\.)?$/s);
+  const suggestion = spellings && didYouMean(spellings.split(", "), quotedParameter(cause));
+  return make("p.fault", { role: "alert" }, cause, suggestion);
 }
 
-export function more(rows, name, shown, most = 1000) {
-  const href = here({ [name]: Math.min(most, 3 * shown) });
-  const further = shown < most ? make("a", { href, "data-stays": "" }, "Show more") : `These are the first ${most}. The command line gives any number.`;
-  return rows.length >= shown && make("p.small.soft", {}, further);
+/** Makes an element that says "Working…" until it holds the children that `promise` gives, or its error. */
+export function later(promise) {
+  const waiting = make("p.waiting", {}, "Working…", make("span", {}, PATIENCE));
+  const placeholder = make("div", { "aria-busy": "true" }, waiting);
+  function showError(error) {
+    if (error.name !== "AbortError") fill(placeholder, errorMessage(error));
+  }
+  promise
+    .then((content) => fill(placeholder, content), showError)
+    .then(() => placeholder.removeAttribute("aria-busy"));
+  return placeholder;
 }
 
-/** Each example is a link and the words that it needs. It is offered only if the store has them all. */
-export function examples(intro, ...offers) {
-  const offered = async ([own, words]) => (await ask("frequency", { word: words.split(" ") })).rows.every((row) => row.status === "ok") && own;
-  const chips = (links) => links.some(Boolean) && make("p.chips", {}, links);
-  return make("section.panel", {}, make("p", {}, intro), offers.length > 0 && later(Promise.all(offers.map(offered)).then(chips)));
+/** Makes a panel of content that is at hand, under a title and a hint. */
+export function box(title, hint, ...content) {
+  const header = make("header", {}, make("h2", {}, title), make("span.soft.small", {}, hint));
+  return make("section.panel", {}, header, content);
+}
+
+function downloadLink(route, parameters, csvRows) {
+  const href = url(`/api/${route}`, { ...parameters, k: csvRows ?? parameters?.k, format: "csv" });
+  const title = csvRows ? `Download up to ${csvRows} rows` : "Download these rows";
+  return make("a.download", { href, download: "", title }, "CSV");
+}
+
+function noteParagraphs(notes) {
+  return notes
+    .filter((note) => !note.includes("out of date")) // Such a space is named once, above the view.
+    .map((note) => note.replace(/ See --\S+$/, "")) // The page has no flags.
+    .map((note) => make("p.note", {}, note));
+}
+
+/**
+ * Makes a panel that asks a route, and shows its notes, its rows and a link to them as CSV.
+ * `draw(rows, total)` returns the children that show the rows, and `empty` is the text for when there are none.
+ * The CSV has the same rows, or up to `csvRows` if that is given.
+ */
+export function panel({ title, hint, route, parameters, draw, csvRows, empty = "Nothing was found." }) {
+  function show({ rows, notes, total }) {
+    if (!rows.length) return [noteParagraphs(notes), soft(empty)];
+    element.querySelector("header").append(downloadLink(route, parameters, csvRows));
+    return [noteParagraphs(notes), draw(rows, total)];
+  }
+  const element = box(title, hint, later(ask(route, parameters).then(show)));
+  return element;
+}
+
+/** Makes a table. `columns` maps each heading to a function of a row. Headings in `numbers` stand at the right. */
+export function table(rows, columns, { numbers = [], ruled = true } = {}) {
+  const headings = Object.keys(columns);
+  const cell = (tag, heading, content) => make(numbers.includes(heading) ? `${tag}.end` : tag, {}, content);
+  const headCells = headings.map((heading) => cell("th", heading, heading));
+  const cellsOf = (row) => headings.map((heading) => cell("td", heading, columns[heading](row)));
+  const head = make("thead", {}, make("tr", {}, headCells));
+  const body = make("tbody", {}, rows.map((row) => make("tr", {}, cellsOf(row))));
+  return make("div.scrolls", {}, make(ruled ? "table.ruled" : "table", {}, head, body));
+}
+
+/** Offers more rows, up to `most`, by raising the URL's `parameter`. Returns null if fewer came than were `asked`. */
+export function showMore(rows, { parameter, asked, most = 1000 }) {
+  if (rows.length < asked) return null;
+  if (asked >= most) return make("p.small.soft", {}, `These are the first ${most}. The command line gives any number.`);
+  const href = currentUrl({ [parameter]: Math.min(most, GROWTH * asked) });
+  return make("p.small.soft", {}, make("a", { href, "data-stays": "" }, "Show more"));
+}
+
+/** Makes a link to the view of a word, in a space and a sub-corpus if `scope` has `space` and `where`. */
+export function wordLink(item, scope) {
+  return link(url("/word", { item, ...scope }), word(item));
+}
+
+async function storeHasWords(words) {
+  const { rows } = await ask("frequency", { word: words.split(" ") });
+  return rows.every((row) => row.status === "ok");
+}
+
+async function exampleLinks(examples) {
+  const isUsable = await Promise.all(examples.map((example) => storeHasWords(example.needs)));
+  const links = examples.filter((_, index) => isUsable[index]).map(({ href, label }) => link(href, label));
+  return links.length > 0 && make("p.chips", {}, links);
+}
+
+/**
+ * Makes the panel that explains a view before anything is asked of it.
+ * An example is `{ href, label, needs }`, and is offered only if the store has all the words in the text `needs`.
+ */
+export function introduction(text, examples = []) {
+  return make("section.panel", {}, make("p", {}, text), examples.length > 0 && later(exampleLinks(examples)));
 }

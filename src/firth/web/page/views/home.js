@@ -1,46 +1,80 @@
 import { ask } from "../api.js";
-import { count, link, make, soft, url, word } from "../dom.js";
-import { spaceOf } from "../forms.js";
-import { box, later, panel, table } from "../panels.js";
+import { count, link, make, soft, word } from "../dom.js";
+import { spaceNameOf } from "../forms.js";
+import { box, later, panel, table, wordLink } from "../panels.js";
+import { url } from "../urls.js";
 
-/** Some of the store's own words that are common, but long enough to have something to say. */
-export async function someWords(space) {
-  const { rows } = await ask("complete", { k: 1000, space });
-  const telling = rows.slice(Math.floor(rows.length / 2)).filter((row) => /^\p{L}{6,}$/u.test(row.item));
-  const chosen = telling.length >= 8 ? telling : rows;
-  return chosen.filter((_, at) => at % Math.ceil(chosen.length / 8) === 0).map((row) => row.item);
-}
-
-export function wordsToTry(space) {
-  const chips = (items) => make("p.chips", {}, items.map((item) => link(url("/word", { item, space }), word(item))));
-  return later(someWords(space).then(chips));
-}
+const COMMON_WORDS = 1000;
+const SAMPLE_SIZE = 8;
+const LONG_WORD = /^\p{L}{6,}$/u;
 
 const CARDS = [
-  ["/word", "A word", "Its neighbours, its typical contexts, its senses and its lines."],
-  ["/why", "Why?", "Any similarity, split into shares, down to the text behind each."],
-  ["/search", "Search", "Documents, with facets and every score explained."],
-  ["/relations", "Relations", "Analogies, and the patterns that join two words."],
-  ["/phrases", "Phrases", "Two sentences compared, with their grammar drawn."],
+  { href: "/word", title: "A word", text: "Its neighbours, its typical contexts, its senses and its lines." },
+  { href: "/why", title: "Why?", text: "Any similarity, split into shares, down to the text behind each." },
+  { href: "/search", title: "Search", text: "Documents, with facets and every score explained." },
+  { href: "/relations", title: "Relations", text: "Analogies, and the patterns that join two words." },
+  { href: "/phrases", title: "Phrases", text: "Two sentences compared, with their grammar drawn." },
 ];
 
-export default function home(query, store) {
-  const columns = {
-    Space: (row) => link(url("/word", { space: row.name }), word(row.name)),
-    Rows: (row) => row.rows ?? "imported",
-    Documents: (row) => row.where.join(" and ") || (row.rows && "all"),
-    Status: (row) => row.status,
-    Items: (row) => count(row.items),
-    Dimensions: (row) => count(row.dimensions),
-  };
+const SPACE_COLUMNS = {
+  Space: (space) => link(url("/word", { space: space.name }), word(space.name)),
+  Rows: (space) => space.rows ?? "imported",
+  Documents: documentsOf,
+  Status: (space) => space.status,
+  Items: (space) => count(space.items),
+  Dimensions: (space) => count(space.dimensions),
+};
+
+/** Says which documents a space was counted from. An imported space has none. */
+function documentsOf(space) {
+  if (space.where.length) return space.where.join(" and ");
+  return space.rows ? "all" : null;
+}
+
+/** Returns some of a space's words that are common, but long enough to have something to say. */
+async function sampleWords(space) {
+  const { rows } = await ask("complete", { k: COMMON_WORDS, space });
+  const commonWords = rows.map((row) => row.item);
+  const rarerHalf = commonWords.slice(Math.floor(commonWords.length / 2));
+  const longWords = rarerHalf.filter((item) => LONG_WORD.test(item));
+  const candidates = longWords.length >= SAMPLE_SIZE ? longWords : commonWords;
+  const step = Math.ceil(candidates.length / SAMPLE_SIZE);
+  return candidates.filter((_, index) => index % step === 0);
+}
+
+/** Shows links to a few words of a space, for a reader who has none in mind. */
+export function wordsToTry(space) {
+  const chips = (items) => make("p.chips", {}, items.map((item) => wordLink(item, { space })));
+  return later(sampleWords(space).then(chips));
+}
+
+function storeSize(store) {
+  return soft(
+    ["This store has ", count(store.documents), " documents"],
+    [" and ", count(store.tokens), " words"],
+    [", of which ", count(store.types), " are distinct."],
+  );
+}
+
+function card({ href, title, text }) {
+  return make("section.panel", {}, make("h2", {}, link(href, title)), soft(text));
+}
+
+function spacesPanel() {
+  return panel({
+    title: "Spaces",
+    route: "spaces",
+    draw: (rows) => table(rows, SPACE_COLUMNS, { numbers: ["Items", "Dimensions"] }),
+    empty: "There is no space yet. To compare words, run: firth space STORE words",
+  });
+}
+
+/** Shows the store's size, words to start with, the other views and the spaces. */
+export default function homeView(query, store) {
   return [
-    make("div", {}, make("h1", {}, "Words, and the company they keep"),
-      soft("This store has ", count(store.documents), " documents and ", count(store.tokens), " words, of which ", count(store.types), " are distinct.")),
-    store.spaces.length > 0 && box("Start with a word", "", wordsToTry(spaceOf(query, store))),
-    make("div.groups.cards", {}, CARDS.map(([href, title, text]) => make("section.panel", {}, make("h2", {}, link(href, title)), soft(text)))),
-    panel({
-      title: "Spaces", route: "spaces", empty: "There is no space yet. To compare words, run: firth space STORE words",
-      draw: (rows) => table(rows, columns, { numbers: ["Items", "Dimensions"] }),
-    }),
+    make("div", {}, make("h1", {}, "Words, and the company they keep"), storeSize(store)),
+    store.spaces.length > 0 && box("Start with a word", "", wordsToTry(spaceNameOf(query, store))),
+    make("div.groups.cards", {}, CARDS.map(card)),
+    spacesPanel(),
   ];
 }

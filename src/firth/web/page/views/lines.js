@@ -1,26 +1,68 @@
-import { link, make, url, word } from "../dom.js";
-import { field, form, hidden } from "../forms.js";
-import { examples, lineUrl, more, panel, source } from "../panels.js";
+import { link, make, word } from "../dom.js";
+import { field, form, hidden, REQUIRED } from "../forms.js";
+import { introduction, panel, showMore } from "../panels.js";
+import { matchUrl, sourceLabel } from "../quotations.js";
+import { url } from "../urls.js";
 
-/** `name` is the parameter of the page that says how many lines it has. */
-export function concordance(parameters, name, title = "Concordance") {
-  const line = (row) => make("a.kwic.text", { href: lineUrl(row), dir: "auto" },
-    make("span", {}, make("span", {}, row.left)), make("mark", {}, row.match), make("span", {}, row.right), make("span.source", {}, source(row.id)));
+const DEFAULT_LINES = 30;
+const LINE_WIDTH = 80;
+
+/** Shows a row of "concordance" as a key word in context (KWIC), with the matches of all rows in one column. */
+function alignedLine(row) {
+  return make(
+    "a.kwic.text",
+    { href: matchUrl(row), dir: "auto" },
+    make("span", {}, make("span", {}, row.left)),
+    make("mark", {}, row.match),
+    make("span", {}, row.right),
+    make("span.source", {}, sourceLabel(row.id)),
+  );
+}
+
+/** Makes a panel of aligned lines. `countParameter` is the parameter of the page that says how many it has. */
+export function concordancePanel(parameters, { countParameter, title = "Concordance" }) {
+  const order = parameters.context ? "The closest come first. " : "";
   return panel({
-    title, saved: 1000, hint: `${parameters.context ? "The closest come first. " : ""}Click a line to read its document`, route: "concordance", parameters: { ...parameters, width: 80 },
-    draw: (rows) => [rows.map(line), more(rows, name, parameters.k)], empty: "There is no such line.",
+    title,
+    hint: `${order}Click a line to read its document`,
+    route: "concordance",
+    parameters: { ...parameters, width: LINE_WIDTH },
+    csvRows: 1000,
+    draw: (rows) => [rows.map(alignedLine), showMore(rows, { parameter: countParameter, asked: parameters.k })],
+    empty: "There is no such line.",
   });
 }
 
-export default function lines(query) {
-  const [typed, context, space, where] = ["query", "context", "space", "where"].map((name) => query.get(name));
-  const asking = form("Find", field("A word or phrase", "query", query, "", { required: true }), field("With the context", "context", query),
-    hidden("space", query.getAll("space")), hidden("where", query.getAll("where")));
-  if (!typed) return [asking, examples("Find a word or phrase in its lines. viol* and wom?n are wildcards.")];
-  const window = context && query.get("window");
-  const named = (item) => link(url("/word", { item: item.split("|")[0], space, where }), word(item));
-  return [
-    asking, make("h1", {}, named(typed), context && [" with ", named(context)], window ? ` within ${window} words` : null),
-    concordance({ query: typed, context, window, space, where, k: Number(query.get("k") || 30) }, "k"),
-  ];
+function heading({ query: phrase, context, window: windowSize, space, where }) {
+  function linked(text) {
+    const [item] = text.split("|"); // A grammatical context is "word|relation".
+    return link(url("/word", { item, space, where }), word(text));
+  }
+  const company = context && [" with ", linked(context)];
+  const reach = windowSize && ` within ${windowSize} words`;
+  return make("h1", {}, linked(phrase), company, reach);
+}
+
+/** Shows the lines that have a word or phrase, or those in which it has some context. */
+export default function linesView(query) {
+  const linesForm = form(
+    "Find",
+    field("A word or phrase", "query", query, "", REQUIRED),
+    field("With the context", "context", query),
+    hidden("space", query.getAll("space")),
+    hidden("where", query.getAll("where")),
+  );
+  if (!query.get("query")) {
+    return [linesForm, introduction("Find a word or phrase in its lines. viol* and wom?n are wildcards.")];
+  }
+  const context = query.get("context");
+  const parameters = {
+    query: query.get("query"),
+    context,
+    window: context ? query.get("window") : null,
+    space: query.get("space"),
+    where: query.get("where"),
+    k: Number(query.get("k") || DEFAULT_LINES),
+  };
+  return [linesForm, heading(parameters), concordancePanel(parameters, { countParameter: "k" })];
 }

@@ -1,84 +1,174 @@
-import { ask } from "../api.js";
-import { count, decimal, link, make, soft, url, word } from "../dom.js";
-import { completing, field, form, hidden, spaceChoice, spaceOf } from "../forms.js";
-import { box, chosenShare, examples, gauge, later, list, more, panel, quotation, shares, table } from "../panels.js";
+// Three questions about pairs of words. A pair is written "mason:stone".
+import { askForRow } from "../api.js";
+import { completingField } from "../completion.js";
+import { count, link, make, soft, word } from "../dom.js";
+import { field, form, hidden, REQUIRED, spaceChoice, spaceNameOf } from "../forms.js";
+import { box, introduction, later, panel, showMore, table, wordLink } from "../panels.js";
+import { quotation, shareQuotations } from "../quotations.js";
+import { gauge, headlineScore, selectedShare, shareChart } from "../shares.js";
+import { url } from "../urls.js";
 
-const to = (mode, parameters) => url("/relations", { mode, ...parameters });
+const SHOWN_PATTERNS = 6;
+const DEFAULT_PAIRS = 15;
 const CAPITALS = "paris france rome italy";
-const required = { required: true };
 
-function patterns(pair) {
+// Each question has a tab, the fields of its form, and an answer, which is an introduction until they are filled.
+const MODES = {
+  analogy: { label: "Solve an analogy", fields: analogyFields, answer: analogyAnswer },
+  compare: { label: "Compare two pairs", fields: comparisonFields, answer: comparisonAnswer },
+  search: { label: "Search for pairs", fields: searchFields, answer: searchAnswer },
+};
+
+function modeUrl(mode, parameters) {
+  return url("/relations", { mode, ...parameters });
+}
+
+function patternsPanel(pair) {
   const columns = {
     Pattern: (row) => word(row.pattern),
     Uses: (row) => count(row.frequency),
     Example: (row) => quotation(row.id, row.line, pair.split(":")),
   };
   return panel({
-    title: ["What joins ", word(pair)], route: "relations/patterns", parameters: { pair, k: 6 },
-    draw: (rows) => table(rows, columns, { numbers: ["Uses"] }), empty: "No pattern joins them.",
+    title: ["What joins ", word(pair)],
+    route: "relations/patterns",
+    parameters: { pair, k: SHOWN_PATTERNS },
+    draw: (rows) => table(rows, columns, { numbers: ["Uses"] }),
+    empty: "No pattern joins them.",
   });
 }
 
-function analogy(query, space) {
-  const [a, b, c] = ["a", "b", "c"].map((name) => query.get(name));
-  const fields = [completing("This", "a", query, "paris"), completing("is to this", "b", query, "france"), completing("as this is to what?", "c", query, "rome")];
-  if (!(a && b && c)) return [fields, examples("Find the fourth term, and then see which patterns the two pairs share.",
-    [link(to("analogy", { a: "paris", b: "france", c: "rome" }), "paris : france :: rome : ?"), CAPITALS])];
+function analogyFields(query) {
+  return [
+    completingField("This", "a", query, "paris"),
+    completingField("is to this", "b", query, "france"),
+    completingField("as this is to what?", "c", query, "rome"),
+  ];
+}
+
+function analogyAnswer(query, space) {
+  const a = query.get("a");
+  const b = query.get("b");
+  const c = query.get("c");
+  if (!a || !b || !c) {
+    const href = modeUrl("analogy", { a: "paris", b: "france", c: "rome" });
+    return introduction("Find the fourth term, and then see which patterns the two pairs share.", [
+      { href, label: "paris : france :: rome : ?", needs: CAPITALS },
+    ]);
+  }
+  const comparisonUrl = (answer) => modeUrl("compare", { a: `${a}:${b}`, b: `${c}:${answer}`, space });
   const columns = {
-    Answer: (row) => link(url("/word", { item: row.item, space }), word(row.item)),
-    Similarity: (row) => link(to("compare", { a: `${a}:${b}`, b: `${c}:${row.item}`, space }), gauge(row.similarity)),
+    Answer: (row) => wordLink(row.item, { space }),
+    Similarity: (row) => link(comparisonUrl(row.item), gauge(row.similarity)),
   };
-  const joining = make("div.stack");
-  function draw(rows) {
-    joining.append(patterns(`${a}:${b}`), patterns(`${c}:${rows[0].item}`));
-    return table(rows, columns, { ruled: false });
-  }
-  return [fields, make("div.columns.wide-right.top", {},
-    panel({ title: "Answers", hint: "Click a similarity to compare the pairs", route: "analogy", parameters: { a, b, c, space }, draw }), joining)];
+  const evidence = make("div.stack");
+  const answers = panel({
+    title: "Answers",
+    hint: "Click a similarity to compare the pairs",
+    route: "analogy",
+    parameters: { a, b, c, space },
+    draw(rows) {
+      evidence.append(patternsPanel(`${a}:${b}`), patternsPanel(`${c}:${rows[0].item}`));
+      return table(rows, columns, { ruled: false });
+    },
+  });
+  return make("div.columns.wide-right.top", {}, answers, evidence);
 }
 
-function compare(query, space) {
-  const [a, b] = [query.get("a"), query.get("b")];
-  const fields = [field("A pair", "a", query, "mason:stone", required), field("Another", "b", query, "potter:clay", required)];
-  if (!a || !b) return [fields, examples("Two pairs have like relations if like patterns join them.",
-    [link(to("compare", { a: "paris:france", b: "rome:italy" }), "paris:france and rome:italy"), CAPITALS])];
-  const text = make("div.stack");
-  function draw(rows) {
-    const share = chosenShare(rows, query);
-    const quotes = share && [quotation(share.id_a, share.line_a, a.split(":")), quotation(share.id_b, share.line_b, b.split(":"))];
-    if (share) text.append(box(["Both pairs in ", word(share.context)], "", list(quotes.filter(Boolean))));
-    text.append(patterns(a), patterns(b));
-    return shares(rows, share);
-  }
-  return [fields, later(ask("relations/similarity", { a, b, space }).then(({ rows: [row] }) => (row.similarity == null
-    ? make("p.fault", { role: "alert" }, `There is no similarity. ${row.status}.`)
-    : make("div.stack", {}, make("h1", {}, word(a), " and ", word(b), ": ", make("span.score", {}, decimal(row.similarity))),
-      make("div.columns.wide-right.top", {},
-        panel({ title: "Shares", hint: "Of any patterns that both have, and of their vectors", route: "relations/explain", parameters: { a, b, space }, draw }), text)))))];
+function comparisonFields(query) {
+  return [field("A pair", "a", query, "mason:stone", REQUIRED), field("Another", "b", query, "potter:clay", REQUIRED)];
 }
 
-function search(query, space) {
-  const [typed, like, k] = [query.get("query"), query.get("like"), Number(query.get("k") || 15)];
-  const fields = [field("A pattern with X or Y", "query", query, "X causes cancer"), field("Or pairs like these", "like", query, "paris:france, rome:italy")];
-  if (!typed && !like) {
-    return [fields, examples("Find the words that fill a pattern, or more pairs like some examples.",
-      [link(to("search", { query: "X causes cancer" }), "X causes cancer"), "causes cancer smoking"],
-      [link(to("search", { like: "paris:france" }), "like paris:france"), CAPITALS])];
-  }
-  const named = (item) => link(url("/word", { item, space }), word(item));
-  const columns = { X: (row) => named(row.x), Y: (row) => named(row.y), Uses: (row) => count(row.frequency), Example: (row) => quotation(row.id, row.line, [row.x, row.y]) };
-  return [fields, panel({
-    title: "Pairs", route: "relations/search", parameters: { query: typed, like: like?.split(",").map((own) => own.trim()), k, space },
-    draw: (rows) => [table(rows, columns, { numbers: ["Uses"] }), more(rows, "k", k, 100)], empty: "The text has no such pair.",
-  })];
+function sharedPatternBox(share, a, b) {
+  return box(["Both pairs in ", word(share.context)], "", shareQuotations(share, a.split(":"), b.split(":")));
 }
 
-const MODES = { analogy: ["Solve an analogy", analogy], compare: ["Compare two pairs", compare], search: ["Search for pairs", search] };
+async function comparison({ a, b, space }, query) {
+  const { similarity, status } = await askForRow("relations/similarity", { a, b, space });
+  if (similarity == null) return make("p.fault", { role: "alert" }, `There is no similarity. ${status}.`);
+  const heading = make("h1", {}, word(a), " and ", word(b), ": ", headlineScore(similarity));
+  const evidence = make("div.stack");
+  const shares = panel({
+    title: "Shares",
+    hint: "Of any patterns that both have, and of their vectors",
+    route: "relations/explain",
+    parameters: { a, b, space },
+    draw(rows) {
+      const share = selectedShare(rows, query);
+      if (share) evidence.append(sharedPatternBox(share, a, b));
+      evidence.append(patternsPanel(a), patternsPanel(b));
+      return shareChart(rows, share);
+    },
+  });
+  return make("div.stack", {}, heading, make("div.columns.wide-right.top", {}, shares, evidence));
+}
 
-export default function relations(query, store) {
+function comparisonAnswer(query, space) {
+  const a = query.get("a");
+  const b = query.get("b");
+  if (!a || !b) {
+    const href = modeUrl("compare", { a: "paris:france", b: "rome:italy" });
+    return introduction("Two pairs have like relations if like patterns join them.", [
+      { href, label: "paris:france and rome:italy", needs: CAPITALS },
+    ]);
+  }
+  return later(comparison({ a, b, space }, query));
+}
+
+function searchFields(query) {
+  return [
+    field("A pattern with X or Y", "query", query, "X causes cancer"),
+    field("Or pairs like these", "like", query, "paris:france, rome:italy"),
+  ];
+}
+
+function searchIntroduction() {
+  const pattern = "X causes cancer";
+  return introduction("Find the words that fill a pattern, or more pairs like some examples.", [
+    { href: modeUrl("search", { query: pattern }), label: pattern, needs: "causes cancer smoking" },
+    { href: modeUrl("search", { like: "paris:france" }), label: "like paris:france", needs: CAPITALS },
+  ]);
+}
+
+function searchAnswer(query, space) {
+  const pattern = query.get("query");
+  const like = query.get("like");
+  if (!pattern && !like) return searchIntroduction();
+  const k = Number(query.get("k") || DEFAULT_PAIRS);
+  const examplePairs = like?.split(",").map((pair) => pair.trim());
+  const columns = {
+    X: (row) => wordLink(row.x, { space }),
+    Y: (row) => wordLink(row.y, { space }),
+    Uses: (row) => count(row.frequency),
+    Example: (row) => quotation(row.id, row.line, [row.x, row.y]),
+  };
+  return panel({
+    title: "Pairs",
+    route: "relations/search",
+    parameters: { query: pattern, like: examplePairs, k, space },
+    draw: (rows) => [
+      table(rows, columns, { numbers: ["Uses"] }),
+      showMore(rows, { parameter: "k", asked: k, most: 100 }),
+    ],
+    empty: "The text has no such pair.",
+  });
+}
+
+function modeTabs(currentMode) {
+  const tabs = Object.entries(MODES).map(([mode, { label }]) =>
+    make("a", { href: modeUrl(mode), "aria-current": mode === currentMode && "page" }, label),
+  );
+  return make("nav.tabs", { "aria-label": "Questions" }, tabs);
+}
+
+/** Solves an analogy, compares two pairs or searches for pairs, as the URL's `mode` says. */
+export default function relationsView(query, store) {
   const mode = query.get("mode") ?? "analogy";
   if (!Object.hasOwn(MODES, mode)) return soft("There is no such view. ", link("/relations", "Start again"));
-  const [fields, answer] = MODES[mode][1](query, spaceOf(query, store));
-  const tabs = Object.entries(MODES).map(([own, [label]]) => make("a", { href: to(own), "aria-current": own === mode && "page" }, label));
-  return [make("nav.tabs", { "aria-label": "Questions" }, tabs), form("Ask", hidden("mode", [mode]), fields, spaceChoice(query, store)), answer];
+  const { fields, answer } = MODES[mode];
+  return [
+    modeTabs(mode),
+    form("Ask", hidden("mode", [mode]), fields(query), spaceChoice(query, store)),
+    answer(query, spaceNameOf(query, store)),
+  ];
 }

@@ -1,136 +1,124 @@
-import { ask } from "../api.js";
-import { count, decimal, link, make, soft, url, word } from "../dom.js";
-import { completing, field, form, spaceChoice, spaceOf } from "../forms.js";
-import { map } from "../map.js";
-import { box, gauge, later, list, more, panel, quotation, table } from "../panels.js";
+import { askForRow } from "../api.js";
+import { completingField } from "../completion.js";
+import { link, make, word } from "../dom.js";
+import { DEFAULT_SPACE, field, findSpace, form, spaceChoice, spaceNameOf } from "../forms.js";
+import { box } from "../panels.js";
+import { url } from "../urls.js";
 import { wordsToTry } from "./home.js";
-import { concordance } from "./lines.js";
+import {
+  contextsPanel,
+  frequencyLine,
+  linesPanel,
+  mapPanel,
+  neighboursPanel,
+  sensesPanel,
+  shiftPanel,
+} from "./word-panels.js";
 
-const whyUrl = (a, b, space) => url("/why", { a, b, space });
+const DEFAULT_NEIGHBOURS = 15;
+const DEFAULT_LINES = 12;
 
-const RELATIONS = {
-  "nsubj-of": "_ is the subject of", "obj-of": "_ is the object of", nsubj: "Subjects of _", obj: "Objects of _",
-  amod: "Adjectives of _", "amod-of": "_ describes", advmod: "Adverbs of _", "advmod-of": "_ modifies", det: "Determiners of _",
-  compound: "Nouns that modify _", "compound-of": "Nouns that _ modifies", conj: "_ and …", "conj-of": "… and _",
-};
+// A link to another word keeps these parameters.
+const SCOPE_PARAMETERS = ["space", "where", "space_b", "where_b"];
 
-function inWords(relation, item) {
-  const [, preposition, isUpward] = relation.match(/^prep_(.+?)(-of)?$/) ?? [];
-  const frame = preposition ? (isUpward ? `… ${preposition} _` : `_ ${preposition} …`) : RELATIONS[relation];
-  return frame?.split(/(_)/).map((part) => (part === "_" ? make("em", {}, word(item)) : part)) ?? relation;
+function isComparing(query) {
+  return Boolean(query.get("space_b") || query.get("where_b"));
 }
 
-function frequency({ item, space, where }) {
-  return later(ask("frequency", { word: item, space, where }).then(({ rows: [row] }) =>
-    soft(count(row.frequency), row.frequency === 1 ? " use in " : " uses in ", count(row.documents),
-      row.documents === 1 ? " document · " : " documents · ", decimal(row.per_million, 1), " per million words")));
-}
-
-function neighbours({ item, space, where, k, isOneItem, isWords, titled }, hrefOf) {
-  const columns = {
-    Neighbour: (row) => link(hrefOf(row.item), word(row.item)),
-    Similarity: (row) => (isOneItem ? link(whyUrl(item, row.item, space), gauge(row.similarity)) : gauge(row.similarity)),
-    [isWords ? "Uses" : "Size"]: (row) => make("span.soft", {}, count(row.frequency)),
-  };
-  const ownSpace = where && make("p.note", {}, "Neighbours belong to the whole space. For a sub-corpus's own, build one: ",
-    make("code", {}, `firth space STORE NAME --where "${where}"`));
-  return panel({
-    title: titled("Neighbours"), hint: isOneItem && "Click a similarity to see why", route: "similar", parameters: { item, k, space },
-    draw: (rows) => [table(rows, columns, { numbers: ["Uses", "Size"], ruled: false }), more(rows, "k", k, 100), ownSpace || null],
-    empty: "No other item has a context in common with it.",
-  });
-}
-
-function neighbourMap({ item, space, k, isOneItem, titled }, hrefOf) {
-  return panel({
-    title: titled("Map"), hint: "Similar words lie close together", route: "map", parameters: { item, k: Math.min(k + 10, 60), space },
-    draw: (rows) => map(rows, isOneItem && rows[0].item, hrefOf),
-  });
-}
-
-function contexts({ item, space, where, titled }, isParsed) {
-  const chip = (row, label) => make("a", { href: url("/lines", { query: item, context: row.context, window: isParsed ? null : 5, space, where }), title: `logDice ${row.score.toFixed(1)}` },
-    word(label), count(row.frequency));
-  function byRelation(rows) {
-    const groups = Map.groupBy(rows, (row) => row.context.slice(row.context.lastIndexOf("|") + 1));
-    return make("div.groups", {}, [...groups].slice(0, 12).map(([relation, own]) => make("div", {},
-      make("h3", { title: relation }, inWords(relation, item)), make("p.chips", {}, own.map((row) => chip(row, row.context.slice(0, -relation.length - 1)))))));
-  }
-  return panel({
-    title: titled("Typical contexts"), hint: `${isParsed ? "By grammatical relation" : "Within five words"}, strongest first, with their counts`,
-    route: "collocations", parameters: { word: item, k: isParsed ? 6 : 30, by_relation: isParsed, space, where },
-    draw: isParsed ? byRelation : (rows) => make("p.chips", {}, rows.map((row) => chip(row, row.context))),
-    empty: "It has too few uses for any context to stand out.",
-  });
-}
-
-function senses({ item, space }) {
-  const sense = (own) => make("div", {},
-    gauge(own[0].share, { label: make("span.number", {}, `${Math.round(100 * own[0].share)}%`) }),
-    make("h3", {}, word(own[0].words.slice(0, 5).join(", "))), list(own.map((row) => quotation(row.id, row.line, [item]))));
-  return panel({
-    title: "Senses", hint: "Its uses, grouped by the words around them", route: "words/senses", parameters: { word: item, k: 1, space },
-    draw: (rows) => make("div.groups", {}, [...Map.groupBy(rows, (row) => row.sense).values()].map(sense)),
-  });
-}
-
-function change(first, second) {
-  const side = (row, end, words) => make("div", {}, make("h3", {}, word(row[`period_${end}`])),
-    make("p.chips", {}, words.map(word)), quotation(row[`id_${end}`], row[`line_${end}`], [first.item]));
-  return panel({
-    title: "Does its use differ?", hint: "Against shuffles of the documents", route: "words/shift",
-    parameters: { word: first.item, period: [first.where, second.where], space: first.space },
-    draw: ([row]) => (row.change == null ? soft(`It cannot be tested: ${row.status}.`) : [
-      make("p", {}, row.status === "changed" ? "Yes. " : "No more than by chance. ", "The change is ", decimal(row.change),
-        ", and one shuffle in twenty reaches ", decimal(row.noise), "."),
-      make("div.columns", {}, side(row, "a", row.lost), side(row, "b", row.gained))]),
-  });
-}
-
-export default async function wordView(query, store) {
-  const [item, k] = [query.get("item"), Number(query.get("k") || 15)];
-  const kept = Object.fromEntries(["space", "where", "space_b", "where_b"].map((name) => [name, query.get(name)]));
-  const hrefOf = (other) => url("/word", { item: other, ...kept });
-  const isComparing = Boolean(kept.space_b || kept.where_b);
-  const hasParts = store.metadata.length > 0;
+/** Makes the folded fields that choose a sub-corpus and a second side, or null if the store has nothing to compare. */
+function comparisonFields(query, store) {
+  const hasMetadata = store.metadata.length > 0;
+  if (!hasMetadata && store.spaces.length < 2) return null;
   const condition = store.metadata.includes("year") ? "year<1950" : `${store.metadata[0]}=…`;
-  const asking = form("Look up", completing("A word, or: suit NOT lawsuit", "item", query), spaceChoice(query, store),
-    (hasParts || store.spaces.length > 1) && make("details", { open: isComparing || Boolean(kept.where) },
-      make("summary", {}, "Compare spaces or sub-corpora"),
-      make("div.fields", {}, hasParts && field("Only documents with", "where", query, condition),
-        spaceChoice(query, store, "Beside the space", "space_b", "(the same)"),
-        hasParts && field("Beside documents with", "where_b", query, condition.replace("<", ">=")))));
-  const space = spaceOf(query, store);
-  if (!item) return [asking, store.spaces.length > 0 && box("Some words of this corpus", "", wordsToTry(space))];
-
-  const facts = (name) => store.spaces.find((own) => own.name === (name ?? "words"));
-  const sideOf = async (name, where) => {
-    const isWords = (facts(name)?.rows ?? "words") === "words";
-    const { rows: [row] } = await ask("frequency", { word: item, space: name });
-    const titled = (title) => (isComparing ? [title, " · ", word(where || name || "words")] : title);
-    return { item, k, space: name, where, isWords, titled, isOneItem: row.status === "ok", hasText: row.frequency > 0 && isWords };
-  };
-  const isParsed = store.layers.includes("dep");
-  const lines = (side) => concordance({ query: item, k: Number(query.get("lines") || 12), space: side.space, where: side.where }, "lines", side.titled("Concordance"));
-  const heading = make("h1", {}, word(item));
-  const first = await sideOf(space, kept.where);
-  if (!isComparing) {
-    return [
-      asking, make("div", {}, heading, first.hasText && frequency(first),
-        first.isOneItem && facts(space)?.rows === "documents" && link(url("/document", { id: item }), "Read this document")),
-      make(first.isOneItem ? "div.columns.wide-right" : "div.stack", {}, neighbours(first, hrefOf), first.isOneItem && neighbourMap(first, hrefOf)),
-      first.hasText && [contexts(first, isParsed), first.isOneItem && !first.where && senses(first), lines(first)],
-    ];
-  }
-  const sides = [first, await sideOf(kept.space_b || space, kept.where_b)];
-  const both = (part) => make("div.columns", {}, sides.map((side) => part(side) || make("div")));
-  const isOneSpace = sides[0].space === sides[1].space;
-  return [
-    asking, heading,
-    both((side) => make("div", {}, make("h2", {}, word([side.space ?? "words", side.where].filter(Boolean).join(" · "))), side.isWords && frequency(side))),
-    !isOneSpace && [both((side) => neighbours(side, hrefOf)), both((side) => side.isOneItem && neighbourMap(side, hrefOf))],
-    sides.every((side) => side.where && side.hasText) && change(...sides),
-    both((side) => side.hasText && contexts(side, isParsed)), both((side) => side.hasText && lines(side)),
-    isOneSpace && neighbours({ ...first, where: kept.where_b, titled: (title) => title }, hrefOf),
+  const fields = [
+    hasMetadata && field("Only documents with", "where", query, condition),
+    spaceChoice(query, store, { label: "Beside the space", name: "space_b", blank: "(the same)" }),
+    hasMetadata && field("Beside documents with", "where_b", query, condition.replace("<", ">=")),
   ];
+  const open = isComparing(query) || Boolean(query.get("where"));
+  const summary = make("summary", {}, "Compare spaces or sub-corpora");
+  return make("details", { open }, summary, make("div.fields", {}, fields));
+}
+
+/** Returns a side: what the panels need to know of the URL's item in one space and sub-corpus. */
+async function describeSide(query, store, space, where) {
+  const item = query.get("item");
+  const scope = Object.fromEntries(SCOPE_PARAMETERS.map((name) => [name, query.get(name)]));
+  const rowKind = findSpace(store, space)?.rows ?? "words";
+  const { status, frequency } = await askForRow("frequency", { word: item, space });
+  const label = where || space || DEFAULT_SPACE;
+  return {
+    item,
+    space,
+    where,
+    k: Number(query.get("k") || DEFAULT_NEIGHBOURS),
+    lineCount: Number(query.get("lines") || DEFAULT_LINES),
+    label: isComparing(query) ? label : null, // Tells this side's panels from the other's.
+    hrefOf: (otherItem) => url("/word", { item: otherItem, ...scope }),
+    isOneItem: status === "ok", // The space has it, so it is no expression such as "suit NOT lawsuit".
+    isOfWords: rowKind === "words",
+    isOfDocuments: rowKind === "documents",
+    isParsed: store.layers.includes("dep"),
+    hasText: frequency > 0 && rowKind === "words",
+  };
+}
+
+function oneSide(side) {
+  const { item, isOneItem, hasText } = side;
+  const isDocument = isOneItem && side.isOfDocuments;
+  const header = make(
+    "div",
+    {},
+    make("h1", {}, word(item)),
+    hasText && frequencyLine(side),
+    isDocument && link(url("/document", { id: item }), "Read this document"),
+  );
+  const layout = isOneItem ? "div.columns.wide-right" : "div.stack";
+  const neighbours = make(layout, {}, neighboursPanel(side), mapPanel(side));
+  if (!hasText) return [header, neighbours];
+  const hasSenses = isOneItem && !side.where;
+  return [header, neighbours, contextsPanel(side), hasSenses && sensesPanel(side), linesPanel(side)];
+}
+
+function sideHeader(side) {
+  const name = [side.space ?? DEFAULT_SPACE, side.where].filter(Boolean).join(" · ");
+  return make("div", {}, make("h2", {}, word(name)), side.isOfWords && frequencyLine(side));
+}
+
+function twoSides(first, second) {
+  const sides = [first, second];
+  function sideBySide(draw) {
+    const columns = sides.map((side) => draw(side) || make("div"));
+    return make("div.columns", {}, columns);
+  }
+  const isOneSpace = first.space === second.space;
+  const areSubCorpora = sides.every((side) => side.where && side.hasText);
+  return [
+    make("h1", {}, word(first.item)),
+    sideBySide(sideHeader),
+    !isOneSpace && [sideBySide(neighboursPanel), sideBySide(mapPanel)],
+    areSubCorpora && shiftPanel(first, second),
+    sideBySide((side) => side.hasText && contextsPanel(side)),
+    sideBySide((side) => side.hasText && linesPanel(side)),
+    // In one space both sides have the same neighbours, so they are shown once.
+    isOneSpace && neighboursPanel({ ...first, where: second.where, label: null }),
+  ];
+}
+
+/** Shows a word's neighbours, contexts, senses and lines, or compares it in two spaces or sub-corpora. */
+export default async function wordView(query, store) {
+  const wordForm = form(
+    "Look up",
+    completingField("A word, or: suit NOT lawsuit", "item", query),
+    spaceChoice(query, store),
+    comparisonFields(query, store),
+  );
+  const space = spaceNameOf(query, store);
+  if (!query.get("item")) {
+    return [wordForm, store.spaces.length > 0 && box("Some words of this corpus", "", wordsToTry(space))];
+  }
+  const first = await describeSide(query, store, space, query.get("where"));
+  if (!isComparing(query)) return [wordForm, oneSide(first)];
+  const second = await describeSide(query, store, query.get("space_b") || space, query.get("where_b"));
+  return [wordForm, twoSides(first, second)];
 }
