@@ -17,250 +17,395 @@ from sklearn.cluster import KMeans
 
 import firth
 from firth import words
+from firth.contexts._count import term_of, text_of
+from firth.corpus._lexicon import CorpusLexicon
 from firth.phrases.syntax._annotations import treebank
+from firth.read._wordnet import read_wordnet
+from firth.words._synonyms._kinds import OPPOSITE, CandidateKinds
 
-SEEDS = {
-    "positive": "good nice excellent positive fortunate correct superior",
-    "negative": "bad nasty poor negative unfortunate wrong inferior",
+WIKI = DATA / "corpora" / "wiki"
+CATEGORY_SETS = ["ap", "bless"]
+POLARITY_SEEDS = {
+    "positive": ["good", "nice", "excellent", "positive", "fortunate", "correct", "superior"],
+    "negative": ["bad", "nasty", "poor", "negative", "unfortunate", "wrong", "inferior"],
 }
-CONFUSED = """their,there,they're than,then its,it's affect,effect accept,except principal,principle weather,whether
-peace,piece quiet,quite site,sight,cite passed,past lead,led"""
-PSEUDO_WORDS = """violin:oxygen banana:senate harbour:novel virus:cathedral football:algebra tank:poet desert:opera
-wine:satellite""".split()  # noqa: SIM905
+CONFUSION_SETS = [
+    ["their", "there", "they're"],
+    ["than", "then"],
+    ["its", "it's"],
+    ["affect", "effect"],
+    ["accept", "except"],
+    ["principal", "principle"],
+    ["weather", "whether"],
+    ["peace", "piece"],
+    ["quiet", "quite"],
+    ["site", "sight", "cite"],
+    ["passed", "past"],
+    ["lead", "led"],
+]
+MERGED_PAIRS = [
+    ("violin", "oxygen"),
+    ("banana", "senate"),
+    ("harbour", "novel"),
+    ("virus", "cathedral"),
+    ("football", "algebra"),
+    ("tank", "poet"),
+    ("desert", "opera"),
+    ("wine", "satellite"),
+]
+CONTEXT_CHARACTERS = 200
+TAUGHT_USES = 20
+SEEDS_PER_CLASS = 3
+DRAWS_PER_CLASS = 3
+SMALLEST_CLASS = 5
+CANDIDATES = 1000
+
+stems_of = Stemmer.Stemmer("en").stemWords
 
 
 @cache
 def wiki(work):
-    """FIRTH_STORE may name a store of the three parts that is built already."""
+    """Return the corpus of all three parts. FIRTH_STORE may name a store of them that is built already."""
     if "FIRTH_STORE" in os.environ:
         return firth.Corpus.open(shutil.copytree(os.environ["FIRTH_STORE"], work / "wiki.firth"))
-    return firth.Corpus.build(work / "wiki.firth", sorted((DATA / "corpora" / "wiki").glob("part*/*.xz")))
+    return firth.Corpus.build(work / "wiki.firth", sorted(WIKI.glob("part*/*.xz")))
 
 
-def rows(path):
+def read_rows(path):
+    """Return the rows of a gold set, without its header."""
     with (DATA / path).open(encoding="utf-8") as file:
         return list(csv.reader(file, delimiter="\t", quoting=csv.QUOTE_NONE))[1:]
 
 
-def purity(clusters, classes):
-    """A word with no cluster counts as wrong."""
-    counts = defaultdict(Counter)
-    for word, own in clusters.items():
-        counts[own][classes[word]] += own is not None
-    return sum(max(own.values()) for own in counts.values()) / len(classes)
+def commonest(labels):
+    """Return the label that occurs most often."""
+    return Counter(labels).most_common(1)[0][0]
+
+
+def accuracy(guesses, gold):
+    """Return the share of guesses that equal their gold labels."""
+    return np.mean([guess == label for guess, label in zip(guesses, gold, strict=True)])
+
+
+def majority_share(labels):
+    """Return the accuracy of always guessing the commonest label."""
+    return max(Counter(labels).values()) / len(labels)
+
+
+def purity(cluster_of, class_of):
+    """Return the share of words that are of their cluster's commonest class. A word with no cluster is wrong."""
+    class_counts = defaultdict(Counter)
+    for word, cluster_name in cluster_of.items():
+        if cluster_name is not None:
+            class_counts[cluster_name][class_of[word]] += 1
+    return sum(max(counts.values()) for counts in class_counts.values()) / len(class_of)
+
+
+def k_means(space, items, cluster_count):
+    """Return a cluster for each of the items that the space has, by k-means on their unit vectors."""
+    known = [item for item in items if item in space]
+    vectors = np.array([space.vector(item) / np.linalg.norm(space.vector(item)) for item in known])
+    clusters = KMeans(cluster_count, n_init=10, random_state=0).fit_predict(vectors)
+    return dict(zip(known, clusters, strict=True))
 
 
 def cluster(work):
-    """Where a word has several clusters, its strongest counts."""
+    """Measure the purity of clusters of nouns. Where a word has several clusters, its strongest counts."""
     corpus = wiki(work)
     results = defaultdict(list)
-    for name in ("ap", "bless"):
-        classes = dict(rows(f"words/categories_{name}.tsv"))
-        count = len(set(classes.values()))
+    for name in CATEGORY_SETS:
+        class_of = dict(read_rows(f"words/categories_{name}.tsv"))
+        class_count = len(set(class_of.values()))
         for method in ("spectral", "soft", "average", "complete", "single", "committee"):
-            found = words.cluster(corpus, classes, None if method == "committee" else count, method=method)
-            best = {row.word: row.cluster for row in sorted(found, key=lambda row: row.membership or 0)}
-            results[method] += [purity(best, classes), len(set(best.values()) - {None})]
-        space = corpus.space()
-        known = [word for word in classes if word in space]
-        vectors = np.array([space.vector(word) / np.linalg.norm(space.vector(word)) for word in known])
-        plain = KMeans(count, n_init=10, random_state=0).fit_predict(vectors)
-        results["k-means"] += [purity(dict(zip(known, plain, strict=True)), classes), count]
-    table("Purity", ["", "AP", "clusters", "BLESS", "clusters"], [[name, *own] for name, own in results.items()])
+            asked_count = None if method == "committee" else class_count
+            memberships = words.cluster(corpus, class_of, asked_count, method=method)
+            weakest_first = sorted(memberships, key=lambda row: row.membership or 0)
+            cluster_of = {row.word: row.cluster for row in weakest_first}
+            cluster_count = len(set(cluster_of.values()) - {None})
+            results[method] += [purity(cluster_of, class_of), cluster_count]
+        baseline = k_means(corpus.space(), class_of, class_count)
+        results["k-means"] += [purity(baseline, class_of), class_count]
+    rows = [[method, *scores] for method, scores in results.items()]
+    table("Purity", ["", "AP", "clusters", "BLESS", "clusters"], rows)
 
 
 def classify(work):
-    """The seeds are Turney and Littman's, and are not scored."""
-    corpus = wiki(work)
-    seeds = {label: own.split() for label, own in SEEDS.items()}
-    gold = {
-        word: label for word, label in rows("words/polarity_huliu.tsv") if word not in " ".join(SEEDS.values()).split()
+    """Measure how well words are told positive from negative. The seeds, Turney and Littman's, are not scored."""
+    seed_words = {word for seeds in POLARITY_SEEDS.values() for word in seeds}
+    gold = {word: label for word, label in read_rows("words/polarity_huliu.tsv") if word not in seed_words}
+    labelled = [row for row in words.classify(wiki(work), POLARITY_SEEDS, gold) if row.label]
+    surer_half = sorted(labelled, key=lambda row: -row.probability)[: len(labelled) // 2]
+    scores = {
+        "coverage": len(labelled) / len(gold),
+        "accuracy": np.mean([row.label == gold[row.word] for row in labelled]),
+        "of the surer half": np.mean([row.label == gold[row.word] for row in surer_half]),
+        "majority": majority_share([gold[row.word] for row in labelled]),
     }
-    found = [row for row in words.classify(corpus, seeds, gold) if row.label]
-    surest = sorted(found, key=lambda row: -row.probability)[: len(found) // 2]
-    majority = Counter(gold[row.word] for row in found).most_common(1)[0][1] / len(found)
-    marks = [np.mean([row.label == gold[row.word] for row in own]) for own in (found, surest)]
-    table(
-        "Hu and Liu",
-        ["coverage", "accuracy", "of the surer half", "majority"],
-        [[len(found) / len(gold), *marks, majority]],
-    )
+    table("Hu and Liu", list(scores), [scores.values()])
 
 
-def senses(work):
-    """Two words are made one in the text of part 1. The tagger learns from 20 of its uses, and tags the others."""
-    pairs = {word: pair for pair in PSEUDO_WORDS for word in pair.split(":")}
-    pattern = re.compile(rf"(?i)\b({'|'.join(pairs)})\b")
-    truth = defaultdict(list)
-    texts = []
+def merge_pairs():
+    """Make each of `MERGED_PAIRS` one pseudo-word, such as "violinoxygen", in the text of part 1.
+
+    Returns the texts, and each pseudo-word's uses as pairs of a line and the word that was really there.
+    """
+    pseudo_word_of = {word: "".join(pair) for pair in MERGED_PAIRS for word in pair}
+    pattern = re.compile(rf"(?i)\b({'|'.join(pseudo_word_of)})\b")
 
     def merged(text):
-        return pattern.sub(lambda match: pairs[match[0].lower()].replace(":", ""), text)
+        return pattern.sub(lambda match: pseudo_word_of[match[0].lower()], text)
 
-    for document in firth.read.Files(DATA / "corpora" / "wiki" / "part1"):
+    texts = []
+    uses = defaultdict(list)
+    for document in firth.read.Files(WIKI / "part1"):
         text = document.fields["text"]
         texts.append(merged(text))
         for match in pattern.finditer(text):
-            left = text[max(0, match.start() - 200) : match.start()]
-            right = text[match.end() : match.end() + 200]
-            line = f"{pattern.sub('', left)}{merged(match[0])}{merged(right)}"
-            truth[merged(match[0])].append((line, match[0].lower()))
+            true_word = match[0].lower()
+            pseudo_word = pseudo_word_of[true_word]
+            left = text[max(0, match.start() - CONTEXT_CHARACTERS) : match.start()]
+            right = text[match.end() : match.end() + CONTEXT_CHARACTERS]
+            # Earlier uses are cut, so that this one is the line's first.
+            line = pattern.sub("", left) + pseudo_word + merged(right)
+            uses[pseudo_word].append((line, true_word))
+    return texts, uses
+
+
+def sense_scores(corpus, pseudo_word, uses):
+    """Return the accuracy of two induced senses, of a tagger that is taught the first uses, and of the majority."""
+    lines = [line for line, _ in uses[TAUGHT_USES:]]
+    gold = [sense for _, sense in uses[TAUGHT_USES:]]
+    example_of_each_sense = {sense: (line, sense) for line, sense in uses}
+    words.senses(corpus, pseudo_word, 2, save="induced")
+    words.train_senses(corpus, "taught", pseudo_word, [*uses[:TAUGHT_USES], *example_of_each_sense.values()])
+    induced = [row.sense for row in words.disambiguate(corpus, "induced", lines)]
+    taught = [row.sense for row in words.disambiguate(corpus, "taught", lines)]
+    # Induced senses are only numbered, so they are matched with the true ones in the better of the two ways.
+    agreement = accuracy([sense == "1" for sense in induced], [sense == gold[0] for sense in gold])
+    return [max(agreement, 1 - agreement), accuracy(taught, gold), majority_share(gold)]
+
+
+def senses(work):
+    """Measure how well the uses of two words are told apart after they have been made one word."""
+    texts, uses_by_word = merge_pairs()
     corpus = firth.Corpus.build(work / "pseudo.firth", texts=texts)
-    marks = []
-    for word, uses in truth.items():
+    scores = []
+    for pseudo_word, uses in uses_by_word.items():
         random.Random(0).shuffle(uses)
-        lines, gold = zip(*uses[20:], strict=True)
-        words.senses(corpus, word, 2, save="found")
-        words.train_senses(corpus, "taught", word, [*uses[:20], *{s: (line, s) for line, s in uses}.values()])
-        found, taught = ([row.sense for row in words.disambiguate(corpus, name, lines)] for name in ("found", "taught"))
-        same = np.mean([(sense == "1") == (own == gold[0]) for sense, own in zip(found, gold, strict=True)])
-        marks.append([max(same, 1 - same), np.mean(np.array(taught) == gold), max(Counter(gold).values()) / len(gold)])
-    table("Pseudo-words, accuracy", ["two senses found", "taught", "majority"], [list(np.mean(marks, axis=0))])
+        scores.append(sense_scores(corpus, pseudo_word, uses))
+    table("Pseudo-words, accuracy", ["two senses found", "taught", "majority"], [np.mean(scores, axis=0)])
 
 
 def spell(work):
-    """Learned from part 1, and tried on a shard of part 2."""
-    corpus = firth.Corpus.build(work / "part1.firth", DATA / "corpora" / "wiki" / "part1", space=False)
-    texts = [own.fields["text"] for own in firth.read.Files(DATA / "corpora/wiki/part2/0.jsonl.xz")]
-    marks = []
-    for confused in (own.split(",") for own in CONFUSED.split()):
-        commonest = max(corpus.frequency(confused), key=lambda row: row.frequency).word
-        found = words.spell(corpus, confused, texts)
-        marks.append(
-            [
-                len(found),
-                np.mean([not r.is_change for r in found]),
-                np.mean([r.found.lower() == commonest for r in found]),
-            ]
-        )
-    results = [
-        ["mean of the sets", *np.mean(marks, axis=0)[1:]],
-        ["lowest", *np.min(marks, axis=0)[1:]],
-        ["their, there, they're", *marks[0][1:]],
+    """Measure the choice among words that are often confused. It is learned from part 1, and tried on part 2."""
+    corpus = firth.Corpus.build(work / "part1.firth", WIKI / "part1", space=False)
+    texts = [document.fields["text"] for document in firth.read.Files(WIKI / "part2" / "0.jsonl.xz")]
+    scores = []
+    for confused in CONFUSION_SETS:
+        usual = max(corpus.frequency(confused), key=lambda row: row.frequency).word
+        uses = words.spell(corpus, confused, texts)
+        # The texts are taken to be spelled rightly, so any change is a mistake.
+        unchanged = np.mean([not use.is_change for use in uses])
+        majority = np.mean([use.found.lower() == usual for use in uses])
+        scores.append([unchanged, majority])
+    rows = [
+        ["mean of the sets", *np.mean(scores, axis=0)],
+        ["lowest", *np.min(scores, axis=0)],
+        [", ".join(CONFUSION_SETS[0]), *scores[0]],
     ]
-    table(f"{len(marks)} confusion sets, accuracy", ["", "spell", "majority"], results)
+    table(f"{len(scores)} confusion sets, accuracy", ["", "spell", "majority"], rows)
+
+
+def average_precision(ranking, wanted):
+    """Return the mean of the precision at each wanted word's rank, which is 0 for one that is not ranked."""
+    ranks = [rank for rank, word in enumerate(ranking, 1) if word in wanted]
+    return sum(hits / rank for hits, rank in enumerate(ranks, 1)) / len(wanted)
+
+
+def expansion_scores(corpus, seeds, wanted):
+    """Return the average precision of `expand`, of the neighbours of the seeds' sum, and of those of one seed."""
+    rankings = [
+        [row.word for row in words.expand(corpus, seeds, CANDIDATES)],
+        [row.item for row in corpus.space().similar(seeds, CANDIDATES)],
+        [row.item for row in corpus.space().similar(seeds[0], CANDIDATES)],
+    ]
+    return [average_precision(ranking, wanted) for ranking in rankings]
 
 
 def expand(work):
-    """Three seeds from each class. The class's other words are sought among the first 1,000 of the whole vocabulary."""
+    """Measure how well a few seeds of a class find its other words among the whole vocabulary."""
     corpus = wiki(work)
-    results = []
-
-    def precision(found, wanted):
-        ranks = [rank for rank, word in enumerate(found, 1) if word in wanted]
-        return sum(n / rank for n, rank in enumerate(ranks, 1)) / len(wanted)
-
-    for name in ("ap", "bless"):
-        entries = [(word, label) for word, label in rows(f"words/categories_{name}.tsv") if word in corpus.space()]
+    rows = []
+    for name in CATEGORY_SETS:
+        gold = read_rows(f"words/categories_{name}.tsv")
+        entries = [(word, label) for word, label in gold if word in corpus.space()]
         classes = defaultdict(list)
-        marks = []
-        chance = random.Random(0)
         for word, label in entries:
             classes[label].append(word)
-        for own in (own for own in classes.values() if len(own) > 4 for _ in range(3)):
-            seeds = chance.sample(own, 3)
-            wanted = set(own) - set(seeds)
-            found = [row.word for row in words.expand(corpus, seeds, 1000)]
-            plain = ([row.item for row in corpus.space().similar(query, 1000)] for query in (seeds, seeds[0]))
-            marks.append([precision(ranking, wanted) for ranking in (found, *plain)])
+        chance = random.Random(0)
+        scores = []
+        for members in classes.values():
+            if len(members) < SMALLEST_CLASS:
+                continue
+            for _ in range(DRAWS_PER_CLASS):
+                seeds = chance.sample(members, SEEDS_PER_CLASS)
+                scores.append(expansion_scores(corpus, seeds, wanted=set(members) - set(seeds)))
         placed = words.place(corpus, entries, [word for word, _ in entries])
-        results.append([name, *np.mean(marks, axis=0), np.mean([(row.word, row.label) in entries for row in placed])])
-    table("Mean average precision", ["", "expand", "sum of the seeds", "one seed", "placed rightly"], results)
+        placed_rightly = np.mean([(row.word, row.label) in entries for row in placed])
+        rows.append([name, *np.mean(scores, axis=0), placed_rightly])
+    table("Mean average precision", ["", "expand", "sum of the seeds", "one seed", "placed rightly"], rows)
+
+
+def role_examples(treebank_name):
+    """Return the verb, the noun and the role of each agent or patient in a treebank that is a noun."""
+    examples = []
+    for _, tree in treebank(DATA / "treebanks" / treebank_name):
+        for clause in tree.clauses():
+            for node, role in [(clause.agent, "agent"), (clause.patient, "patient")]:
+                if node and node.tag in ("NOUN", "PROPN"):
+                    examples.append((clause.verb.word, node.word, role))
+    return examples
 
 
 def roles(work):
-    """Nouns that are agents or patients: learned from EWT and tried on PUD."""
+    """Measure how well a verb's agents are told from its patients. It is learned from EWT, and tried on PUD."""
+    train = role_examples("en_ewt-ud-dev.conllu.gz")
+    test = role_examples("en_pud-ud-test.conllu.gz")
+    usual = commonest(role for _, _, role in train)
+    gold = [role for _, _, role in test]
+    answers = words.roles(wiki(work), train, [(verb, noun) for verb, noun, _ in test])
+    guesses = [row.role or usual for row in answers]
+    scores = [accuracy(guesses, gold), gold.count(usual) / len(gold)]
+    table(f"{len(test)} arguments, accuracy", ["roles", "majority"], [scores])
 
-    def examples(name):
-        clauses = (c for _, tree in treebank(DATA / "treebanks" / name) for c in tree.clauses())
-        sides = ((c.verb, node, role) for c in clauses for node, role in ((c.agent, "agent"), (c.patient, "patient")))
-        return [(verb.word, node.word, role) for verb, node, role in sides if node and node.tag in ("NOUN", "PROPN")]
 
-    train = examples("en_ewt-ud-dev.conllu.gz")
-    test = examples("en_pud-ud-test.conllu.gz")
-    usual = Counter(role for *_, role in train).most_common(1)[0][0]
-    found = words.roles(wiki(work), train, [own[:2] for own in test])
-    marks = [[(row.role or usual) == role, usual == role] for row, (*_, role) in zip(found, test, strict=True)]
-    table(f"{len(test)} arguments, accuracy", ["roles", "majority"], [list(np.mean(marks, axis=0))])
+def cited_together(citations):
+    """Return, for each cited paper, the others that are cited beside it. A citation is (cited, citing)."""
+    references = defaultdict(set)
+    for cited, citing in citations:
+        references[citing].add(cited)
+    companions = defaultdict(set)
+    for cited, citing in citations:
+        companions[cited] |= references[citing] - {cited}
+    return companions
 
 
 def suggest(work):
-    """Papers that are cited together. The task is to find what a held-out fifth of the papers cite together."""
-    links = [(target, source) for source, target, _ in rows("retrieval/cacm/links.tsv")]
-    log = [link for link in links if int(link[1]) % 5]
-    together = defaultdict(set)
-    for (a, citing), (b, other) in ((x, y) for x in links if not int(x[1]) % 5 for y in links):
-        together[a] |= {b} if citing == other and a != b else set()
-    counts = Counter(item for item, _ in log)
+    """Measure how well suggestions foresee which papers a held-out fifth of CACM's papers cite together."""
+    citations = [(cited, citing) for citing, cited, _ in read_rows("retrieval/cacm/links.tsv")]
+    train = [(cited, citing) for cited, citing in citations if int(citing) % 5 != 0]
+    held_out = [(cited, citing) for cited, citing in citations if int(citing) % 5 == 0]
+    times_cited = Counter(cited for cited, _ in train)
+    gold = {paper: others for paper, others in cited_together(held_out).items() if others and paper in times_cited}
+
     suggested = defaultdict(set)
-    for row in words.suggest(log):
+    for row in words.suggest(train):
         suggested[row.item].add(row.suggestion)
-    asked = {a: own for a, own in together.items() if own and a in counts}
-    popular = {a for a, _ in counts.most_common(10)}
-    marks = [
-        np.mean([len(own & found(a)) / len(own) for a, own in asked.items()])
-        for found in (suggested.__getitem__, lambda a: popular)
-    ]
-    table(f"CACM, recall at 10 for {len(asked)} papers", ["suggest", "the most cited"], [marks])
+    most_cited = {paper for paper, _ in times_cited.most_common(10)}
+    recall = np.mean([len(others & suggested[paper]) / len(others) for paper, others in gold.items()])
+    baseline = np.mean([len(others & most_cited) / len(others) for others in gold.values()])
+    table(f"CACM, recall at 10 for {len(gold)} papers", ["suggest", "the most cited"], [[recall, baseline]])
+
+
+def synsets_by_stems():
+    """Return the numbers of WordNet's synsets for each lemma, which is given as the tuple of its words' stems."""
+    synsets = defaultdict(set)
+    for number, synset in enumerate(read_wordnet().synsets.values()):
+        for lemma in synset.words:
+            stems = stems_of(re.split("[_ -]", lemma.lower()))
+            synsets[tuple(stems)].add(number)
+    return synsets
+
+
+def synonym_share(pairs, synsets):
+    """Return the share of pairs whose terms have a synset in common."""
+
+    def synsets_of(term):
+        return synsets[tuple(stems_of(term.split()))]
+
+    return np.mean([bool(synsets_of(a) & synsets_of(b)) for a, b in pairs])
+
+
+def closest_pairs(space):
+    """Return the pairs of words with the highest cosines, less those that are forms of one word."""
+    thesaurus = space.thesaurus(5, items=space.items[:20_000])
+    cosines = {frozenset((row.item, row.neighbour)): row.similarity for row in thesaurus}
+    ranked = sorted(cosines, key=cosines.get, reverse=True)
+    pairs = [(a, b) for a, b in ranked if (a + b).isalpha() and stems_of([a]) != stems_of([b])]
+    return pairs[:CANDIDATES]
+
+
+def opposite_flags(corpus):
+    """Return whether each test pair is flagged as opposite, by its group and its true relation."""
+    lexicon = CorpusLexicon(corpus.store.index(), firth.Terms())
+    text = text_of(lexicon, firth.Recipe())
+    kinds = CandidateKinds(text)
+    flags = defaultdict(list)
+    for a, b, relation, _, split in read_rows("relations/antonym_synonym.tsv"):
+        if split != "test":
+            continue
+        terms = [term_of(word, lexicon, text) for word in (a, b)]
+        if None in terms:
+            continue
+        is_flagged = kinds.of(*terms) == OPPOSITE
+        flags["all", relation].append(is_flagged)
+        if b in [row.item for row in corpus.space().similar(a)]:
+            flags["neighbours", relation].append(is_flagged)
+    return flags
 
 
 def synonyms(work):
-    """On part 1. The plain method is the pairs of words with the highest cosine, less the forms of one word."""
-    from firth.contexts._count import term_of, text_of
-    from firth.corpus._lexicon import CorpusLexicon
-    from firth.read._wordnet import read_wordnet
-    from firth.words._synonyms._kinds import OPPOSITE, CandidateKinds
+    """Measure, on part 1, how many proposed synonyms WordNet has, and how well antonyms are flagged."""
+    corpus = firth.Corpus.build(work / "synonyms.firth", WIKI / "part1")
+    synsets = synsets_by_stems()
+    seconds, proposed = stopwatch(words.synonyms, corpus, k=CANDIDATES)
+    share = synonym_share([(row.term, row.synonym) for row in proposed], synsets)
+    baseline = synonym_share(closest_pairs(corpus.space()), synsets)
+    title = f"Of {CANDIDATES:,} candidates, synonyms in WordNet"
+    table(title, ["firth", "highest cosines", "s"], [[share, baseline, seconds]])
 
-    corpus = firth.Corpus.build(work / "synonyms.firth", DATA / "corpora" / "wiki" / "part1")
-    senses = defaultdict(set)
-    stem = Stemmer.Stemmer("en").stemWords
-    for number, synset in enumerate(read_wordnet().synsets.values()):
-        for lemma in synset.words:
-            senses[tuple(stem(re.split("[_ -]", lemma.lower())))].add(number)
-    seconds, found = stopwatch(words.synonyms, corpus, k=1000)
-    plain = corpus.space().thesaurus(5, items=corpus.space().items[:20_000])
-    plain = {frozenset((row.item, row.neighbour)): row.similarity for row in plain}
-    plain = [pair for pair in sorted(plain, key=plain.get, reverse=True) if len(set(stem(list(pair)))) == 2]
-    shares = []
-    for pairs in ([(row.term, row.synonym) for row in found], [p for p in plain if "".join(p).isalpha()][:1000]):
-        shares.append(np.mean([bool(set.intersection(*(senses[tuple(stem(w.split()))] for w in p))) for p in pairs]))
-    table("Of 1,000 candidates, synonyms in WordNet", ["firth", "highest cosines", "s"], [[*shares, seconds]])
+    rows = [
+        [group, relation, len(flags), np.mean(flags)] for (group, relation), flags in opposite_flags(corpus).items()
+    ]
+    table("Flagged as opposite", ["pairs", "", "n", "share"], rows)
 
-    lexicon = CorpusLexicon(corpus.store.index(), firth.Terms())
-    flagged = defaultdict(list)
-    text = text_of(lexicon, firth.Recipe())
-    kinds = CandidateKinds(text)
-    for a, b, relation, _, split in rows("relations/antonym_synonym.tsv"):
-        if split == "test" and None not in (terms := [term_of(word, lexicon, text) for word in (a, b)]):
-            is_near = b in [row.item for row in corpus.space().similar(a)]
-            for group in ["all", *["neighbours"] * is_near]:
-                flagged[group, relation].append(kinds.of(*terms) == OPPOSITE)
-    table("Flagged as opposite", ["pairs", "", "n", "share"], [[*k, len(v), np.mean(v)] for k, v in flagged.items()])
+
+def senseval_uses(word):
+    """Return a word's uses in Senseval, as pairs of a text and a sense."""
+    markup = (Path(os.environ["SENSEVAL"]) / f"{word}.pos").read_text("latin-1")
+    uses = []
+    for sense, context in re.findall(r'senseid="([^"]+)".*?<context>(.*?)</context>', markup, re.DOTALL):
+        # Only one form is tagged at a time, so the marked use takes that form, and any other is left out.
+        tokens = []
+        for head_mark, token in re.findall(r"(<head>)?\s*<wf[^>]*>([^<]*)</wf>", context):
+            if head_mark:
+                tokens.append(word)
+            elif token.lower() != word:
+                tokens.append(token)
+        uses.append((" ".join(tokens), sense))
+    return uses
 
 
 def senseval(work):
-    """SENSEVAL names the folder corpora/senseval of NLTK's data. A random fifth of each set is held out."""
-    results = []
+    """Measure a sense tagger on a random fifth of each set. SENSEVAL names corpora/senseval in NLTK's data."""
+    corpus = wiki(work)
+    rows = []
     for word in ("hard", "interest", "line", "serve"):
-        text = (Path(os.environ["SENSEVAL"]) / f"{word}.pos").read_text("latin-1")
-        tagged = []
-        for sense, body in re.findall(r'senseid="([^"]+)".*?<context>(.*?)</context>', text, re.DOTALL):
-            # Only one form is tagged at a time, so the marked use takes that form, and any other is left out.
-            tokens = re.findall(r"(<head>)?\s*<wf[^>]*>([^<]*)</wf>", body)
-            tagged.append((" ".join(word if head else t for head, t in tokens if head or t.lower() != word), sense))
-        random.Random(0).shuffle(tagged)
-        test = tagged[: len(tagged) // 5]
-        train = tagged[len(tagged) // 5 :]
-        words.train_senses(wiki(work), word, word, train)
-        found = words.disambiguate(wiki(work), word, [text for text, _ in test])
-        commonest = Counter(sense for _, sense in train).most_common(1)[0][0]
-        right = np.mean(
-            [(row.sense == sense, commonest == sense) for row, (_, sense) in zip(found, test, strict=True)], 0
-        )
-        results.append([word, len(test), *right])
-    table("Senseval", ["word", "uses", "accuracy", "majority"], results)
+        uses = senseval_uses(word)
+        random.Random(0).shuffle(uses)
+        test = uses[: len(uses) // 5]
+        train = uses[len(uses) // 5 :]
+        words.train_senses(corpus, word, word, train)
+        guesses = [row.sense for row in words.disambiguate(corpus, word, [text for text, _ in test])]
+        gold = [sense for _, sense in test]
+        usual = commonest(sense for _, sense in train)
+        rows.append([word, len(test), accuracy(guesses, gold), gold.count(usual) / len(gold)])
+    table("Senseval", ["word", "uses", "accuracy", "majority"], rows)
 
 
 if __name__ == "__main__":
     logging.disable(logging.WARNING)
-    main([cluster, classify, senses, spell, expand, roles, suggest, synonyms, *[senseval] * ("SENSEVAL" in os.environ)])
+    sections = [cluster, classify, senses, spell, expand, roles, suggest, synonyms]
+    if "SENSEVAL" in os.environ:
+        sections.append(senseval)
+    main(sections)

@@ -1,7 +1,5 @@
 """The surveys' claims, put to the test: claims.py. It prints the table in docs/claims.md."""
 
-from functools import cache
-
 import numpy as np
 from common import DATA, decompressed, main, table
 from quality import RATED
@@ -11,73 +9,88 @@ from firth import contexts, reduce, weight
 from firth.evaluate import score
 
 PPMI = weight.PPMI()
+SVD = reduce.SVD(300)
+NARROW_WINDOW = contexts.Window(2)
+TIE_MARGIN = 0.01
+NEARLY_ALL = 0.9
 OTHER_MEASURES = [
     "dot", "euclidean", "manhattan", "hellinger", "kullback-leibler", "jensen-shannon", "skew",
     "overlap", "dice", "jaccard", "jaccard-mi", "lin", "precision", "recall", "harmonic-mean",
 ]  # fmt: skip
 
 
+def fitted(corpus, *steps, context=NARROW_WINDOW, measure="cosine"):
+    """Return the space that some steps make of a corpus's counts."""
+    return corpus.count(context).fit(*steps, measure=measure)
+
+
 def judged(space):
-    """The mean Spearman over the rated sets; those for similarity and for relatedness; and WordNet's synonyms."""
-    rated = {row.dataset: row.score for row in score(space, [DATA / "words" / f"{name}.tsv" for name in RATED])}
-    synonyms = score(space, "wordnet", task="thesaurus")[0].score
+    """Return a space's scores, by the name of the test.
+
+    "mean" is the mean Spearman correlation over the rated sets, of which "SimLex" rates similarity and "MEN"
+    relatedness. "P@1" is how often a word's nearest neighbour is a synonym in WordNet.
+    """
+    paths = [DATA / "words" / f"{name}.tsv" for name in RATED]
+    correlations = {row.dataset: row.score for row in score(space, paths)}
     return {
-        "mean": float(np.mean(list(rated.values()))),
-        "SimLex": rated["simlex999"],
-        "MEN": rated["men3000"],
-        "P@1": synonyms,
+        "mean": float(np.mean(list(correlations.values()))),
+        "SimLex": correlations["simlex999"],
+        "MEN": correlations["men3000"],
+        "P@1": score(space, "wordnet", task="thesaurus")[0].score,
     }
 
 
 def verdict(margin):
-    return "holds" if margin > 0.01 else "fails" if margin < -0.01 else "a tie"
+    """Say what becomes of a claim whose favourite wins by this margin."""
+    if margin > TIE_MARGIN:
+        return "holds"
+    if margin < -TIE_MARGIN:
+        return "fails"
+    return "a tie"
+
+
+def beats(claim, favourite, rival, tests):
+    """Return a row for each test of the claim that one space's scores are higher than another's."""
+    return [[claim, test, favourite[test], rival[test], verdict(favourite[test] - rival[test])] for test in tests]
+
+
+def keeps_up(claim, test, approximate, exact):
+    """Return the row for a claim that an approximation keeps nearly all of a score."""
+    return [claim, test, approximate, exact, "holds" if approximate >= NEARLY_ALL * exact else "fails"]
 
 
 def claims(work):
-    corpora = {
-        "part 1": firth.Corpus.build(work / "wiki.firth", decompressed("part1", work), space=False),
-        "parsed": firth.Corpus.build(work / "parsed.firth", DATA / "corpora" / "wiki-parsed", space=False),
-    }
+    """Test each claim on part 1 of Wikipedia or, if it is about grammar, on the parsed text."""
+    wiki = firth.Corpus.build(work / "wiki.firth", decompressed("part1", work), space=False)
+    parsed = firth.Corpus.build(work / "parsed.firth", DATA / "corpora" / "wiki-parsed", space=False)
 
-    def fitted(*steps, context=contexts.Window(2), text="part 1", measure="cosine"):  # noqa: B008
-        return corpora[text].count(context).fit(*steps, measure=measure)
+    sparse = judged(fitted(wiki, PPMI))
+    dense = judged(fitted(wiki, PPMI, SVD))
+    raw = judged(fitted(wiki))
+    wide = judged(fitted(wiki, PPMI, SVD, context=contexts.Window(10)))
+    rows = [
+        *beats("PPMI beats raw counts", sparse, raw, ["mean", "P@1"]),
+        *beats("SVD beats no reduction", dense, sparse, ["mean", "P@1"]),
+        *beats("A window of 2 beats one of 10 at similarity", dense, wide, ["SimLex", "P@1"]),
+        *beats("A window of 10 beats one of 2 at relatedness", wide, dense, ["MEN"]),
+    ]
 
-    @cache
-    def scores(*steps, **choices):
-        return judged(fitted(*steps, **choices))
-
-    rows = []
-
-    def compare(claim, ours, theirs, *tests):
-        for test in tests:
-            margin = ours[test] - theirs[test]
-            rows.append([claim, test, ours[test], theirs[test], verdict(margin)])
-
-    sparse = scores(PPMI)
-    dense = scores(PPMI, reduce.SVD(300))
-    compare("PPMI beats raw counts", sparse, scores(), "mean", "P@1")
-    compare("SVD beats no reduction", dense, sparse, "mean", "P@1")
-    wide = scores(PPMI, reduce.SVD(300), context=contexts.Window(10))
-    compare("A window of 2 beats one of 10 at similarity", dense, wide, "SimLex", "P@1")
-    compare("A window of 10 beats one of 2 at relatedness", wide, dense, "MEN")
-    window = scores(PPMI, text="parsed")
+    window = judged(fitted(parsed, PPMI))
     for name, context in [("Grammatical relations", contexts.Dependencies()), ("Dependency paths", contexts.Paths(2))]:
-        compare(
-            f"{name} beat a window of 2", scores(PPMI, text="parsed", context=context), window, "mean", "SimLex", "P@1"
-        )
+        grammatical = judged(fitted(parsed, PPMI, context=context))
+        rows += beats(f"{name} beat a window of 2", grammatical, window, ["mean", "SimLex", "P@1"])
+
     for measure in OTHER_MEASURES:
-        compare(f"Cosine beats `{measure}`", sparse, scores(PPMI, measure=measure), "mean")
-    hashed = scores(PPMI, reduce.RandomIndexing(2000))
-    for test in ("mean", "P@1"):
-        close = "holds" if hashed[test] >= 0.9 * sparse[test] else "fails"
-        rows.append(
-            ["Random indexing in 2,000 dimensions keeps 90% of the score", test, hashed[test], sparse[test], close]
-        )
-    for name, steps in [("sparse", [PPMI]), ("SVD", [PPMI, reduce.SVD(300)])]:
-        recall = fitted(*steps).thesaurus(10, method="lsh").recall
-        rows.append(
-            [f"LSH finds 90% of the neighbours, {name}", "recall", recall, 1.0, "holds" if recall >= 0.9 else "fails"]
-        )
+        rival = judged(fitted(wiki, PPMI, measure=measure))
+        rows += beats(f"Cosine beats `{measure}`", sparse, rival, ["mean"])
+
+    hashed = judged(fitted(wiki, PPMI, reduce.RandomIndexing(2000)))
+    claim = "Random indexing in 2,000 dimensions keeps 90% of the score"
+    rows += [keeps_up(claim, test, hashed[test], sparse[test]) for test in ("mean", "P@1")]
+
+    for name, steps in [("sparse", [PPMI]), ("SVD", [PPMI, SVD])]:
+        recall = fitted(wiki, *steps).thesaurus(10, method="lsh").recall
+        rows.append(keeps_up(f"LSH finds 90% of the neighbours, {name}", "recall", recall, 1.0))
     table("Claims", ["claim", "test", "score", "against", "verdict"], rows)
 
 

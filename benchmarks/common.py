@@ -17,9 +17,14 @@ import firth
 DATA = Path(os.environ.get("FIRTH_DATA", Path(__file__).parents[2] / "shared" / "data"))
 FIRTH = [sys.executable, "-m", "firth"]
 
+# The peak of memory is in bytes on macOS, and elsewhere in kibibytes.
+_PEAK_UNITS_PER_GB = 1e9 if sys.platform == "darwin" else 1e9 / 1024
+
 
 @dataclass(frozen=True)
 class Run:
+    """A finished process: its wall time, its peak resident memory and its standard output."""
+
     seconds: float
     gigabytes: float
     output: str
@@ -36,27 +41,32 @@ sys.exit(status != 0)
 
 
 def timed(*command, **environment) -> Run:
-    """Wall time and peak resident memory of a new process."""
+    """Run a command in a new process, with some more environment variables. If it fails, so does the benchmark."""
     words = [str(word) for word in command]
     launcher = [sys.executable, "-S", "-c", _LAUNCHER, *words]
     done = subprocess.run(launcher, capture_output=True, text=True, env=os.environ | environment, check=False)
     if done.returncode:
         sys.exit(f"{' '.join(words)} failed:\n{done.stderr}")
     seconds, peak = map(float, done.stderr.split()[-2:])
-    return Run(seconds, peak / (1e9 if sys.platform == "darwin" else 1e9 / 1024), done.stdout)
+    return Run(seconds, peak / _PEAK_UNITS_PER_GB, done.stdout)
 
 
 def median_run(times, *command) -> Run:
-    return sorted((timed(*command) for _ in range(times)), key=lambda run: run.seconds)[times // 2]
+    """Run a command several times, and return the run that took the median time."""
+    runs = [timed(*command) for _ in range(times)]
+    runs.sort(key=lambda run: run.seconds)
+    return runs[times // 2]
 
 
 def stopwatch(function, *arguments, **options):
+    """Call a function, and return the seconds that it took and its result."""
     started = time.perf_counter()
     result = function(*arguments, **options)
     return time.perf_counter() - started, result
 
 
 def decompressed(part: str, work: Path) -> Path:
+    """Return a folder in `work` with one part of Wikipedia as plain JSON Lines, so that xz is not timed."""
     folder = work / part
     if not folder.exists():
         folder.mkdir()
@@ -67,21 +77,26 @@ def decompressed(part: str, work: Path) -> Path:
 
 
 def table(title, header, rows):
+    """Print a section of Markdown with one table. Floats have three decimal places."""
     print(f"\n## {title}\n")
     for row in [header, ["---"] * len(header), *rows]:
-        print("| " + " | ".join(f"{cell:.3f}" if isinstance(cell, float) else str(cell) for cell in row) + " |")
+        cells = [f"{cell:.3f}" if isinstance(cell, float) else str(cell) for cell in row]
+        print("| " + " | ".join(cells) + " |")
     sys.stdout.flush()
 
 
 def main(sections):
-    """Run the sections named on the command line, or all, in a folder that is then deleted."""
+    """Run the sections named on the command line, or all.
+
+    A section is a function of `work`, a folder that all of them share and that is then deleted.
+    """
     by_name = {section.__name__: section for section in sections}
     unknown = set(sys.argv[1:]) - set(by_name)
     if unknown:
         sys.exit(f"No section {', '.join(unknown)}. The sections are {', '.join(by_name)}.")
     if not DATA.is_dir():
         sys.exit("Set FIRTH_DATA to the folder of corpora and gold sets.")
-    compileall.compile_dir(Path(firth.__file__).parent, quiet=1)
+    compileall.compile_dir(Path(firth.__file__).parent, quiet=1)  # So that no timed process compiles the source.
     print(f"{os.cpu_count()} cores, {platform.machine()}, Python {platform.python_version()}")
     with tempfile.TemporaryDirectory() as work:
         for name in sys.argv[1:] or by_name:

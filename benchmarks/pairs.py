@@ -8,48 +8,63 @@ from common import FIRTH, decompressed, main, stopwatch, table, timed
 
 import firth
 
+TOP_PRODUCTS = [sys.executable, Path(__file__).with_name("top_products.py")]
+QUERIES = 5000
 
-def exact(work):
-    store = work / "pairs.firth"
-    script = Path(__file__).with_name("top_products.py")
-    timed(*FIRTH, "build", store, decompressed("part1", work), "--no-space")
-    timed(*FIRTH, "space", store, "sparse", "--context", "window:2", "--weight", "ppmi", "--reduce", "none")
-    runs = {who: timed(sys.executable, script, who, store, work / f"{who}.npz") for who in ("firth", "peer")}
-    runs["firth"] = timed(sys.executable, script, "firth", store, work / "firth.npz")  # Now compiled.
-    ours, theirs = (np.load(work / f"{who}.npz") for who in runs)
-    same = (ours["rows"][:, :, None] == theirs["rows"][:, None, :]).any(axis=2).mean()
-    matrix = firth.Corpus.open(store).space("sparse").vectors
-    seconds = [float(run.output) for run in runs.values()]
-    title = f"Top 20 of {matrix.shape[0]:,} rows, {matrix.nnz:,} cells: {seconds[1] / seconds[0]:.1f}× as fast"
-    rows = zip(["firth", "sparse_dot_topn"], seconds, runs.values(), strict=True)
-    table(title, ["", "time", "peak memory"], [[n, f"{s:.1f} s", f"{run.gigabytes:.2f} GB"] for n, s, run in rows])
+
+def print_agreement(ours, theirs):
+    """Say how far two outputs of top_products.py agree."""
+    is_shared = (ours["rows"][:, :, None] == theirs["rows"][:, None, :]).any(axis=2)
+    same = is_shared.mean()
     gap = np.abs(ours["scores"] - theirs["scores"]).max()
     print(f"\n{same:.4%} of the neighbours are the same. At each rank, the cosines differ by at most {gap:.0e}.")
 
 
+def exact(work):
+    """Time the search for every word's neighbours in a sparse space of part 1, beside sparse_dot_topn."""
+    store = work / "pairs.firth"
+    timed(*FIRTH, "build", store, decompressed("part1", work), "--no-space")
+    timed(*FIRTH, "space", store, "sparse", "--context", "window:2", "--weight", "ppmi", "--reduce", "none")
+    timed(*TOP_PRODUCTS, "firth", store, work / "firth.npz")  # So that the kernels are compiled.
+    peer_run = timed(*TOP_PRODUCTS, "peer", store, work / "peer.npz")
+    firth_run = timed(*TOP_PRODUCTS, "firth", store, work / "firth.npz")
+    firth_seconds = float(firth_run.output)
+    peer_seconds = float(peer_run.output)
+
+    matrix = firth.Corpus.open(store).space("sparse").vectors
+    title = f"Top 20 of {matrix.shape[0]:,} rows, {matrix.nnz:,} cells: {peer_seconds / firth_seconds:.1f}× as fast"
+    rows = [
+        ["firth", f"{firth_seconds:.1f} s", f"{firth_run.gigabytes:.2f} GB"],
+        ["sparse_dot_topn", f"{peer_seconds:.1f} s", f"{peer_run.gigabytes:.2f} GB"],
+    ]
+    table(title, ["", "time", "peak memory"], rows)
+    print_agreement(np.load(work / "firth.npz"), np.load(work / "peer.npz"))
+
+
 def approximate(work):
-    """Every word of parts 1 and 2, however rare, with 5,000 of them as queries."""
-    parts = [decompressed(f"part{n}", work) for n in (1, 2)]
+    """Measure the speed and recall of each method among all words of parts 1 and 2, however rare."""
+    parts = [decompressed(part, work) for part in ("part1", "part2")]
     store = work / "large.firth"
     timed(*FIRTH, "build", store, *parts, "--min-count", 1, "--no-spelling")
     space = firth.Corpus.open(store).space()
-    queries = [item for item in np.random.default_rng(5).choice(space.items, 5000, False).tolist() if item in space]
+    sample = np.random.default_rng(5).choice(space.items, QUERIES, replace=False).tolist()
+    queries = [item for item in sample if item in space]
     rows = []
-    truth = None
-    slowest = None
     for method in ("exact", "ann", "lsh"):
         thesaurus = space.thesaurus(10, items=queries, method=method)
-        first, _ = stopwatch(list, thesaurus)
+        first_seconds, _ = stopwatch(list, thesaurus)  # Only the first pass prepares an index.
         seconds, entries = stopwatch(list, thesaurus)
-        found = {(entry.item, entry.neighbour) for entry in entries}
-        truth = truth or found
-        slowest = slowest or seconds
+        pairs = {(entry.item, entry.neighbour) for entry in entries}
+        if method == "exact":
+            exact_pairs = pairs
+            exact_seconds = seconds
         costs = [
-            f"{max(first - seconds, 0):.0f} s",
+            f"{max(first_seconds - seconds, 0):.0f} s",
             f"{1000 * seconds / len(queries):.2f} ms",
-            f"{slowest / seconds:.1f}×",
+            f"{exact_seconds / seconds:.1f}×",
         ]
-        rows.append([method, *costs, len(found & truth) / len(truth)])
+        recall = len(pairs & exact_pairs) / len(exact_pairs)
+        rows.append([method, *costs, recall])
     table(f"Top 10 among {len(space):,} rows", ["", "preparing", "a query", "speed", "recall"], rows)
 
 

@@ -9,184 +9,231 @@ from functools import cache
 
 import numpy as np
 from common import DATA, main, stopwatch, table
+from rapidfuzz.fuzz import partial_ratio
 from scipy.stats import spearmanr
 from sklearn.metrics import average_precision_score, f1_score
 
 import firth
+from firth._base._arrays import unit
+from firth.relations._lra import LRA
 
 METHODS = ["joined", "offset", "lra"]
 IS_TUNING = os.environ.get("FIRTH_SPLIT") == "tuning"
+VOTERS = 10
 
 
 @cache
-def opened(work):
-    """FIRTH_STORE may name a store of the three parts that is built already."""
+def wiki_relations(work):
+    """Return the relations of all three parts. FIRTH_STORE may name a store of them that is built already."""
     store = os.environ.get("FIRTH_STORE") or work / "wiki.firth"
     if "FIRTH_STORE" not in os.environ:
         firth.Corpus.build(store, sorted((DATA / "corpora" / "wiki").glob("part*/*.xz")))
     return firth.relations.Relations(firth.Corpus.open(store))
 
 
-def rows(name, *splits):
+def read_rows(name, split=None):
+    """Return the rows of a gold set as dictionaries: all of them, or those of one split."""
     with (DATA / "relations" / f"{name}.tsv").open(encoding="utf-8") as file:
-        found = csv.DictReader(file, delimiter="\t", quoting=csv.QUOTE_NONE)
-        return [row for row in found if not splits or row["split"] in splits]
+        rows = csv.DictReader(file, delimiter="\t", quoting=csv.QUOTE_NONE)
+        return [row for row in rows if split is None or row["split"] == split]
 
 
-def questions(name, *splits):
-    """The right choice is the first."""
-    return [
-        (r["stem"], [v for k, v in r.items() if k.startswith(("answer", "dis")) and v]) for r in rows(name, *splits)
-    ]
+def read_questions(name, split=None):
+    """Return multiple-choice analogies, each as a stem and its choices. The right choice is the first."""
+    questions = []
+    for row in read_rows(name, split):
+        choices = [pair for column, pair in row.items() if column.startswith(("answer", "dis")) and pair]
+        questions.append((row["stem"], choices))
+    return questions
+
+
+def commonest(labels):
+    """Return the label that occurs most often."""
+    return Counter(labels).most_common(1)[0][0]
 
 
 def speed(work):
-    relations = opened(work)
-    asked = questions("analogy_u2")
-    first = stopwatch(relations.similarity, "cat:kitten", "dog:puppy")[0]
-    times = [stopwatch(relations.similarity, "mason:stone", "potter:clay", method=m)[0] for m in ("joined", "lra")]
-    rules = stopwatch(relations.paraphrases, "X solves Y")[0]
-    table(
-        "Seconds",
-        ["first use", "a new pair", "a new pair by lra", "lra for all of U2", "first paraphrase"],
-        [[f"{s:.2f}" for s in (first, *times, stopwatch(relations.choose, asked, method="lra")[0], rules)]],
-    )
+    """Time some questions. The order matters, since the first use prepares what the others need."""
+    relations = wiki_relations(work)
+    questions = read_questions("analogy_u2")
+    seconds = {}
+    seconds["first use"], _ = stopwatch(relations.similarity, "cat:kitten", "dog:puppy")
+    seconds["a new pair"], _ = stopwatch(relations.similarity, "mason:stone", "potter:clay", method="joined")
+    seconds["a new pair by lra"], _ = stopwatch(relations.similarity, "mason:stone", "potter:clay", method="lra")
+    seconds["first paraphrase"], _ = stopwatch(relations.paraphrases, "X solves Y")
+    seconds["lra for all of U2"], _ = stopwatch(relations.choose, questions, method="lra")
+    header = ["first use", "a new pair", "a new pair by lra", "lra for all of U2", "first paraphrase"]
+    table("Seconds", header, [[f"{seconds[name]:.2f}" for name in header]])
+
+
+def credit(choice, choices):
+    """Return 1 for the right choice and 0 for a wrong one. No choice earns what a guess would."""
+    if not choice:
+        return 1 / len(choices)
+    return float(choice == choices[0])
 
 
 def analogies(work):
-    results = []
+    """Measure the accuracy on multiple-choice analogies."""
+    rows = []
     for name in ("analogy_u2", "analogy_bats_mc"):
-        asked = questions(name, "valid" if IS_TUNING else "test")
+        questions = read_questions(name, "valid" if IS_TUNING else "test")
         marks = {}
-        answered = {}
+        is_answered = {}
         for method in METHODS:
-            chosen = opened(work).choose(asked, method=method)
-            answered[method] = np.array([bool(row.choice) for row in chosen])
-            both = zip(chosen, asked, strict=True)
-            marks[method] = np.array([row.choice == own[0] if row.choice else 1 / len(own) for row, (_, own) in both])
-        results += [[name, m, marks[m].mean(), answered[m].mean(), marks[m][answered["lra"]].mean()] for m in METHODS]
-    table("Analogies", ["set", "method", "accuracy", "answered", "on those that lra answers"], results)
+            answers = [row.choice for row in wiki_relations(work).choose(questions, method=method)]
+            is_answered[method] = np.array([bool(answer) for answer in answers])
+            marks[method] = np.array(
+                [credit(answer, choices) for answer, (_, choices) in zip(answers, questions, strict=True)]
+            )
+        for method in METHODS:
+            where_lra_answers = marks[method][is_answered["lra"]]
+            rows.append([name, method, marks[method].mean(), is_answered[method].mean(), where_lra_answers.mean()])
+    table("Analogies", ["set", "method", "accuracy", "answered", "on those that lra answers"], rows)
+
+
+def typicality(relations, rated, examples, method):
+    """Return each rated pair's mean similarity with the examples of its relation, or NaN if it has none."""
+    comparisons = [((row["word1"], row["word2"]), example) for row in rated for example in examples[row["relation"]]]
+    answers = iter(relations.compare(comparisons, method=method))
+    scores = []
+    for row in rated:
+        similarities = [next(answers).similarity for _ in examples[row["relation"]]]
+        known = [similarity for similarity in similarities if similarity is not None]
+        scores.append(np.mean(known) if known else np.nan)
+    return np.array(scores)
+
+
+def mean_spearman(scores, gold, relation_names):
+    """Return the mean over relations of the scores' correlation with the gold. A missing score takes the median."""
+    correlations = []
+    for name in np.unique(relation_names):
+        is_member = relation_names == name
+        if is_member.sum() <= 2:
+            continue
+        median = np.nanmedian(np.append(scores[is_member], 0))  # With the 0, there is always a median.
+        filled = np.nan_to_num(scores[is_member], nan=median)
+        correlations.append(spearmanr(filled, gold[is_member]).statistic if np.ptp(filled) else 0)
+    return float(np.mean(correlations))
 
 
 def ratings(work):
-    """A pair's score is its mean similarity with its relation's examples. One with no score takes the median."""
+    """Measure the agreement with people's ratings of how typical a pair is of its relation."""
     examples = defaultdict(list)
-    rated = rows("semeval2012_ratings", "train" if IS_TUNING else "test")
-    for row in rows("semeval2012_paradigms"):
+    for row in read_rows("semeval2012_paradigms"):
         examples[row["relation"]].append((row["word1"], row["word2"]))
-    asked = [((row["word1"], row["word2"]), example) for row in rated for example in examples[row["relation"]]]
-    gold = np.array([float(r["score"]) for r in rated])
-    names = np.array([r["relation"] for r in rated])
-    scores = {}
-    for method in METHODS:
-        compared = iter(opened(work).compare(asked, method=method))
-        found = ([next(compared).similarity for _ in examples[name]] for name in names)
-        scores[method] = np.array([np.mean([s for s in own if s is not None] or [np.nan]) for own in found])
+    rated = read_rows("semeval2012_ratings", "train" if IS_TUNING else "test")
+    gold = np.array([float(row["score"]) for row in rated])
+    relation_names = np.array([row["relation"] for row in rated])
+    scores_by_method = {method: typicality(wiki_relations(work), rated, examples, method) for method in METHODS}
+    covered = ~np.isnan(scores_by_method["lra"])
+    rows = []
+    for method, scores in scores_by_method.items():
+        overall = mean_spearman(scores, gold, relation_names)
+        where_lra_scores = mean_spearman(scores[covered], gold[covered], relation_names[covered])
+        rows.append([method, overall, np.mean(~np.isnan(scores)), where_lra_scores])
+    table("SemEval-2012", ["method", "mean Spearman", "scored", "on those that lra scores"], rows)
 
-    def mean_spearman(values, kept):
-        groups = [(values[own], gold[own]) for name in set(names) if (own := (names == name) & kept).sum() > 2]
-        filled = [(np.nan_to_num(v, nan=np.nanmedian(np.append(v, 0))), g) for v, g in groups]
-        return float(np.mean([spearmanr(v, g)[0] if np.ptp(v) else 0 for v, g in filled]))
 
-    covered = ~np.isnan(scores["lra"])
-    results = [[m, mean_spearman(s, True), np.mean(~np.isnan(s)), mean_spearman(s, covered)] for m, s in scores.items()]
-    table("SemEval-2012", ["method", "mean Spearman", "scored", "on those that lra scores"], results)
+def lra_votes(relations, train_pairs, train_labels, test_pairs):
+    """Return the commonest label of each test pair's nearest training pairs by LRA, and whether it has a vector."""
+    analysis = LRA().scorer(relations._evidence(), train_pairs + test_pairs)
+    vectors = unit(analysis._vectors[analysis._rows].sum(axis=1))  # A pair's vector is the sum over its versions.
+    train_vectors = vectors[: len(train_pairs)]
+    test_vectors = vectors[len(train_pairs) :]
+    nearest = np.argpartition(-test_vectors @ train_vectors.T, VOTERS)[:, :VOTERS]
+    votes = np.array([commonest(train_labels[voters]) for voters in nearest])
+    return votes, test_vectors.any(axis=1)
+
+
+def pairs_and_labels(name, split):
+    """Return a split's pairs of words, which are its first two columns, and an array of their relations."""
+    rows = read_rows(name, split)
+    pairs = [tuple(row.values())[:2] for row in rows]
+    return pairs, np.array([row["relation"] for row in rows])
+
+
+def classification_scores(relations, name):
+    """Return one set's row of the table, by heading. A pair with no label takes the commonest."""
+    train_pairs, train_labels = pairs_and_labels(name, "train")
+    test_pairs, gold = pairs_and_labels(name, "val" if IS_TUNING else "test")
+    usual = commonest(train_labels)
+    seconds, _ = stopwatch(relations.train, "model", zip(train_pairs, train_labels, strict=True))
+    labels = [row.label for row in relations.classify("model", test_pairs)]
+    firth_guesses = np.array([label or usual for label in labels])
+    votes, covered = lra_votes(relations, train_pairs, train_labels, test_pairs)
+    lra_guesses = np.where(covered, votes, usual)
+    return {
+        "set": name,
+        "firth": f1_score(gold, firth_guesses, average="macro"),
+        "labelled": np.mean([bool(label) for label in labels]),
+        "majority": f1_score(gold, np.full(len(gold), usual), average="macro"),
+        "lra": f1_score(gold, lra_guesses, average="macro"),
+        "lra covers": covered.mean(),
+        "firth on those": f1_score(gold[covered], firth_guesses[covered], average="macro"),
+        "lra on those": f1_score(gold[covered], lra_guesses[covered], average="macro"),
+        "training": f"{seconds:.0f} s",
+    }
 
 
 def classes(work):
-    """A pair with no label takes the commonest. LRA votes among the ten nearest training pairs."""
-    from firth.relations._lra import LRA
-
-    relations = opened(work)
-    results = []
-    for name in ("bless_lexnet", "evalution", "antonym_synonym", "compounds_tratz_coarse_random"):
-        train = rows(name, "train")
-        test = rows(name, "val" if IS_TUNING else "test")
-        pairs = [tuple(r.values())[:2] for r in train + test]
-        labels = np.array([r["relation"] for r in train + test])
-        size = len(train)
-        usual = Counter(r["relation"] for r in train).most_common(1)[0][0]
-        seconds = stopwatch(relations.train, "model", zip(pairs[:size], labels, strict=False))[0]
-        found = [row.label for row in relations.classify("model", pairs[size:])]
-
-        analysis = LRA().scorer(relations._evidence(), pairs)
-        vectors = firth.contexts._word_vectors.unit(analysis._vectors[analysis._rows].sum(axis=1))
-        nearest = np.argpartition(-vectors[size:] @ vectors[:size].T, 10)[:, :10]
-        covered = vectors[size:].any(axis=1)
-        votes = [
-            Counter(labels[own]).most_common(1)[0][0] if has else usual
-            for own, has in zip(nearest, covered, strict=True)
-        ]
-
-        own = np.array([label or usual for label in found])
-        every = np.ones(len(test), bool)
-        guesses = [
-            (own, every),
-            (np.full(len(test), usual), every),
-            (np.array(votes), every),
-            (own, covered),
-            (np.array(votes), covered),
-        ]
-        marks = [f1_score(labels[size:][kept], guess[kept], average="macro") for guess, kept in guesses]
-        results.append(
-            [
-                name,
-                marks[0],
-                np.mean(list(map(bool, found))),
-                *marks[1:3],
-                covered.mean(),
-                *marks[3:],
-                f"{seconds:.0f} s",
-            ]
-        )
-    header = ["set", "firth", "labelled", "majority", "lra", "lra covers", "firth on those", "lra on those", "training"]
-    table("Macro-F1", header, results)
+    """Measure how well pairs are labelled with their relations."""
+    names = ["bless_lexnet", "evalution", "antonym_synonym", "compounds_tratz_coarse_random"]
+    results = [classification_scores(wiki_relations(work), name) for name in names]
+    table("Macro-F1", list(results[0]), [scores.values() for scores in results])
 
 
 def mappings(work):
+    """Measure how well the terms of one domain are mapped to the shuffled terms of another (Turney 2008)."""
     problems = defaultdict(dict)
-    chance = random.Random(0)
-    marks = defaultdict(list)
-    for row in rows("mapping_turney2008"):
+    for row in read_rows("mapping_turney2008"):
         problems[row["problem"]][row["source"]] = row["target"]
-    for right in problems.values():
+    chance = random.Random(0)
+    accuracies = defaultdict(list)
+    for target_of in problems.values():
         for method in METHODS:
-            found = opened(work).map(list(right), chance.sample(list(right.values()), len(right)), method=method)
-            marks[method].append(np.mean([right[row.source] == row.target for row in found]))
-        marks["chance"].append(1 / len(right))
-    table("Mapping, mean accuracy", list(marks), [list(map(np.mean, marks.values()))])
+            shuffled_targets = chance.sample(list(target_of.values()), len(target_of))
+            mapping = wiki_relations(work).map(list(target_of), shuffled_targets, method=method)
+            accuracies[method].append(np.mean([target_of[row.source] == row.target for row in mapping]))
+        accuracies["chance"].append(1 / len(target_of))
+    table("Mapping, mean accuracy", list(accuracies), [[np.mean(scores) for scores in accuracies.values()]])
+
+
+def patterns_of(row):
+    """Return a row's premise and hypothesis as patterns.
+
+    The hypothesis is turned round if its arguments share more letters with the premise's that way.
+    """
+
+    def likeness(premise_slot, hypothesis_slot):
+        return partial_ratio(row[f"premise_{premise_slot}"].lower(), row[f"hypothesis_{hypothesis_slot}"].lower())
+
+    is_turned = likeness("x", "y") + likeness("y", "x") > likeness("x", "x") + likeness("y", "y")
+    hypothesis = f"Y {row['hypothesis']} X" if is_turned else f"X {row['hypothesis']} Y"
+    return f"X {row['premise']} Y", hypothesis
+
+
+def word_overlap(row):
+    """Return the Jaccard index of the words of a row's premise and hypothesis."""
+    premise = set(row["premise"].split())
+    hypothesis = set(row["hypothesis"].split())
+    return len(premise & hypothesis) / len(premise | hypothesis)
 
 
 def inference(work):
-    """The hypothesis is turned round if its arguments share more letters with the premise's that way."""
-    from rapidfuzz.fuzz import partial_ratio
-
-    def likeness(row, x, y):
-        return sum(
-            partial_ratio(row[f"premise_{a}"].lower(), row[f"hypothesis_{b}"].lower()) for a, b in (("x", x), ("y", y))
-        )
-
-    given = rows("inference_levyholt", "dev" if IS_TUNING else "test")
-    frames = ["Y {} X" if likeness(r, "y", "x") > likeness(r, "x", "y") else "X {} Y" for r in given]
-    asked = [(f"X {r['premise']} Y", frame.format(r["hypothesis"])) for r, frame in zip(given, frames, strict=True)]
-    dirt = np.array(
-        [np.nan if row.similarity is None else row.similarity for row in opened(work).compare_patterns(asked)]
-    )
-    sets = [(set(r["premise"].split()), set(r["hypothesis"].split())) for r in given]
-    overlap = np.array([len(a & b) / len(a | b) for a, b in sets])
-    gold = np.array([int(r["label"]) for r in given])
-    covered = ~np.isnan(dirt)
-    filled = np.nan_to_num(dirt, nan=np.nanmedian(dirt))
-    results = [
-        [
-            name,
-            kept.mean(),
-            *(average_precision_score(gold[kept], s[kept]) for s in (filled, overlap)),
-            gold[kept].mean(),
-        ]
-        for name, kept in (("all", np.ones(len(gold), bool)), ("covered", covered))
-    ]
-    table("Levy-Holt, average precision", ["", "share", "DIRT", "word overlap", "chance"], results)
+    """Measure how well DIRT's similarity of two patterns tells whether one implies the other."""
+    examples = read_rows("inference_levyholt", "dev" if IS_TUNING else "test")
+    answers = wiki_relations(work).compare_patterns([patterns_of(row) for row in examples])
+    similarities = np.array([np.nan if row.similarity is None else row.similarity for row in answers])
+    dirt = np.nan_to_num(similarities, nan=np.nanmedian(similarities))
+    overlap = np.array([word_overlap(row) for row in examples])
+    gold = np.array([int(row["label"]) for row in examples])
+    subsets = {"all": np.ones(len(gold), bool), "covered": ~np.isnan(similarities)}
+    rows = []
+    for name, kept in subsets.items():
+        precisions = [average_precision_score(gold[kept], scores[kept]) for scores in (dirt, overlap)]
+        rows.append([name, kept.mean(), *precisions, gold[kept].mean()])
+    table("Levy-Holt, average precision", ["", "share", "DIRT", "word overlap", "chance"], rows)
 
 
 if __name__ == "__main__":

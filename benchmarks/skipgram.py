@@ -10,12 +10,27 @@ from gensim.models import Word2Vec
 import firth
 from firth.text._scan import PARAGRAPH
 
-paragraphs = []
-for segment in firth.Corpus.open(sys.argv[1]).store.index().segments:
-    words = np.array(list(map(sys.intern, segment.keys)), object)[segment.tokens[:]]
-    paragraphs += [part.tolist() for part in np.split(words, np.flatnonzero(segment.breaks[:] >= PARAGRAPH)[1:])]
-seconds, model = stopwatch(
-    Word2Vec, paragraphs, sg=1, vector_size=300, window=5, epochs=5, min_count=10, workers=os.cpu_count()
-)
-np.savez(sys.argv[2], words=model.wv.index_to_key, vectors=model.wv.vectors)
-print(seconds)
+
+def read_paragraphs(store):
+    """Return each paragraph of a store as a list of words, so that gensim sees the same tokens as firth."""
+    paragraphs = []
+    for segment in firth.Corpus.open(store).store.index().segments:
+        vocabulary = np.array([sys.intern(key) for key in segment.keys], object)
+        words = vocabulary[segment.tokens[:]]
+        starts = np.flatnonzero(segment.breaks[:] >= PARAGRAPH)
+        paragraphs += [paragraph.tolist() for paragraph in np.split(words, starts[1:])]
+    return paragraphs
+
+
+def main(store, output):
+    """Train the model, save its words and vectors, and print the time."""
+    paragraphs = read_paragraphs(store)
+    seconds, model = stopwatch(
+        Word2Vec, paragraphs, sg=1, vector_size=300, window=5, epochs=5, min_count=10, workers=os.cpu_count()
+    )
+    np.savez(output, words=model.wv.index_to_key, vectors=model.wv.vectors)
+    print(seconds)
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])

@@ -1,6 +1,7 @@
 """One side of the exact search, in a process of its own: top_products.py firth|peer STORE OUTPUT.npz.
 
-Prints the search's time alone. Both give each row's 20 neighbours and their cosines.
+Prints the search's time alone. Both sides save two arrays of shape (items, 20): `rows` has each item's neighbours,
+padded with -1, and `scores` has their cosines.
 """
 
 import os
@@ -14,34 +15,44 @@ import firth
 K = 20
 
 
-def ours(space):
-    place = {item: row for row, item in enumerate(space.items)}
-    rows = np.full((len(space), K), -1)
-    scores = np.zeros((len(space), K))
+def with_firth(space):
+    """Return the neighbours and their cosines, from firth's thesaurus."""
+    row_of = {item: row for row, item in enumerate(space.items)}
+    neighbours = np.full((len(space), K), -1)
+    cosines = np.zeros((len(space), K))
     for entry in space.thesaurus(K):
-        at = place[entry.item], entry.rank - 1
-        rows[at] = place[entry.neighbour]
-        scores[at] = entry.similarity
-    return rows, scores
+        cell = (row_of[entry.item], entry.rank - 1)
+        neighbours[cell] = row_of[entry.neighbour]
+        cosines[cell] = entry.similarity
+    return neighbours, cosines
 
 
-def peer(space):
+def with_peer(space):
+    """Return the seconds of sparse_dot_topn's product alone, and then the neighbours and their cosines."""
+    # These are imported here so that they do not count towards firth's memory.
     from scipy.sparse import csr_matrix
     from sklearn.preprocessing import normalize
     from sparse_dot_topn import sp_matmul_topn
 
     units = normalize(csr_matrix(space.vectors))
     seconds, top = stopwatch(sp_matmul_topn, units, units.T.tocsr(), top_n=K + 1, sort=True, n_threads=os.cpu_count())
-    rows = np.full((len(space), K), -1)
-    scores = np.zeros((len(space), K))
+    neighbours = np.full((len(space), K), -1)
+    cosines = np.zeros((len(space), K))
     for row in range(len(space)):
-        cells = np.arange(*top.indptr[row : row + 2])
-        cells = cells[top.indices[cells] != row][:K]
-        rows[row, : len(cells)], scores[row, : len(cells)] = top.indices[cells], top.data[cells]
-    return seconds, (rows, scores)
+        cells = np.arange(top.indptr[row], top.indptr[row + 1])
+        cells = cells[top.indices[cells] != row][:K]  # An item is not its own neighbour.
+        neighbours[row, : len(cells)] = top.indices[cells]
+        cosines[row, : len(cells)] = top.data[cells]
+    return seconds, (neighbours, cosines)
 
 
-space = firth.Corpus.open(sys.argv[2]).space("sparse")
-seconds, (rows, scores) = stopwatch(ours, space) if sys.argv[1] == "firth" else peer(space)
-np.savez(sys.argv[3], rows=rows, scores=scores)
-print(seconds)
+def main(side, store, output):
+    """Search by one side, save what it finds, and print its time."""
+    space = firth.Corpus.open(store).space("sparse")
+    seconds, (neighbours, cosines) = stopwatch(with_firth, space) if side == "firth" else with_peer(space)
+    np.savez(output, rows=neighbours, scores=cosines)
+    print(seconds)
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])
