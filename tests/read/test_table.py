@@ -12,7 +12,7 @@ from firth.read import Files, read_words
 from firth.read._cells import cell_number, cell_text
 from firth.read._roles import find_column
 from firth.read._table import read_table
-from firth.read._values import parse_date
+from firth.text._values import parse_date
 
 
 def cells(path, **options):

@@ -117,4 +117,5 @@ def main() -> NoReturn:
         sys.stdout.flush()
     except OSError:  # As after `| head`. Python would complain again on its way out.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    gc.freeze()  # On its way out, Python would look through all of NumPy and Numba for cycles to free.
     sys.exit(status)

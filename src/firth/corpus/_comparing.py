@@ -10,8 +10,8 @@ from typing import Any
 
 from firth._base._errors import InputError
 from firth.corpus._columns import plain
-from firth.read._values import parse_date
 from firth.text._document import Scalar
+from firth.text._values import parse_date
 
 # `operator.eq`, `operator.lt` and the like.
 Comparison = Callable[[Any, Any], bool]

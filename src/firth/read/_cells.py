@@ -3,8 +3,8 @@
 import math
 from datetime import date
 
-from firth.read._values import parse_number
 from firth.text._document import Scalar
+from firth.text._values import parse_number
 
 # An empty cell is "". Only workbooks give cells that are not text.
 Cell = Scalar

@@ -11,8 +11,8 @@ from functools import partial
 
 from firth.read import _roles as roles
 from firth.read._cells import Cell, cell_number, cell_text, is_missing
-from firth.read._values import DateOrder, date_in_order, looks_like_date, number_with_mark
 from firth.text._document import Scalar
+from firth.text._values import DateOrder, date_in_order, looks_like_date, number_with_mark
 
 _REMEMBERED_CELLS = 2000
 _REMEMBERED_LENGTH = 100

@@ -12,8 +12,8 @@ from yaml import MappingNode, Node, ScalarNode, SequenceNode
 
 from firth.read._decode import clean_text
 from firth.read._source import InputFile
-from firth.read._values import parse_date, parse_number
 from firth.text._document import Scalar, Value
+from firth.text._values import parse_date, parse_number
 
 # Aliases of aliases let a few lines stand for billions of values.
 _MAX_NODES = 100_000

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from firth.read import _roles as roles
 from firth.read._cells import Cell, Row, cell_number, cell_text
 from firth.read._roles import ColumnRole, column_key
-from firth.read._values import looks_like_date
+from firth.text._values import looks_like_date
 
 # A header is sought by its names among this many rows.
 HEADER_ROWS = 20

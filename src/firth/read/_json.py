@@ -23,8 +23,8 @@ from firth.read._records import (
 )
 from firth.read._roles import column_key
 from firth.read._source import InputFile
-from firth.read._values import looks_like_date
 from firth.text._document import Document
+from firth.text._values import looks_like_date
 
 # The line that a value starts on, and the value. There is one for every record, so it is a bare tuple.
 LineValue = tuple[int, Any]

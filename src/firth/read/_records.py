@@ -14,8 +14,8 @@ from firth.read import _roles as roles
 from firth.read._cells import cell_text
 from firth.read._decode import clean_text
 from firth.read._roles import column_key
-from firth.read._values import date_in_order, without_midnight
 from firth.text._document import Document, Scalar, Value
+from firth.text._values import date_in_order, without_midnight
 
 MAX_NESTING = 100
 # Cells with this many words on average are taken to be prose.

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, BinaryIO
 from firth.read._cells import EXACT_FLOAT_LIMIT, Cell, Row
 from firth.read._decode import clean_text
 from firth.read._source import InputFile
-from firth.read._values import without_midnight
+from firth.text._values import without_midnight
 
 if TYPE_CHECKING:
     from zipfile import ZipFile

@@ -43,9 +43,11 @@ class Searcher:
         - `like`: the ids of documents to find more of. If there is a query too, hits must match it as well.
 
         >>> import firth
-        >>> records = [{"id": "a", "text": "The barn owl hunts at dusk.", "year": 1990},
-        ...            {"id": "b", "text": "Owls hoot, and owls hunt.", "year": 1950},
-        ...            {"id": "c", "text": "Swallows nest in the barn.", "year": 1970}]
+        >>> records = [
+        ...     {"id": "a", "text": "The barn owl hunts at dusk.", "year": 1990},
+        ...     {"id": "b", "text": "Owls hoot, and owls hunt.", "year": 1950},
+        ...     {"id": "c", "text": "Swallows nest in the barn.", "year": 1970},
+        ... ]
         >>> searcher = firth.Corpus.build("birds.firth", records, space=False).searcher()
         >>> [(hit.id, hit.snippet) for hit in searcher.search("owl")]
         [('b', 'Owls hoot, and owls hunt.'), ('a', 'The barn owl hunts at dusk.')]
