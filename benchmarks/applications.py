@@ -173,9 +173,10 @@ def merge_pairs():
 
 def sense_scores(corpus, pseudo_word, uses):
     """Return the accuracy of two induced senses, of a tagger that is taught the first uses, and of the majority."""
-    lines = [line for line, _ in uses[TAUGHT_USES:]]
-    gold = [sense for _, sense in uses[TAUGHT_USES:]]
     example_of_each_sense = {sense: (line, sense) for line, sense in uses}
+    unseen = [use for use in uses[TAUGHT_USES:] if use not in example_of_each_sense.values()]
+    lines = [line for line, _ in unseen]
+    gold = [sense for _, sense in unseen]
     words.senses(corpus, pseudo_word, 2, save="induced")
     words.train_senses(corpus, "taught", pseudo_word, [*uses[:TAUGHT_USES], *example_of_each_sense.values()])
     induced = [row.sense for row in words.disambiguate(corpus, "induced", lines)]
