@@ -33,6 +33,32 @@ def test_a_similarity_is_symmetric_and_its_shares_sum_to_it(relations, method):
     assert all("mason" in row.line_a and "potter" in row.line_b for row in quoted)
 
 
+def test_the_shares_from_word_vectors_follow_the_manual(relations, world_store):
+    """The similarity is defined as the sum of its shares, so that they add up cannot show that one is right."""
+    space = firth.Corpus.open(world_store).space()
+
+    def unit(vector):
+        return vector / np.linalg.norm(vector)
+
+    a, b, c, d = [unit(space.vector(word)) for word in ("mason", "stone", "potter", "clay")]
+    all_weights = 1.2 + 0.6 + 0.4 + 1 + 0.8 + 0.3 + 0.65
+    expected = {
+        "offset": 1 * unit(b - a) @ unit(d - c) / all_weights,
+        "members": 0.8 * (a @ c + b @ d) / 2 / all_weights,
+        "overlap": 0.3 * unit(a * b) @ unit(c * d) / all_weights,
+    }
+    shares = {row.kind: row.share for row in relations.explain("mason:stone", "potter:clay")}
+    assert {kind: shares[kind] for kind in expected} == pytest.approx(expected, abs=1e-5)
+
+
+def test_the_remainder_is_the_patterns_that_are_not_listed(relations):
+    every_share = [
+        row.share for row in relations.explain("mason:stone", "potter:clay", 10_000) if row.kind == "pattern"
+    ]
+    (remainder,) = [row.share for row in relations.explain("mason:stone", "potter:clay", 2) if row.kind == "remainder"]
+    assert remainder == pytest.approx(sum(every_share[2:]), abs=1e-6)
+
+
 def test_offset_is_the_cosine_of_the_differences(relations, world_store):
     space = firth.Corpus.open(world_store).space()
     a, b, c, d = (space.vector(word) / np.linalg.norm(space.vector(word)) for word in ("dog", "bark", "rome", "italy"))
