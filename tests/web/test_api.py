@@ -131,7 +131,7 @@ def test_each_commit_is_seen_whole_and_at_once(build, serve, records, space):
 def test_a_quick_route_passes_a_slow_one_but_a_full_queue_refuses():
     queue = Queue(1)
     order = []
-    queue._costs.update(slow=1, quick=0.001)
+    queue._usual_seconds.update(slow=1, quick=0.001)
 
     async def ask(route):
         async with queue.turn(route):
