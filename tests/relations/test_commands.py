@@ -76,6 +76,7 @@ def test_training_and_classifying(cli, rows, world, world_store, tmp_path):
         (["cluster", "--patterns", "auto"], "X leads to Y"),
         (["taxonomy", "causes"], "famine"),
         (["map", "mason, stone", "clay,potter"], "mason   potter"),
+        (["map", "mason، stone", "clay،potter"], "mason   potter"),
     ],
 )
 def test_each_command_draws_its_answer(cli, world_store, arguments, expected):

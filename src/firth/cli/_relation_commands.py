@@ -1,6 +1,5 @@
 """Commands about the relations between words."""
 
-import re
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -26,6 +25,7 @@ from firth.read._pair_sheets import (
 )
 from firth.read._pattern_lists import read_patterns
 from firth.read._sheet import with_answers
+from firth.text._typed_lists import split_list
 
 # With no file, so many pairs or patterns are taken from the corpus.
 _MINED_FOR_CLUSTERS = 300
@@ -312,8 +312,4 @@ def map_command(store: Path, source: str, target: str, method: str, space: str, 
     Each list has commas between its terms: "sun, planet, gravity" "electron, nucleus, electromagnetism".
     """
     _, relations = _open(store, space)
-    out.show(relations.map(_split_terms(source), _split_terms(target), method=method))
-
-
-def _split_terms(typed: str) -> list[str]:
-    return [term for term in re.split("[,，、]", typed) if term.strip()]
+    out.show(relations.map(split_list(source), split_list(target), method=method))

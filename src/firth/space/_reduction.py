@@ -53,7 +53,7 @@ class Reduction(Step):
 
     def infer(self, state: State, rows: Rows) -> Array:
         """Internal: return each row's vector, from a state with no `projection`. It must not depend on other rows."""
-        raise NotImplementedError
+        raise TypeError(f"{type(self).__name__} learned no projection, so it must override infer.")
 
     def memory(self, size: Size) -> int:
         return 32 * size.cells + 32 * self.dimensions * (size.rows + size.columns)
